@@ -1,0 +1,1 @@
+"""Which emotion each person expresses in a recording, when, and why."""

@@ -1,0 +1,1 @@
+"""The fast stage: measurements to scores, segments and reasons."""

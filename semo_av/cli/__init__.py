@@ -1,0 +1,1 @@
+"""The semo-av command."""

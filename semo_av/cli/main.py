@@ -1,0 +1,36 @@
+"""The entry point: it gathers the commands, and turns our errors into messages and exit statuses."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from semo_av.cli import commands
+from semo_av.errors import RuleError, SemoError, UsageError
+
+
+def build_app() -> typer.Typer:
+    """Command modules import heavy libraries only inside their functions, so that help is instant."""
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def describe() -> None:
+        """Say which emotion each person expresses in a recording, when, and why."""
+
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+        name = module.name.replace("_", "-")
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        build_app()(arguments, prog_name="semo-av")
+    except (SemoError, OSError) as error:
+        print(error, file=sys.stderr)
+        sys.exit(2 if isinstance(error, UsageError | RuleError) else 1)

@@ -1,0 +1,1 @@
+"""Corpora, person-independent folds and metrics."""

@@ -1,0 +1,1 @@
+"""Landmarks, identity tracking, pose-free geometry and appearance."""

@@ -1,0 +1,1 @@
+"""The slow stage: media to cached measurements, in parallel chunks."""

@@ -1,0 +1,1 @@
+"""Files, image sequences and devices as timestamped frames and samples."""

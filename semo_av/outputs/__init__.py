@@ -1,0 +1,1 @@
+"""Tables, reports, annotation formats and overlay videos."""

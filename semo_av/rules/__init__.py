@@ -1,0 +1,1 @@
+"""The rule language: reading, checking, scoring and fitting rule sets."""

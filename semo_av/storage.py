@@ -1,0 +1,51 @@
+"""Writing files whole or not at all, and reading our versioned JSON formats."""
+
+import json
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from semo_av.errors import InputError
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that becomes ``path`` only when the block ends without an error."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole_file(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+
+
+def write_document(path: Path, kind: str, version: int, content: Mapping[str, Any], *, indent: int | None = 1) -> None:
+    """Write JSON that states its own kind and format version. Missing numbers must be ``None``."""
+    document = {"format": f"semo-av {kind}", "format_version": version, **content}
+    write_text(path, json.dumps(document, indent=indent, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
+    """Read what `write_document` wrote, refusing another kind of file or a format newer than ``version``."""
+    try:
+        document = json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid JSON: {error}") from error
+    if not isinstance(document, dict) or document.get("format") != f"semo-av {kind}":
+        raise InputError(f"{path}: not a semo-av {kind} file")
+    if document.get("format_version") not in range(1, version + 1):
+        raise InputError(
+            f"{path}: {kind} format {document.get('format_version')} is not one that this release reads "
+            f"(up to {version}); upgrade semo-av"
+        )
+    return document

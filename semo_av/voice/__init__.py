@@ -1,0 +1,1 @@
+"""Speech segments, prosodic cues and spectral features."""
