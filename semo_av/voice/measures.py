@@ -1,8 +1,13 @@
 """What was measured in the speech of one recording."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 
-from semo_av.arrays import FloatArray
+import numpy as np
+
+from semo_av.arrays import BoolArray, FloatArray
+from semo_av.voice.catalog import CUES
+from semo_av.voice.features import FEATURE_NAMES
 
 
 @dataclass(frozen=True)
@@ -14,8 +19,24 @@ class VoiceMeasures:
     cues: FloatArray
     """Shape (utterances, cues), as in `catalog.CUES`."""
     features: FloatArray
-    """Shape (utterances, features): what the voice model reads."""
+    """Shape (utterances, features), as in `features.FEATURE_NAMES`: what the voice model reads."""
     contour_time_s: FloatArray
     """Times inside utterances."""
     pitch_st: FloatArray
     intensity_db: FloatArray
+
+    def select(self, mask: BoolArray) -> "VoiceMeasures":
+        """The utterances that ``mask`` marks, with their contours."""
+        inside = mask[np.searchsorted(self.start_s, self.contour_time_s, side="right") - 1]
+        rows = (self.start_s, self.end_s, self.cues, self.features)
+        contours = (self.contour_time_s, self.pitch_st, self.intensity_db)
+        return VoiceMeasures(*(values[mask] for values in rows), *(values[inside] for values in contours))
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["VoiceMeasures"]) -> "VoiceMeasures":
+        """Join parts that follow one another in time. No parts give no utterances."""
+        if not parts:
+            none = np.empty(0)
+            features = np.empty((0, len(FEATURE_NAMES)), np.float32)
+            return cls(none, none, np.empty((0, len(CUES))), features, none, none, none)
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))

@@ -1,0 +1,94 @@
+"""The readable cues of one utterance, which rules refer to by name."""
+
+import numpy as np
+
+from semo_av.arrays import FloatArray, IntArray
+from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.frames import FRAMES_PER_S, smooth
+from semo_av.voice.prosody import Prosody
+from semo_av.voice.spectra import Spectra
+
+_EDGE = 10
+"""The starting and the ending pitch are medians of this many voiced frames."""
+
+
+def contour_skew(times_s: FloatArray, pitch_st: FloatArray) -> float:
+    """Skew of the pitch contour over time: positive when the peak comes early.
+
+    The contour's height above its base is read as a distribution over time. A little is added throughout, so that a
+    nearly level contour has nearly no skew.
+    """
+    even_s = np.linspace(times_s[0], times_s[-1], 100)
+    contour = np.interp(even_s, times_s, pitch_st)
+    weights = np.maximum(contour - np.quantile(contour, 0.05), 0) + 0.5
+    offsets = even_s - np.average(even_s, weights=weights)
+    return float(np.average(offsets**3, weights=weights) / np.average(offsets**2, weights=weights) ** 1.5)
+
+
+def _peaks(level_db: FloatArray, dip_db: float) -> IntArray:
+    """The peaks that have a dip of at least ``dip_db`` between them."""
+    peaks, is_rising, extreme, extreme_at = [], True, -np.inf, 0
+    for at, value in enumerate([*level_db.tolist(), -np.inf]):
+        if (value > extreme) == is_rising:
+            extreme, extreme_at = value, at
+        elif abs(value - extreme) >= dip_db:
+            if is_rising:
+                peaks.append(extreme_at)
+            is_rising, extreme, extreme_at = not is_rising, value, at
+    return np.array(peaks, int)
+
+
+def syllable_nuclei(prosody: Prosody, spectra: Spectra) -> IntArray:
+    """The frames of the voiced peaks of energy in the band where vowels are stronger than consonants."""
+    level_db = smooth(spectra.band_db(300, 2500), 5)
+    peaks = _peaks(level_db, dip_db=1.5)
+    near_voice = smooth(prosody.voiced.astype(float), 5) > 0
+    return peaks[near_voice[peaks] & (level_db[peaks] > level_db.max() - 30)]
+
+
+def _median(values: FloatArray) -> float:
+    known = values[~np.isnan(values)]
+    return float(np.median(known)) if len(known) else np.nan
+
+
+def _pitch_cues(prosody: Prosody) -> dict[str, float]:
+    times_s = np.flatnonzero(prosody.voiced) / FRAMES_PER_S
+    pitch_st = prosody.pitch_st[prosody.voiced]
+    low, level, peak = np.quantile(pitch_st, [0.03, 0.5, 0.97])
+    offsets_s = times_s - times_s.mean()
+    ending = _median(pitch_st[-_EDGE:])
+    return {
+        "pitch_peak": peak,
+        "pitch_level": level,
+        "pitch_range": peak - low,
+        "pitch_slope": offsets_s @ pitch_st / (offsets_s @ offsets_s),
+        "pitch_skew": contour_skew(times_s, pitch_st),
+        "pitch_ending": ending,
+        "pitch_rise": ending - _median(pitch_st[:_EDGE]),
+        "pitch_movement": _median(np.abs(np.diff(prosody.pitch_st))) * FRAMES_PER_S,
+    }
+
+
+def measure_cues(prosody: Prosody, spectra: Spectra) -> FloatArray:
+    """The cues of an utterance that has some voiced frames, in the catalog's order."""
+    voiced = prosody.voiced
+    intensity_db = prosody.intensity_db[voiced]
+    syllables = max(len(syllable_nuclei(prosody, spectra)), 1)
+    harmonics_db = spectra.harmonics_db(prosody.pitch_st, 2)
+    cues = _pitch_cues(prosody) | {
+        "intensity": 10 * np.log10(np.mean(10 ** (intensity_db / 10))),
+        "intensity_range": np.ptp(np.quantile(intensity_db, [0.1, 0.95])),
+        "effort": np.average(
+            (spectra.band_db(1000, 4000) - spectra.band_db(60, 1000))[voiced], weights=10 ** (intensity_db / 20)
+        ),
+        "speech_rate": syllables * FRAMES_PER_S / len(voiced),
+        "syllables": syllables,
+        "voiced_s": voiced.sum() / FRAMES_PER_S,
+        "voiced_share": voiced.mean(),
+        **{f"f{number}": _median(hz) for number, hz in enumerate(prosody.formants_hz.T, 1)},
+        "harmonicity": prosody.harmonicity_db[voiced].mean(),
+        "jitter": 100 * prosody.jitter,
+        "shimmer": 100 * prosody.shimmer,
+        "breathiness": _median(harmonics_db[:, 0] - harmonics_db[:, 1]),
+    }
+    return np.array([cues[name] for name in CUE_NAMES], float)

@@ -1,0 +1,66 @@
+"""Sound to `VoiceMeasures`: the entry points for files and for live sound."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from semo_av.arrays import FloatArray
+from semo_av.voice.cues import measure_cues
+from semo_av.voice.features import measure_features
+from semo_av.voice.frames import FRAMES_PER_S
+from semo_av.voice.measures import VoiceMeasures
+from semo_av.voice.prosody import measure_prosody
+from semo_av.voice.segmenter import Segmenter, Utterance
+from semo_av.voice.spectra import measure_spectra
+
+VERSION = 1
+"""Raise it whenever a result changes: caches and trained models depend on it."""
+
+
+def measure_voice(
+    blocks: Iterable[FloatArray], start_s: float = 0.0, keep_s: tuple[float, float] = (0.0, math.inf)
+) -> VoiceMeasures:
+    """Measure the utterances that start within ``keep_s``, in 16 kHz blocks that begin at ``start_s``.
+
+    For chunks to join into what one pass gives, begin `segmenter.WARM_UP_S` before the range and offer
+    `segmenter.LONGEST_S` after it. Reading stops as soon as the range is settled.
+    """
+    utterances = _utterances(blocks, start_s, keep_s[1])
+    return measure_utterances(found for found in utterances if keep_s[0] <= found.start_s < keep_s[1])
+
+
+def _utterances(blocks: Iterable[FloatArray], start_s: float, until_s: float) -> Iterator[Utterance]:
+    segmenter = Segmenter(start_s)
+    for block in blocks:
+        yield from segmenter.push(block)
+        if segmenter.settled_s >= until_s:
+            return
+    yield from segmenter.finish()
+
+
+def measure_utterances(utterances: Iterable[Utterance]) -> VoiceMeasures:
+    """A row for each utterance that proves to be a voice; a tone or a piece of music gets none."""
+    return VoiceMeasures.concatenate([row for utterance in utterances if (row := _measure(utterance))])
+
+
+def _measure(utterance: Utterance) -> VoiceMeasures | None:
+    # Everything is measured at one level, so only the intensity, which gets the gain back, can depend on it.
+    centred = utterance.samples - utterance.samples.mean()
+    gain = float(np.sqrt(np.mean(np.square(centred, dtype=float))))
+    samples = centred / gain
+    prosody, spectra = measure_prosody(samples), measure_spectra(samples)
+    if prosody.voiced.sum() < 6:
+        return None
+    prosody = replace(prosody, intensity_db=prosody.intensity_db + 20 * np.log10(gain))
+    cues = measure_cues(prosody, spectra)
+    return VoiceMeasures(
+        start_s=np.array([utterance.start_s]),
+        end_s=np.array([utterance.end_s]),
+        cues=cues[None],
+        features=measure_features(prosody, spectra, cues)[None],
+        contour_time_s=utterance.start_s + (np.arange(len(prosody.pitch_st)) + 0.5) / FRAMES_PER_S,
+        pitch_st=prosody.pitch_st.astype(np.float32),
+        intensity_db=prosody.intensity_db.astype(np.float32),
+    )

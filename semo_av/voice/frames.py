@@ -1,0 +1,31 @@
+"""The 10 ms grid that all voice measures share, and small operations on series of frames."""
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from semo_av.arrays import BoolArray, FloatArray, IntArray
+from semo_av.media.info import SAMPLE_RATE_HZ
+
+FRAMES_PER_S = 100
+HOP = SAMPLE_RATE_HZ // FRAMES_PER_S
+
+
+def windows(samples: FloatArray, length: int) -> FloatArray:
+    """A view of ``length`` samples around the middle of each frame, with silence beyond the ends."""
+    return sliding_window_view(np.pad(samples, (length - HOP) // 2), length)[::HOP]
+
+
+def runs(mask: BoolArray) -> tuple[IntArray, IntArray]:
+    """The first index of each run of true values, and the index after its last."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return edges[::2], edges[1::2]
+
+
+def smooth(values: FloatArray, width: int) -> FloatArray:
+    """Moving average down the first axis, over an odd ``width``; the ends are held."""
+    held = values[np.clip(np.arange(-(width // 2), len(values) + width // 2), 0, len(values) - 1)]
+    return sum((held[lag : lag + len(values)] for lag in range(1, width)), held[: len(values)]) / width
+
+
+def decibels(power: FloatArray) -> FloatArray:
+    return 10 * np.log10(np.maximum(power, 1e-30))
