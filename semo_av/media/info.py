@@ -4,7 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from semo_av.errors import InputError
+
 SAMPLE_RATE_HZ = 16_000
+SEQUENCE_FPS = 30.0
+"""Pictures carry no times, so a sequence is given this rate."""
+MAX_PIXELS = 64_000_000
+MAX_SIDE = 16_384
+MAX_DURATION_S = 48 * 3600
 
 
 @dataclass(frozen=True)
@@ -20,3 +27,22 @@ class MediaInfo:
     fps: float = 0.0
     channels: int = 0
     """Zero where there is no sound."""
+    origin_s: float = 0.0
+    """The file's own timestamp at time zero."""
+    mix: tuple[float, ...] = ()
+    """Each channel's weight in the mono mix."""
+    missing_s: float = 0.0
+    """How much longer than `duration_s` the file claims to be: it was cut short."""
+    turn: tuple[int, ...] = (1, 0, 0, 1)
+    """Rotation and mirroring: a 2×2 matrix of signs, by rows, from displayed directions to stored ones."""
+    pixel_aspect: float = 1.0
+    skippable: bool = False
+    """Whether the decoder can leave out frames that no other refers to, with no effect on the rest."""
+
+
+def check_size(path: Path, width: int, height: int) -> None:
+    if width * height > MAX_PIXELS or max(width, height) > MAX_SIDE:
+        raise InputError(
+            f"{path}: the picture is {width}×{height}; the limit is {MAX_PIXELS // 10**6} megapixels "
+            f"and {MAX_SIDE} pixels a side. Scale it down"
+        )

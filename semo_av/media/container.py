@@ -1,0 +1,143 @@
+"""Opening a media file safely, choosing its streams, and decoding from a given time."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from semo_av.errors import InputError
+from semo_av.media.info import MAX_PIXELS, MediaInfo
+
+Kind = Literal["video", "audio"]
+
+# Each of these holds all of its own data. Playlists, concat scripts and picture patterns, which name
+# other files or URLs, are absent, and QuickTime's external references are switched off.
+_FORMATS = (
+    "aac,ac3,aiff,amr,asf,au,avi,caf,dv,eac3,flac,flv,gif,live_flv,matroska,mov,mp3,mpeg,mpegts,mxf,nistsphere,"
+    "nut,ogg,w64,wav,yuv4mpegpipe"
+)
+_OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "file", "enable_drefs": "0"}
+_DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
+
+
+@dataclass
+class Damage:
+    """Adds up the time in packets that would not decode."""
+
+    lost_s: float = 0.0
+
+
+@contextmanager
+def open_media(path: Path) -> Iterator[InputContainer]:
+    try:
+        # The prefix keeps a name such as "http:talk.mp4" from being read as a protocol.
+        container = av.open(f"file:{path.absolute()}", options=_OPTIONS | _DECODER_OPTIONS, metadata_errors="replace")
+    except av.FFmpegError as error:
+        cause = error.strerror if isinstance(error, FileNotFoundError | PermissionError) else _unreadable(path)
+        raise InputError(f"{path}: {cause}") from error
+    with container:
+        try:
+            yield container
+        except av.FFmpegError as error:
+            raise InputError(f"{path}: cannot be decoded: {error.strerror}") from error
+
+
+def _unreadable(path: Path) -> str:
+    with path.open("rb") as file:
+        if file.read(8)[4:] == b"ftyp":
+            return "the MP4 file's index is missing or damaged, as when a recording or a copy is cut short"
+    return "not a video, sound or picture file in a format that semo-av reads"
+
+
+def main_stream(container: InputContainer, kind: Kind) -> Any:
+    """The stream that a player would choose, or `None`. Cover art is not video."""
+    streams = [
+        stream
+        for stream in getattr(container.streams, kind)
+        if stream.codec_context and not stream.disposition & Disposition.attached_pic
+    ]
+    return max(streams, key=lambda stream: bool(stream.disposition & Disposition.default), default=None)
+
+
+def packets(container: InputContainer, *streams: Any) -> Iterator[av.Packet]:
+    """The streams' packets, up to the end of the file or the point where it stops making sense."""
+    try:
+        yield from (packet for packet in container.demux(*streams) if packet.size)
+    except (av.InvalidDataError, av.EOFError):
+        return
+
+
+def seek(container: InputContainer, stream: Any, file_time_s: float) -> bool:
+    """Go to a key frame at or before a time, if the file allows it."""
+    try:
+        container.seek(round(file_time_s / stream.time_base), stream=stream)
+    except av.FFmpegError:
+        return False
+    return True
+
+
+def decode_from(
+    info: MediaInfo,
+    kind: Kind,
+    start_s: float,
+    prepare: Callable[[av.Packet], None] | None = None,
+    on_damage: Callable[[float, float], None] | None = None,
+) -> Iterator[tuple[float, Any]]:
+    """Frames and their times, from `start_s` or somewhat before it.
+
+    `prepare` sees each packet before the decoder does; `on_damage` gets the time and length of each that fails.
+    """
+    # Files without an index seek past the place that was asked for, so step back until the first frame is early enough.
+    for back_s in itertools.chain([0], (4**power for power in itertools.count())):
+        target_s = start_s - back_s
+        with open_media(info.path) as container:
+            stream = main_stream(container, kind)
+            if stream is None:
+                return
+            if target_s > 0 and not seek(container, stream, info.origin_s + target_s):
+                continue
+            frames = _decode(container, stream, info, prepare, on_damage)
+            first = list(itertools.islice(frames, 1))
+            if target_s <= 0 or (first and first[0][0] <= start_s):
+                yield from itertools.chain(first, frames)
+                return
+
+
+def _decode(
+    container: InputContainer,
+    stream: Any,
+    info: MediaInfo,
+    prepare: Callable[[av.Packet], None] | None,
+    on_damage: Callable[[float, float], None] | None,
+) -> Iterator[tuple[float, Any]]:
+    decoder, tick_s, time_s = stream.codec_context, float(stream.time_base), 0.0
+    decoder.thread_count = 1  # Chunks run side by side, which costs less than threads do.
+    source = packets(container, stream)
+    if stream.type == "video":
+        decoder.options = dict(_DECODER_OPTIONS)
+        source = itertools.dropwhile(lambda packet: not packet.is_keyframe, source)
+    # AVI stores no presentation times: the frames, in the order shown, take the packets' slots in turn.
+    slots: list[int] | None = [] if stream.type == "video" and container.format.name == "avi" else None
+    for packet in itertools.chain(source, [None]):
+        if packet and prepare:
+            prepare(packet)
+        try:
+            frames = decoder.decode(packet)
+        except av.FFmpegError:
+            if packet and on_damage:
+                on_damage(time_s, (packet.duration or 0) * tick_s)
+            continue
+        if packet and slots is not None:
+            slots.append(packet.dts or 0)
+        for frame in frames:
+            stamp = slots.pop(0) if slots else frame.pts
+            if stamp is not None:
+                time_s = round(stamp * tick_s - info.origin_s, 6)
+            yield time_s, frame
+            time_s += frame.samples / frame.rate if stream.type == "audio" else 1 / (info.fps or 1)

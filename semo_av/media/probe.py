@@ -1,0 +1,141 @@
+"""Finding out what a recording is, and refusing what cannot be used."""
+
+import contextlib
+import dataclasses
+import math
+import wave
+from pathlib import Path
+from typing import Any
+
+from av.container import InputContainer
+
+from semo_av.errors import InputError
+from semo_av.media.audio import choose_mix
+from semo_av.media.container import decode_from, main_stream, open_media, packets, seek
+from semo_av.media.discovery import check_readable, is_picture, sequence_pictures
+from semo_av.media.info import MAX_DURATION_S, SEQUENCE_FPS, MediaInfo, check_size
+from semo_av.media.video import orientation
+
+_PRIMING_S = 0.1
+"""Audio encoders put up to this much padding before the picture's start."""
+_SLACK_S = 0.25
+"""Whole files differ from their stated length by up to this much."""
+_TIMED_FORMATS = ("mov", "matroska", "flv", "mpegts")
+_STILL_BRANDS = ("heic", "heix", "mif1", "avif")
+
+
+def probe(path: Path) -> MediaInfo:
+    """Describe a video, a sound file, a picture or a folder of numbered pictures."""
+    check_readable(path)
+    if path.is_dir() or is_picture(path):
+        return _probe_pictures(path)
+    with open_media(path) as container:
+        info = _probe_streams(path, container)
+    if info.kind == "video":
+        info = _with_picture(info)
+    if info.channels and not next(decode_from(info, "audio", 0), None):
+        info = dataclasses.replace(info, channels=0)
+    if info.kind == "audio" and not info.channels:
+        raise InputError(f"{path}: holds no picture or sound that can be decoded")
+    return dataclasses.replace(info, mix=choose_mix(info)) if info.channels else info
+
+
+def _probe_pictures(path: Path) -> MediaInfo:
+    from semo_av.media.pictures import read_picture
+
+    pictures = sequence_pictures(path) if path.is_dir() else [path]
+    height, width, _ = read_picture(pictures[0]).shape
+    kind: Any = "sequence" if path.is_dir() else "picture"
+    return MediaInfo(path, kind, len(pictures) / SEQUENCE_FPS, width, height, SEQUENCE_FPS)
+
+
+def _probe_streams(path: Path, container: InputContainer) -> MediaInfo:
+    if container.metadata.get("major_brand") in _STILL_BRANDS:
+        raise InputError(f"{path}: HEIC and AVIF pictures are not read; save it as JPEG or PNG")
+    video, audio = main_stream(container, "video"), main_stream(container, "audio")
+    streams = [stream for stream in (video, audio) if stream is not None]
+    if not streams:
+        raise InputError(f"{path}: holds no picture or sound that can be decoded")
+    if video:
+        check_size(path, video.width, video.height)
+    starts_s = [_start_s(stream) for stream in streams]
+    origin_s = starts_s[0] if starts_s[0] - starts_s[-1] < _PRIMING_S else starts_s[-1]
+    stated_end_s = _stated_end_s(path, container, streams, origin_s)
+    end_s = _last_time_s(path, container, streams, stated_end_s)
+    if end_s - origin_s > MAX_DURATION_S:
+        raise InputError(f"{path}: lasts {(end_s - origin_s) / 3600:.0f} hours; the limit is {MAX_DURATION_S // 3600}")
+    info = MediaInfo(
+        path,
+        "video" if video else "audio",
+        duration_s=round(max(end_s - origin_s, 0.0), 6),
+        channels=audio.channels if audio else 0,
+        origin_s=origin_s,
+        missing_s=round(stated_end_s - end_s, 3) if stated_end_s - end_s > _SLACK_S else 0.0,
+    )
+    if not video:
+        return info
+    return dataclasses.replace(
+        info,
+        fps=float(video.average_rate or video.guessed_rate or SEQUENCE_FPS),
+        pixel_aspect=float(video.sample_aspect_ratio or 1),
+        # In HEVC, a frame marked as unreferenced may still serve a higher temporal layer.
+        skippable=video.codec_context.name == "h264" and container.format.name.startswith(_TIMED_FORMATS),
+    )
+
+
+def _with_picture(info: MediaInfo) -> MediaInfo:
+    """Add what only a decoded frame tells."""
+    _, frame = next(decode_from(info, "video", 0), (0, None))
+    if frame is None:
+        raise InputError(f"{info.path}: none of the video's frames can be decoded")
+    # Stretch the side that is too short, so that no detail is lost.
+    width = round(frame.width * max(info.pixel_aspect, 1))
+    height = round(frame.height / min(info.pixel_aspect, 1))
+    check_size(info.path, width, height)
+    turn = orientation(frame)
+    if not turn[0]:
+        width, height = height, width
+    skippable = info.skippable and not frame.interlaced_frame
+    return dataclasses.replace(info, width=width, height=height, turn=turn, skippable=skippable)
+
+
+def _start_s(stream: Any) -> float:
+    return float((stream.start_time or 0) * stream.time_base)
+
+
+def _stated_end_s(path: Path, container: InputContainer, streams: list[Any], origin_s: float) -> float:
+    """The end that the file's header promises, on the file's clock; the origin where it promises none."""
+    name, first = container.format.name, streams[0]
+    if name == "aac" or (name == "mp3" and not first.start_time):  # FFmpeg guesses these from the bit rate.
+        return origin_s
+    if name == "avi" and first.type == "video":  # FFmpeg shortens an AVI or WAV header's length to fit the file.
+        return float(first.frames * first.time_base)
+    if name == "wav":
+        with contextlib.suppress(wave.Error, EOFError, RuntimeError), wave.open(str(path)) as sound:
+            is_streamed = sound.getnframes() * sound.getsampwidth() * sound.getnchannels() > 0x7FF00000
+            return origin_s if is_streamed else sound.getnframes() / first.rate
+    if name.startswith(("matroska", "flv", "nut", "asf", "ogg")):
+        stated_s = (container.duration or 0) / 1e6  # Some writers give the end, and others the length.
+        return stated_s if stated_s > origin_s else origin_s + stated_s
+    return max(_start_s(stream) + float((stream.duration or 0) * stream.time_base) for stream in streams)
+
+
+def _last_time_s(path: Path, container: InputContainer, streams: list[Any], stated_end_s: float) -> float:
+    """Where the packets really end: read the tail, or the whole file if the stated end is of no use."""
+    is_long = stated_end_s - _start_s(streams[0]) > 30
+    if not is_long or seek(container, streams[0], stated_end_s - 10):
+        end_s = _scan(container, streams)
+        if not is_long or math.isfinite(end_s):
+            return max(end_s, _start_s(streams[0]))
+    with open_media(path) as again:
+        return max(_scan(again, [again.streams[stream.index] for stream in streams]), _start_s(streams[0]))
+
+
+def _scan(container: InputContainer, streams: list[Any]) -> float:
+    ticks_s = {stream.index: float(stream.time_base) for stream in streams}
+    ends_s = (
+        (stamp + (packet.duration or 0)) * ticks_s[packet.stream_index]
+        for packet in packets(container, *streams)
+        if (stamp := packet.dts if packet.pts is None else packet.pts) is not None
+    )
+    return max(ends_s, default=-math.inf)
