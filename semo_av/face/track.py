@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from semo_av.arrays import FloatArray
+from semo_av.arrays import FloatArray, IntArray
 
 
 @dataclass(frozen=True)
@@ -14,3 +14,21 @@ class FaceTrack:
     """Shape (frames, 4): left, top, right and bottom, as fractions of the displayed picture."""
     measures: FloatArray
     """Shape (frames, measures), as in `catalog.MEASURES`. What could not be measured is NaN."""
+
+
+@dataclass(frozen=True)
+class FaceChunk:
+    """The faces in one chunk of a recording, before identities are linked. Every field is a plain array.
+
+    A tracklet is a face followed without a break. There is a row for each face in each frame, in time order.
+    """
+
+    frame_time_s: FloatArray
+    """Every sampled frame, with or without a face."""
+    time_s: FloatArray
+    tracklet: IntArray
+    """For each row, its tracklet, numbered from 0."""
+    box: FloatArray
+    measures: FloatArray
+    likeness: FloatArray
+    """For each tracklet, what the person looks like."""

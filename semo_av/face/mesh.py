@@ -1,0 +1,136 @@
+"""The 478 refined landmarks of one face, found in a region of a frame."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from semo_av.arrays import FloatArray, Image
+from semo_av.face.graph import Graph, bindings
+from semo_av.media.video import Frame
+
+MODEL_PX = 192
+REGION_MARGIN = 1.5
+"""The model is trained on a square this many times the size of the face."""
+
+_CROP_PX = 256
+_OUTER_EYE_CORNERS = (33, 263)
+_MOST_PASSES = 6
+
+_NODES = """
+    node {
+        calculator: "SplitTensorVectorCalculator" input_stream: "tensors" output_stream: "points" output_stream: "flag"
+        options { [mediapipe.SplitVectorCalculatorOptions.ext] {
+            ranges { begin: 0 end: 6 } ranges { begin: 6 end: 7 }
+        } }
+    }
+    node {
+        calculator: "TensorsToFloatsCalculator" input_stream: "TENSORS:flag" output_stream: "FLOAT:presence"
+        options { [mediapipe.TensorsToFloatsCalculatorOptions.ext] { activation: SIGMOID } }
+    }
+    node {
+        calculator: "TensorsToFaceLandmarksWithAttention"
+        input_stream: "TENSORS:points" output_stream: "LANDMARKS:landmarks"
+    }
+"""
+
+
+class Region(NamedTuple):
+    """A leaning square around a face, in displayed pixels."""
+
+    x: float
+    y: float
+    side: float
+    lean_rad: float
+
+    def distance(self, other: "Region") -> float:
+        """Roughly how far the face moves in the model's view, as a share of the side."""
+        shift = math.hypot(self.x - other.x, self.y - other.y) + abs(self.side - other.side) / 3
+        return shift / self.side + abs(math.remainder(self.lean_rad - other.lean_rad, math.tau)) / 3
+
+
+@dataclass(frozen=True)
+class Mesh:
+    landmarks: FloatArray
+    """Shape (478, 3), in displayed pixels, depth included."""
+    box: tuple[float, float, float, float]
+    """Left, top, right and bottom, in displayed pixels."""
+    presence: float
+    """The model's belief, from 0 to 1, that this is a face."""
+    crop: Image
+    """The part of the frame around the face, scaled down where the face is large."""
+    crop_landmarks: FloatArray
+
+    @property
+    def region(self) -> Region:
+        """Where to look for this face next."""
+        left, top, right, bottom = self.box
+        (x0, y0), (x1, y1) = (self.landmarks[corner, :2].tolist() for corner in _OUTER_EYE_CORNERS)
+        side = REGION_MARGIN * max(right - left, bottom - top)
+        return Region((left + right) / 2, (top + bottom) / 2, side, math.atan2(y1 - y0, x1 - x0))
+
+
+@cache
+def _graph() -> Graph:
+    model = "face_landmark/face_landmark_with_attention.tflite"
+    return Graph(model, _NODES, ("presence", "landmarks"), zero_centred=False)
+
+
+def _infer(picture: Image) -> tuple[FloatArray, float]:
+    """Landmarks as shares of the picture's side, and the presence."""
+    packets, getter = _graph().run(picture), bindings()._packet_getter
+    message = getter._get_serialized_proto(packets["landmarks"])
+    # Each landmark is 17 bytes of protobuf: a tag and a length, then x, y and z as a tag and a float.
+    points: FloatArray = np.ndarray((478, 3), "<f4", message, offset=3, strides=(17, 5))
+    return points, getter.get_float(packets["presence"])
+
+
+def _cut_out(frame: Frame, region: Region) -> tuple[Image, FloatArray, FloatArray] | None:
+    """The pixels that ``region`` covers, their corner in the frame, and their scale; `None` outside the frame."""
+    reach = region.side / 2 * (abs(math.cos(region.lean_rad)) + abs(math.sin(region.lean_rad)))
+    # Even edges fall on whole samples of the colour planes.
+    left, top = (max(0, 2 * math.floor((centre - reach) / 2)) for centre in region[:2])
+    right = min(frame.width, 2 * math.ceil((region.x + reach) / 2))
+    bottom = min(frame.height, 2 * math.ceil((region.y + reach) / 2))
+    shrink = min(1.0, _CROP_PX / region.side)
+    width, height = (2 * round(shrink * length / 2) for length in (right - left, bottom - top))
+    if min(width, height) < 8:
+        return None
+    crop = frame.rgb((left, top, right, bottom), (width, height))
+    return crop, np.array([left, top, 0]), np.array([width / (right - left), height / (bottom - top), shrink])
+
+
+def _fit_once(frame: Frame, region: Region) -> Mesh | None:
+    if (cut := _cut_out(frame, region)) is None:
+        return None
+    crop, corner, scale = cut
+    cos, sin = region.side * math.cos(region.lean_rad), region.side * math.sin(region.lean_rad)
+    axes = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, region.side]])
+    origin = np.array([region.x - (cos - sin) / 2, region.y - (sin + cos) / 2, 0])
+    to_crop = (np.array([axes[0] / MODEL_PX, axes[1] / MODEL_PX, origin - corner]) * scale).T[:2]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    picture = cv2.warpAffine(crop, to_crop, (MODEL_PX, MODEL_PX), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    points, presence = _infer(np.asarray(picture, np.uint8))
+    landmarks = points @ axes + origin
+    x, y = landmarks[:, 0], landmarks[:, 1]
+    box = (float(x.min()), float(y.min()), float(x.max()), float(y.max()))
+    return Mesh(landmarks, box, presence, crop, (landmarks - corner) * scale)
+
+
+def fit_mesh(frame: Frame, region: Region, *, tolerance: float) -> Mesh | None:
+    """Fit the mesh, and fit it again where the face lies until that moves by less than ``tolerance``.
+
+    The landmarks depend on how the face is framed: from a detector's box they are off by 2 to 4% of the eye
+    distance. `None` means that the region holds no face.
+    """
+    for _ in range(_MOST_PASSES):
+        mesh = _fit_once(frame, region)
+        if mesh is None or mesh.presence < 0.5:
+            return None
+        previous, region = region, mesh.region
+        if previous.distance(region) < tolerance:
+            break
+    return mesh
