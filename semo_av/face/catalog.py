@@ -3,7 +3,6 @@
 from semo_av.quantity import Quantity
 
 _LENGTH = "% of eye distance"
-_CONTRAST = "% of skin brightness"
 
 SHAPE_MEASURES = (
     Quantity("face_width", "px", "width of the face in the recording"),
@@ -13,6 +12,7 @@ SHAPE_MEASURES = (
     Quantity("head_nearness", "log %", "size of the head in the picture; it rises by 1 as the head comes 1% nearer"),
     Quantity("gaze_yaw", "degrees", "gaze, head and irises together, toward the picture's right positive"),
     Quantity("gaze_pitch", "degrees", "gaze, head and irises together, down positive"),
+    Quantity("face_height", _LENGTH, "top of the forehead above the angles of the jaw; it shows a squeezed picture"),
     Quantity("inner_brow_height", _LENGTH, "inner ends of the brows above the inner eye corners"),
     Quantity("mid_brow_height", _LENGTH, "middle of the brows above the eye corners"),
     Quantity("outer_brow_height", _LENGTH, "outer ends of the brows above the outer eye corners"),
@@ -37,8 +37,9 @@ SHAPE_MEASURES = (
 )
 APPEARANCE_MEASURES = (
     Quantity("teeth", _LENGTH, "height of the pale band between the lips"),
-    Quantity("nose_wrinkles", _CONTRAST, "depth of the lines across the bridge of the nose"),
-    Quantity("brow_furrows", _CONTRAST, "depth of the upright lines between the brows"),
+    Quantity("nose_wrinkles", "dB", "contrast of the lines across the bridge of the nose"),
+    Quantity("brow_furrows", "dB", "contrast of the upright lines between the brows"),
+    Quantity("smile_lines", "dB", "contrast of the folds from the nose to the lip corners"),
 )
 MEASURES = SHAPE_MEASURES + APPEARANCE_MEASURES
 MEASURE_NAMES = tuple(measure.name for measure in MEASURES)

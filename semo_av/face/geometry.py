@@ -7,7 +7,7 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.face.catalog import SHAPE_MEASURES
 
-VERSION = 1
+VERSION = 2
 
 _X, _Y = 0, 1
 
@@ -76,6 +76,7 @@ _SPANS = {
     "iris_down": _Span(_Y, _EYE_CORNERS, _IRISES),
     "eye_distance": _Span(_X, (33, 133), (263, 362)),
     "face_width": _Span(_X, (234,), (454,)),
+    "face_height": _Span(_Y, (10,), (58, 288)),
 }
 
 
