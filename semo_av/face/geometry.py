@@ -7,9 +7,9 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.face.catalog import SHAPE_MEASURES
 
-VERSION = 2
+VERSION = 3
 
-_X, _Y = 0, 1
+_X, _Y, _JAW_Y = range(3)  # Right, down, and down for the mouth and jaw.
 
 # Landmarks that expression hardly moves, on the picture's left and right, and where the right one lies on the mean
 # resting face: x to the right, y down, z away from the camera, eye centres 100 apart.
@@ -38,6 +38,9 @@ _UPPER_LIP_TOP, _UPPER_LIP_BOTTOM = (0, 37, 267), (13, 82, 312)
 _LOWER_LIP_TOP, _LOWER_LIP_BOTTOM = (14, 87, 317), (17, 84, 314)
 _CHIN = (148, 152, 377)
 
+# Below the nose the head tilts further than the mesh's depth shows, by this share. Left in, it would lift the lip
+# corners and shorten the jaw of anyone who looks down.
+_HIDDEN_TILT = 0.6
 _EYEBALL_RADIUS = 19.0  # 12 mm, with the eyes 63 mm apart.
 _SHUT_EYE_OPENING = 6.0
 
@@ -64,14 +67,14 @@ _SPANS = {
     "nose_width": _Span(_X, (64, 129), (294, 358)),
     "mouth_opening": _Span(_Y, _UPPER_LIP_BOTTOM, _LOWER_LIP_TOP),
     "mouth_width": _Span(_X, (61,), (291,)),
-    "lip_corner_height": _Span(_Y, _LIP_CORNERS, _NOSE_BASE),
-    "lip_curve": _Span(_Y, _LIP_CORNERS, _UPPER_LIP_BOTTOM),
+    "lip_corner_height": _Span(_JAW_Y, _LIP_CORNERS, _NOSE_BASE),
+    "lip_curve": _Span(_JAW_Y, _LIP_CORNERS, _UPPER_LIP_BOTTOM),
     "lip_corner_tilt": _Span(_Y, (291,), (61,)),
     "upper_lip_height": _Span(_Y, _UPPER_LIP_TOP, _NOSE_BASE),
-    "lower_lip_height": _Span(_Y, _LOWER_LIP_BOTTOM, _CHIN),
+    "lower_lip_height": _Span(_JAW_Y, _LOWER_LIP_BOTTOM, _CHIN),
     "upper_lip_thickness": _Span(_Y, _UPPER_LIP_TOP, _UPPER_LIP_BOTTOM),
     "lower_lip_thickness": _Span(_Y, _LOWER_LIP_TOP, _LOWER_LIP_BOTTOM),
-    "jaw_drop": _Span(_Y, _NOSE_BASE, _CHIN),
+    "jaw_drop": _Span(_JAW_Y, _NOSE_BASE, _CHIN),
     "iris_right": _Span(_X, _EYE_CORNERS, _IRISES),
     "iris_down": _Span(_Y, _EYE_CORNERS, _IRISES),
     "eye_distance": _Span(_X, (33, 133), (263, 362)),
@@ -119,8 +122,10 @@ def measure_shapes(landmarks: FloatArray, size: tuple[int, int]) -> FloatArray:
     The result has a row a frame and the columns of `catalog.SHAPE_MEASURES`. Shut eyes have no gaze.
     """
     axes = head_axes(landmarks)
+    pose = _pose(axes)
+    axes[:, _JAW_Y] = axes[:, _Y] + np.radians(_HIDDEN_TILT * pose["head_pitch"][:, None]) * axes[:, 2]
     spans_px = dict(zip(_SPANS, ((_SPAN_WEIGHTS @ landmarks) * axes[:, _SPAN_AXES]).sum(axis=2).T, strict=True))
-    measures = {name: 100 * span / spans_px["eye_distance"] for name, span in spans_px.items()} | _pose(axes)
+    measures = {name: 100 * span / spans_px["eye_distance"] for name, span in spans_px.items()} | pose
     measures["face_width"] = spans_px["face_width"]
     measures["head_nearness"] = 100 * np.log(spans_px["eye_distance"] / min(size))
     measures["gaze_yaw"] = measures["head_yaw"] + _eye_turn(measures["iris_right"], measures["eye_opening"])
