@@ -1,0 +1,139 @@
+"""Figures of merit for one condition's predictions, with intervals from resampling people.
+
+A predictions table has a row for each trial and condition: ``row`` (the trial), ``person``, ``emotion`` (the
+label), ``condition``, ``predicted`` (missing where there was no answer) and ``confidence``.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, stdtrit
+
+from semo_av.arrays import FloatArray, IntArray
+
+RESAMPLES = 2000
+CONFIDENCE_BINS = 10
+LEVEL = 0.95
+OTHER, NO_ANSWER = "other", "no answer"
+_RESAMPLES_AT_ONCE = 100
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Counts that add up over people. The first axis is a person, or a resample of people."""
+
+    confusion: FloatArray
+    """Shape (n, emotions, emotions + 2): label by answer. The last answers are `OTHER` and `NO_ANSWER`."""
+    bins: FloatArray
+    """Shape (n, bins, 3): in each bin of confidence, the answers, the right ones, and their summed confidence."""
+
+    @classmethod
+    def count(cls, table: pd.DataFrame, emotions: Sequence[str], person: IntArray, n_people: int) -> Self:
+        names = pd.Index(emotions)
+        truth, answer = names.get_indexer(table["emotion"]), names.get_indexer(table["predicted"])
+        answered = table["predicted"].notna().to_numpy()
+        answer = np.where(answer >= 0, answer, np.where(answered, len(names), len(names) + 1))
+        confusion = np.zeros((n_people, len(names), len(names) + 2))
+        np.add.at(confusion, (person, truth, answer), 1)
+
+        confidence = table["confidence"].to_numpy(dtype=float)
+        rated = answered & np.isfinite(confidence)
+        index = np.minimum(confidence[rated] * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
+        bins = np.zeros((n_people, CONFIDENCE_BINS, 3))
+        np.add.at(bins, (person[rated], index), np.c_[np.ones(len(table)), truth == answer, confidence][rated])
+        return cls(confusion, bins)
+
+    def total(self) -> "Tally":
+        return Tally(self.confusion.sum(axis=0, keepdims=True), self.bins.sum(axis=0, keepdims=True))
+
+    def resampled(self, seed: int) -> "Tally":
+        """Totals over people drawn with replacement. One seed draws the same people from any tally of this size."""
+        n, random = len(self.confusion), np.random.default_rng(seed)
+        confusion, bins = [], []
+        for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE):
+            times_drawn = random.multinomial(n, np.full(n, 1 / n), size=_RESAMPLES_AT_ONCE).astype(float)
+            confusion.append(np.tensordot(times_drawn, self.confusion, 1))
+            bins.append(np.tensordot(times_drawn, self.bins, 1))
+        return Tally(np.concatenate(confusion), np.concatenate(bins))
+
+    @property
+    def hits(self) -> FloatArray:
+        return np.diagonal(self.confusion, axis1=1, axis2=2)
+
+    @property
+    def support(self) -> FloatArray:
+        return self.confusion.sum(axis=2)
+
+    def by_emotion(self) -> dict[str, FloatArray]:
+        """Recall, precision and F1, each of shape (n, emotions). An emotion with no trial has no recall or F1."""
+        answers = self.confusion.sum(axis=1)[:, :-2]
+        f1 = _ratio(2 * self.hits, np.where(self.support > 0, self.support + answers, 0))
+        return {"recall": _ratio(self.hits, self.support), "precision": _ratio(self.hits, answers), "f1": f1}
+
+    def figures(self) -> dict[str, FloatArray]:
+        """The headline figures, each of shape (n,). A trial with no answer counts as wrong."""
+        each, trials, present = self.by_emotion(), self.support.sum(axis=1), (self.support > 0).sum(axis=1)
+        answers, right, confidence = self.bins.transpose(2, 0, 1)
+        return {
+            "uar": _ratio(np.nansum(each["recall"], axis=1), present),
+            "accuracy": _ratio(self.hits.sum(axis=1), trials),
+            "f1": _ratio(np.nansum(each["f1"], axis=1), present),
+            "ece": _ratio(np.abs(right - confidence).sum(axis=1), answers.sum(axis=1)),
+            "coverage": 1 - _ratio(self.confusion[:, :, -1].sum(axis=1), trials),
+        }
+
+
+def number_people(table: pd.DataFrame) -> tuple[IntArray, int]:
+    """Each row's person as a number, and how many there are. A trial with no person is a person of its own."""
+    named, names = pd.factorize(table["person"], sort=True)
+    unnamed, rows = pd.factorize(table["row"].where(named < 0), sort=True)
+    return np.where(named >= 0, named, len(names) + unnamed), len(names) + len(rows)
+
+
+def interval(resampled: FloatArray, n_people: int) -> list[float] | None:
+    """The expanded percentile interval. The plain one is too narrow for the ten people of a typical corpus."""
+    resampled = resampled[np.isfinite(resampled)]
+    if n_people < 2 or not len(resampled):
+        return None
+    tail = ndtr(np.sqrt(n_people / (n_people - 1)) * stdtrit(n_people - 1, (1 - LEVEL) / 2))
+    return np.quantile(resampled, [tail, 1 - tail]).tolist()
+
+
+def score(table: pd.DataFrame, emotions: Sequence[str], *, seed: int = 0) -> dict[str, Any]:
+    """Everything that metrics.json says of one condition."""
+    person, n_people = number_people(table)
+    tally = Tally.count(table, emotions, person, n_people)
+    total = tally.total()
+    each = total.by_emotion()
+    return {
+        **{name: number(values[0]) for name, values in total.figures().items()},
+        "intervals": {name: interval(values, n_people) for name, values in tally.resampled(seed).figures().items()},
+        "trials": len(table),
+        "people": n_people,
+        "emotions": {
+            emotion: {"trials": int(total.support[0, k])} | {name: number(each[name][0, k]) for name in each}
+            for k, emotion in enumerate(emotions)
+        },
+        "confusion": {
+            "labels": list(emotions),
+            "answers": [*emotions, OTHER, NO_ANSWER],
+            "counts": total.confusion[0].astype(int).tolist(),
+        },
+        "reliability": [
+            {"answers": int(answers), "confidence": confidence / answers, "accuracy": right / answers}
+            for answers, right, confidence in total.bins[0].tolist()
+            if answers
+        ],
+    }
+
+
+def number(value: float) -> float | None:
+    """JSON has no NaN."""
+    return float(value) if np.isfinite(value) else None
+
+
+def _ratio(numerator: FloatArray, denominator: FloatArray) -> FloatArray:
+    return np.divide(numerator, denominator, out=np.full(numerator.shape, np.nan), where=denominator > 0)
