@@ -7,13 +7,14 @@ from functools import cache
 import cv2
 import numpy as np
 
-from semo_av.face.graph import Graph, bindings
-from semo_av.face.mesh import MODEL_PX, REGION_MARGIN, Region
+from semo_av.face.mesh import REGION_MARGIN, Region
+from semo_av.face.network import Network, read_model
 from semo_av.media.video import Frame
 
 View = tuple[int, int, int, int]
 """Left, top, right and bottom, in displayed pixels."""
 
+_DETECTOR_PX, _CELL_PX = 192, 4
 _SMALLEST_TILE_PX = 480
 _TILE_OVERLAP = 1 / 6
 _MOST_TILES_ACROSS = 12
@@ -24,60 +25,32 @@ _CHANGED_LEVELS = 20
 _CHANGED_PIXELS = 5
 _CUT_SHARE = 0.3
 
-_NODES = """
-    node {
-        calculator: "SsdAnchorsCalculator" output_side_packet: "anchors"
-        options { [mediapipe.SsdAnchorsCalculatorOptions.ext] {
-            input_size_width: 192 input_size_height: 192 min_scale: 0.1484375 max_scale: 0.75 num_layers: 1 strides: 4
-            anchor_offset_x: 0.5 anchor_offset_y: 0.5 aspect_ratios: 1 interpolated_scale_aspect_ratio: 0
-            fixed_anchor_size: true
-        } }
-    }
-    node {
-        calculator: "TensorsToDetectionsCalculator" input_side_packet: "ANCHORS:anchors"
-        input_stream: "TENSORS:tensors" output_stream: "DETECTIONS:candidates"
-        options { [mediapipe.TensorsToDetectionsCalculatorOptions.ext] {
-            num_classes: 1 num_boxes: 2304 num_coords: 16 x_scale: 192 y_scale: 192 w_scale: 192 h_scale: 192
-            keypoint_coord_offset: 4 num_keypoints: 6 reverse_output_order: true sigmoid_score: true
-            score_clipping_thresh: 100 min_score_thresh: 0.5
-        } }
-    }
-    node {
-        calculator: "NonMaxSuppressionCalculator" input_stream: "candidates" output_stream: "detections"
-        options { [mediapipe.NonMaxSuppressionCalculatorOptions.ext] {
-            min_suppression_threshold: 0.3 overlap_type: INTERSECTION_OVER_UNION algorithm: WEIGHTED
-        } }
-    }
-    node { calculator: "ImagePropertiesCalculator" input_stream: "IMAGE:image" output_stream: "SIZE:size" }
-    node {
-        calculator: "DetectionsToRectsCalculator"
-        input_stream: "DETECTIONS:detections" input_stream: "IMAGE_SIZE:size" output_stream: "NORM_RECTS:boxes"
-        options { [mediapipe.DetectionsToRectsCalculatorOptions.ext] {
-            rotation_vector_start_keypoint_index: 0 rotation_vector_end_keypoint_index: 1
-            rotation_vector_target_angle_degrees: 0
-        } }
-    }
-"""
-
 
 @cache
-def _graph() -> Graph:
-    return Graph("face_detection/face_detection_full_range_sparse.tflite", _NODES, ("boxes",), zero_centred=True)
+def _detector() -> Network:
+    return Network(read_model("face_detection/face_detection_full_range_sparse.tflite"))
 
 
 def detect(frame: Frame, view: View) -> list[Region]:
-    """Likely faces in one view, the likeliest first."""
+    """Likely faces in one view, the likeliest first, by MediaPipe's full-range detector."""
     left, top, right, bottom = view
-    side = max(right - left, bottom - top)
-    width, height = (max(2, 2 * round(MODEL_PX / 2 * length / side)) for length in (right - left, bottom - top))
-    picture = np.zeros((MODEL_PX, MODEL_PX, 3), np.uint8)
-    picture[:height, :width] = frame.rgb(view, (width, height))
-    packet = _graph().run(picture).get("boxes")
+    zoom = max(right - left, bottom - top) / _DETECTOR_PX
+    width, height = (max(1, round(length / zoom)) for length in (right - left, bottom - top))
+    picture = np.full((_DETECTOR_PX, _DETECTOR_PX, 3), -1, np.float32)
+    picture[:height, :width] += frame.rgb(view, (width, height)) * np.float32(2 / 255)
+    guesses, log_odds = _detector()(picture)
+    # Each cell of a grid guesses a box's centre and size, and the two eyes, from its own centre.
+    cells = np.flatnonzero(log_odds > 0)
+    cells = cells[np.argsort(-log_odds[cells, 0], kind="stable")]
+    rows, columns = np.divmod(cells, _DETECTOR_PX // _CELL_PX)
+    guesses, weights = guesses[cells, :8], 1 / (1 + np.exp(-log_odds[cells, 0]))
+    guesses[:, :2] += _CELL_PX * (np.column_stack([columns, rows]) + 0.5)
     regions = []
-    for message in bindings()._packet_getter._get_serialized_proto_list(packet) if packet is not None else ():
-        # Five fields of protobuf, each a tag and a float.
-        x, y, tall, wide, lean_rad = np.ndarray(5, "<f4", message, offset=1, strides=5).tolist()
-        regions.append(Region(left + x * side, top + y * side, REGION_MARGIN * max(tall, wide) * side, lean_rad))
+    while len(guesses):
+        same = np.hypot(*(guesses[:, :2] - guesses[0, :2]).T) <= abs(guesses[0, 2]) / 2
+        x, y, wide, tall, x0, y0, x1, y1 = (zoom * np.average(guesses[same], 0, weights[same])).tolist()
+        regions.append(Region(left + x, top + y, REGION_MARGIN * max(wide, tall), math.atan2(y1 - y0, x1 - x0)))
+        guesses, weights = guesses[~same], weights[~same]
     return regions
 
 

@@ -2,40 +2,21 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray, Image
-from semo_av.face.graph import Graph, bindings
+from semo_av.face.landmark_model import MODEL_PX, landmark_model
 from semo_av.media.video import Frame
 
-MODEL_PX = 192
 REGION_MARGIN = 1.5
 """The model is trained on a square this many times the size of the face."""
 
 _CROP_PX = 256
 _OUTER_EYE_CORNERS = (33, 263)
 _MOST_PASSES = 6
-
-_NODES = """
-    node {
-        calculator: "SplitTensorVectorCalculator" input_stream: "tensors" output_stream: "points" output_stream: "flag"
-        options { [mediapipe.SplitVectorCalculatorOptions.ext] {
-            ranges { begin: 0 end: 6 } ranges { begin: 6 end: 7 }
-        } }
-    }
-    node {
-        calculator: "TensorsToFloatsCalculator" input_stream: "TENSORS:flag" output_stream: "FLOAT:presence"
-        options { [mediapipe.TensorsToFloatsCalculatorOptions.ext] { activation: SIGMOID } }
-    }
-    node {
-        calculator: "TensorsToFaceLandmarksWithAttention"
-        input_stream: "TENSORS:points" output_stream: "LANDMARKS:landmarks"
-    }
-"""
 
 
 class Region(NamedTuple):
@@ -59,7 +40,7 @@ class Mesh:
     box: tuple[float, float, float, float]
     """Left, top, right and bottom, in displayed pixels."""
     presence: float
-    """The model's belief, from 0 to 1, that this is a face."""
+    """The model's log odds that this is a face."""
     crop: Image
     """The part of the frame around the face, scaled down where the face is large."""
     crop_landmarks: FloatArray
@@ -71,21 +52,6 @@ class Mesh:
         (x0, y0), (x1, y1) = (self.landmarks[corner, :2].tolist() for corner in _OUTER_EYE_CORNERS)
         side = REGION_MARGIN * max(right - left, bottom - top)
         return Region((left + right) / 2, (top + bottom) / 2, side, math.atan2(y1 - y0, x1 - x0))
-
-
-@cache
-def _graph() -> Graph:
-    model = "face_landmark/face_landmark_with_attention.tflite"
-    return Graph(model, _NODES, ("presence", "landmarks"), zero_centred=False)
-
-
-def _infer(picture: Image) -> tuple[FloatArray, float]:
-    """Landmarks as shares of the picture's side, and the presence."""
-    packets, getter = _graph().run(picture), bindings()._packet_getter
-    message = getter._get_serialized_proto(packets["landmarks"])
-    # Each landmark is 17 bytes of protobuf: a tag and a length, then x, y and z as a tag and a float.
-    points: FloatArray = np.ndarray((478, 3), "<f4", message, offset=3, strides=(17, 5))
-    return points, getter.get_float(packets["presence"])
 
 
 def _cut_out(frame: Frame, region: Region) -> tuple[Image, FloatArray, FloatArray] | None:
@@ -108,12 +74,12 @@ def _fit_once(frame: Frame, region: Region) -> Mesh | None:
         return None
     crop, corner, scale = cut
     cos, sin = region.side * math.cos(region.lean_rad), region.side * math.sin(region.lean_rad)
-    axes = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, region.side]])
+    axes = np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, region.side]]) / MODEL_PX
     origin = np.array([region.x - (cos - sin) / 2, region.y - (sin + cos) / 2, 0])
-    to_crop = (np.array([axes[0] / MODEL_PX, axes[1] / MODEL_PX, origin - corner]) * scale).T[:2]
+    to_crop = (np.array([axes[0], axes[1], origin - corner]) * scale).T[:2]
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     picture = cv2.warpAffine(crop, to_crop, (MODEL_PX, MODEL_PX), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    points, presence = _infer(np.asarray(picture, np.uint8))
+    points, presence = landmark_model()(np.asarray(picture, np.uint8))
     landmarks = points @ axes + origin
     x, y = landmarks[:, 0], landmarks[:, 1]
     box = (float(x.min()), float(y.min()), float(x.max()), float(y.max()))
@@ -128,7 +94,7 @@ def fit_mesh(frame: Frame, region: Region, *, tolerance: float) -> Mesh | None:
     """
     for _ in range(_MOST_PASSES):
         mesh = _fit_once(frame, region)
-        if mesh is None or mesh.presence < 0.5:
+        if mesh is None or mesh.presence < 0:
             return None
         previous, region = region, mesh.region
         if previous.distance(region) < tolerance:

@@ -16,12 +16,12 @@ from semo_av.face.mesh import Mesh, Region, fit_mesh
 from semo_av.face.track import FaceChunk
 from semo_av.media.video import Frame, frame_from_array
 
-VERSION = 1
+VERSION = 2
 
 _SETTLED = 0.004
 _FOLLOWED = 0.05
 _SAME_PLACE = 0.2
-_SURE_PRESENCE = 0.9
+_SURE_PRESENCE = 3.0
 _CUT_UNLIKENESS = 0.12
 
 
