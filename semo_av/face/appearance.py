@@ -13,7 +13,7 @@ import numpy as np
 from semo_av.arrays import FloatArray, Image
 from semo_av.face.catalog import APPEARANCE_MEASURES
 
-VERSION = 2
+VERSION = 3
 
 _SMALLEST_EYE_DISTANCE_PX = 24
 _DARKEST_SKIN = 12
@@ -40,7 +40,7 @@ def _line_filter() -> FloatArray:
 
 
 _ACROSS_ROWS = _line_filter()
-_ALONG_ROWS = np.repeat(np.eye(_SIDE // 4, dtype=np.float32) / 4, 4, axis=0)
+_ALONG_ROWS = np.repeat(np.eye(_SIDE // 2, dtype=np.float32) / 2, 2, axis=0)
 
 
 def measure_appearance(crop: Image, landmarks: FloatArray) -> FloatArray:

@@ -27,7 +27,7 @@ SHAPE_MEASURES = (
     Quantity("mouth_opening", _LENGTH, "gap between the lips"),
     Quantity("mouth_width", _LENGTH, "distance between the lip corners"),
     Quantity("lip_corner_height", _LENGTH, "lip corners above the base of the nose (negative: below)"),
-    Quantity("lip_curve", _LENGTH, "lip corners above the middle of the upper lip's lower edge"),
+    Quantity("lip_curve", _LENGTH, "lip corners above the middle of the mouth"),
     Quantity("lip_corner_tilt", _LENGTH, "lip corner on the picture's right above the other one"),
     Quantity("upper_lip_height", _LENGTH, "upper lip above the base of the nose (negative: below)"),
     Quantity("lower_lip_height", _LENGTH, "lower lip above the chin"),

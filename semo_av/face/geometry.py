@@ -7,7 +7,7 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.face.catalog import SHAPE_MEASURES
 
-VERSION = 3
+VERSION = 4
 
 _X, _Y, _JAW_Y = range(3)  # Right, down, and down for the mouth and jaw.
 
@@ -68,7 +68,8 @@ _SPANS = {
     "mouth_opening": _Span(_Y, _UPPER_LIP_BOTTOM, _LOWER_LIP_TOP),
     "mouth_width": _Span(_X, (61,), (291,)),
     "lip_corner_height": _Span(_JAW_Y, _LIP_CORNERS, _NOSE_BASE),
-    "lip_curve": _Span(_JAW_Y, _LIP_CORNERS, _UPPER_LIP_BOTTOM),
+    # An opening jaw takes the corners two fifths of the way with it, and so it does the middle of these five.
+    "lip_curve": _Span(_JAW_Y, _LIP_CORNERS, (*_UPPER_LIP_BOTTOM, 87, 317)),
     "lip_corner_tilt": _Span(_Y, (291,), (61,)),
     "upper_lip_height": _Span(_Y, _UPPER_LIP_TOP, _NOSE_BASE),
     "lower_lip_height": _Span(_JAW_Y, _LOWER_LIP_BOTTOM, _CHIN),
