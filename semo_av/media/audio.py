@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from semo_av.arrays import FloatArray
 from semo_av.errors import InputError
-from semo_av.media.container import Damage, decode_from
-from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
+from semo_av.media.container import decode_from
+from semo_av.media.info import SAMPLE_RATE_HZ, Damage, MediaInfo
 
 _BLOCK = SAMPLE_RATE_HZ
 _SETTLING_S = 0.25
@@ -37,13 +37,13 @@ def read_samples(
     """
     if not info.channels:
         return
-    check_channel(info, channel)
+    info.check_channel(channel)
     weights = (
         np.array(info.mix, np.float32) if channel is None else np.eye(info.channels, dtype=np.float32)[channel - 1]
     )
     position = round(start_s * SAMPLE_RATE_HZ)
     end = round(min(end_s, info.duration_s + 1) * SAMPLE_RATE_HZ)
-    for first, block in _channel_blocks(info, start_s, end_s, damage or Damage()):
+    for first, block in _channel_blocks(info, start_s, damage):
         while position < min(first, end):
             silence = np.zeros(min(first, end, position + _BLOCK) - position, np.float32)
             position += len(silence)
@@ -55,11 +55,6 @@ def read_samples(
             position += len(wanted)
             # A broadcast may change its number of channels midway.
             yield wanted @ weights if wanted.shape[1] == len(weights) else wanted.mean(axis=1)
-
-
-def check_channel(info: MediaInfo, channel: int | None) -> None:
-    if channel is not None and not 1 <= channel <= info.channels:
-        raise InputError(f"{info.path}: there is no channel {channel}; the sound has {info.channels}, counted from 1")
 
 
 def to_mono_16k(samples: ArrayLike, rate_hz: float) -> FloatArray:
@@ -87,7 +82,7 @@ def choose_mix(info: MediaInfo) -> tuple[float, ...]:
     """Weights for the whole recording, from its first audible half minute, so that the gain never changes."""
     products = np.zeros((info.channels, info.channels))
     if info.channels > 1:
-        blocks = (block for _, block in _channel_blocks(info, 0, math.inf, Damage()))
+        blocks = (block for _, block in _channel_blocks(info, 0))
         audible = (block for block in blocks if block.shape[1] == info.channels and np.mean(block**2) > _AUDIBLE_POWER)
         for block in itertools.islice(audible, _LISTEN_S):
             products += block.T @ block
@@ -119,13 +114,9 @@ def _full_scale(array: Any) -> FloatArray:
     return (array / 2.0 ** (bits - 1)).astype(np.float32)
 
 
-def _channel_blocks(info: MediaInfo, start_s: float, end_s: float, damage: Damage) -> Iterator[tuple[int, FloatArray]]:
+def _channel_blocks(info: MediaInfo, start_s: float, damage: Damage | None = None) -> Iterator[tuple[int, FloatArray]]:
     """Blocks of shape (samples, channels) at 16 kHz, each with the index of its first sample."""
-
-    def on_damage(time_s: float, length_s: float) -> None:
-        damage.lost_s += length_s * (start_s <= time_s < end_s)
-
-    frames = decode_from(info, "audio", start_s - _SETTLING_S, on_damage=on_damage)
+    frames = decode_from(info, "audio", start_s - _SETTLING_S, damage)
     for run_start_s, run in itertools.groupby(_mark_runs(frames), key=lambda pair: pair[0]):
         first = round(run_start_s[0] * SAMPLE_RATE_HZ)
         for block in _resample(frame for _, frame in run):

@@ -3,7 +3,6 @@
 import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,7 +11,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from semo_av.errors import InputError
-from semo_av.media.info import MAX_PIXELS, MediaInfo
+from semo_av.media.info import MAX_PIXELS, Damage, MediaInfo
 
 Kind = Literal["video", "audio"]
 
@@ -24,13 +23,6 @@ _FORMATS = (
 )
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "file", "enable_drefs": "0"}
 _DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
-
-
-@dataclass
-class Damage:
-    """Adds up the time in packets that would not decode."""
-
-    lost_s: float = 0.0
 
 
 @contextmanager
@@ -86,12 +78,12 @@ def decode_from(
     info: MediaInfo,
     kind: Kind,
     start_s: float,
+    damage: Damage | None = None,
     prepare: Callable[[av.Packet], None] | None = None,
-    on_damage: Callable[[float, float], None] | None = None,
 ) -> Iterator[tuple[float, Any]]:
     """Frames and their times, from `start_s` or somewhat before it.
 
-    `prepare` sees each packet before the decoder does; `on_damage` gets the time and length of each that fails.
+    `prepare` sees each packet before the decoder does. One that fails is left out, and added to `damage`.
     """
     # Files without an index seek past the place that was asked for, so step back until the first frame is early enough.
     for back_s in itertools.chain([0], (4**power for power in itertools.count())):
@@ -102,7 +94,7 @@ def decode_from(
                 return
             if target_s > 0 and not seek(container, stream, info.origin_s + target_s):
                 continue
-            frames = _decode(container, stream, info, prepare, on_damage)
+            frames = _decode(container, stream, info, damage or Damage(), prepare)
             first = list(itertools.islice(frames, 1))
             if target_s <= 0 or (first and first[0][0] <= start_s):
                 yield from itertools.chain(first, frames)
@@ -113,8 +105,8 @@ def _decode(
     container: InputContainer,
     stream: Any,
     info: MediaInfo,
+    damage: Damage,
     prepare: Callable[[av.Packet], None] | None,
-    on_damage: Callable[[float, float], None] | None,
 ) -> Iterator[tuple[float, Any]]:
     decoder, tick_s, time_s = stream.codec_context, float(stream.time_base), 0.0
     decoder.thread_count = 1  # Chunks run side by side, which costs less than threads do.
@@ -130,8 +122,9 @@ def _decode(
         try:
             frames = decoder.decode(packet)
         except av.FFmpegError:
-            if packet and on_damage:
-                on_damage(time_s, (packet.duration or 0) * tick_s)
+            if packet:
+                at_s = time_s if packet.pts is None else packet.pts * tick_s - info.origin_s
+                damage.add(at_s, (packet.duration or 0) * tick_s or 1 / (info.fps or 50))
             continue
         if packet and slots is not None:
             slots.append(packet.dts or 0)

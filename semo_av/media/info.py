@@ -1,10 +1,14 @@
 """What is known of a recording before it is decoded."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from semo_av.errors import InputError
+
+VERSION = 1
+"""Raise it whenever decoding gives other times, pixels or samples: cached measurements depend on it."""
 
 SAMPLE_RATE_HZ = 16_000
 SEQUENCE_FPS = 30.0
@@ -38,6 +42,22 @@ class MediaInfo:
     pixel_aspect: float = 1.0
     skippable: bool = False
     """Whether the decoder can leave out frames that no other refers to, with no effect on the rest."""
+
+    def check_channel(self, channel: int | None) -> None:
+        if channel is not None and not 1 <= channel <= self.channels:
+            raise InputError(f"{self.path}: there is no channel {channel}; they run from 1 to {self.channels}")
+
+
+@dataclass
+class Damage:
+    """Adds up the time, within a range, that would not decode."""
+
+    start_s: float = 0.0
+    end_s: float = math.inf
+    lost_s: float = 0.0
+
+    def add(self, start_s: float, length_s: float) -> None:
+        self.lost_s += max(min(start_s + length_s, self.end_s) - max(start_s, self.start_s), 0.0)
 
 
 def check_size(path: Path, width: int, height: int) -> None:

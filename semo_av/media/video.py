@@ -11,10 +11,10 @@ from av.sidedata.sidedata import SideDataContainer
 
 from semo_av.arrays import Image
 from semo_av.errors import InputError
-from semo_av.media.container import Damage, decode_from, main_stream, open_media, packets, seek
+from semo_av.media.container import decode_from, main_stream, open_media, packets, seek
 from semo_av.media.discovery import sequence_pictures
 from semo_av.media.frame import Frame, Plane, placement, yuv_to_rgb
-from semo_av.media.info import SEQUENCE_FPS, MediaInfo
+from semo_av.media.info import SEQUENCE_FPS, Damage, MediaInfo
 
 __all__ = ["Frame", "frame_from_array", "key_frames_before", "orientation", "read_frames"]
 
@@ -80,21 +80,18 @@ def _picture_frames(info: MediaInfo, start_s: float, end_s: float, damage: Damag
             except InputError:
                 if info.kind == "picture":
                     raise
-                damage.lost_s += 1 / SEQUENCE_FPS
+                damage.add(time_s, 1 / SEQUENCE_FPS)
 
 
 def _video_frames(info: MediaInfo, start_s: float, end_s: float, fps: float | None, damage: Damage) -> Iterator[Frame]:
     def interval(time_s: float) -> float:
         return math.floor((time_s + _ROUNDING_S) * fps) if fps else time_s
 
-    def on_damage(time_s: float, length_s: float) -> None:
-        damage.lost_s += (length_s or 1 / info.fps) * (start_s <= time_s < end_s)
-
     # Whether a frame is the first of its interval depends on those before it, so read from the interval's start.
     from_s = math.floor(start_s * fps + 1e-6) / fps if fps else start_s
     last = -math.inf
     for time_s, frame in decode_from(
-        info, "video", from_s + _ROUNDING_S / 2 * (from_s > 0), _skipper(info, from_s, interval), on_damage
+        info, "video", from_s + _ROUNDING_S / 2 * (from_s > 0), damage, _skipper(info, from_s, interval)
     ):
         if time_s + _ROUNDING_S >= end_s:
             return

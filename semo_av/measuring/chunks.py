@@ -1,0 +1,64 @@
+"""Cutting a recording into chunks. The file alone decides, so results never depend on the number of workers."""
+
+import bisect
+import itertools
+import math
+from dataclasses import dataclass
+
+from semo_av.media.info import MediaInfo
+
+Span = tuple[float, float]
+
+_SOUND_CHUNK_S = 120
+_FACE_CHUNK_S = (7.5, 30.0)
+"""A short video gets short chunks, which keep every core busy; a long one gets fewer starts and cache entries."""
+_FACE_CHUNKS = 24
+_LONGEST_FACE_CHUNK_S = 120
+
+
+@dataclass(frozen=True)
+class Plan:
+    info: MediaInfo
+    face_starts_s: tuple[float, ...]
+
+
+def make_plan(info: MediaInfo) -> Plan:
+    """Face chunks start on key frames where they can, since decoding must start on one."""
+    from semo_av.media.video import key_frames_before
+
+    if info.kind != "video":
+        return Plan(info, tuple(_even_starts(info.duration_s, _FACE_CHUNK_S[1])))
+    length_s = min(max(info.duration_s / _FACE_CHUNKS, _FACE_CHUNK_S[0]), _FACE_CHUNK_S[1])
+    wanted_s = _even_starts(info.duration_s, length_s)[1:]
+    starts_s = [0.0]
+    for time_s, key_s in zip(wanted_s, key_frames_before(info, wanted_s), strict=True):
+        if starts_s[-1] + length_s / 3 < key_s <= time_s + length_s / 2:
+            starts_s.append(key_s)
+        elif time_s - starts_s[-1] > _LONGEST_FACE_CHUNK_S:
+            starts_s.append(time_s)
+    return Plan(info, tuple(starts_s))
+
+
+def face_spans(plan: Plan, within_s: Span | None) -> list[Span]:
+    return _spans(list(plan.face_starts_s), within_s) if plan.info.width else []
+
+
+def sound_spans(plan: Plan, within_s: Span | None) -> list[Span]:
+    from semo_av.voice.segmenter import LONGEST_S
+
+    # An utterance belongs to the chunk in which it starts.
+    within_s = within_s and (within_s[0] - LONGEST_S, within_s[1])
+    return _spans(_even_starts(plan.info.duration_s, _SOUND_CHUNK_S), within_s) if plan.info.channels else []
+
+
+def _even_starts(duration_s: float, length_s: float) -> list[float]:
+    return [float(index * length_s) for index in range(max(1, round(duration_s / length_s)))]
+
+
+def _spans(starts_s: list[float], within_s: Span | None) -> list[Span]:
+    """The last chunk has no end, so nothing is lost where a file is longer than it seemed."""
+    spans = list(itertools.pairwise([*starts_s, math.inf]))
+    if within_s is None:
+        return spans
+    first = max(bisect.bisect_right(starts_s, within_s[0]) - 1, 0)
+    return spans[first : max(bisect.bisect_right(starts_s, within_s[1]), first + 1)]

@@ -1,0 +1,101 @@
+"""What can be measured in a chunk.
+
+An extractor is an entry in `EXTRACTORS`. It returns a dataclass of plain arrays, and gets chunking, workers,
+the cluster and its own cache entries from that alone. Heavy libraries are imported inside `measure`, which
+runs in a worker.
+"""
+
+import functools
+import importlib.util
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, fields
+from typing import Any, TypeVar
+
+from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.face.track import FaceChunk
+from semo_av.measuring.chunks import Plan, Span, face_spans, sound_spans
+from semo_av.measuring.measurements import Request
+from semo_av.media import info as media_info
+from semo_av.media.info import Damage, MediaInfo
+from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.measures import VoiceMeasures
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A part of a recording, as an extractor reads it."""
+
+    info: MediaInfo
+    span_s: Span
+    damage: Damage
+    on_progress: Callable[[], None]
+
+    def watched(self, items: Iterable[T]) -> Iterator[T]:
+        """Report each item that is read, so that slow work is not taken for a hang."""
+        for item in items:
+            self.on_progress()
+            yield item
+
+
+@dataclass(frozen=True)
+class Extractor:
+    settings: Callable[[Request, MediaInfo], dict[str, Any] | None]
+    """The keywords for `measure`, or `None` where the request does not ask for this extractor."""
+    spans: Callable[[Plan, Span | None], list[Span]]
+    measure: Callable[..., Any]
+    result: type
+    modules: tuple[str, ...]
+    """Those whose `VERSION` the result depends on."""
+    columns: tuple[str, ...] = ()
+
+    @functools.cached_property
+    def version(self) -> list[Any]:
+        versions = [media_info.VERSION, *map(_stated_version, self.modules)]
+        return [*versions, *(field.name for field in fields(self.result)), *self.columns]
+
+
+def _stated_version(module: str) -> int:
+    """Read from the source, because a run from the cache must not import the module's libraries."""
+    spec: Any = importlib.util.find_spec(module)
+    [number] = re.findall(r"^VERSION = (\d+)", spec.loader.get_source(module), re.MULTILINE)
+    return int(number)
+
+
+def _voice_settings(request: Request, info: MediaInfo) -> dict[str, Any] | None:
+    if not (request.voice and info.channels):
+        return None
+    info.check_channel(request.channel)
+    return {"channel": request.channel}
+
+
+def _measure_voice(chunk: Chunk, channel: int | None) -> VoiceMeasures:
+    from semo_av.media.audio import read_samples
+    from semo_av.voice.extract import measure_voice
+    from semo_av.voice.segmenter import WARM_UP_S
+
+    start_s = max(chunk.span_s[0] - WARM_UP_S, 0.0)
+    blocks = read_samples(chunk.info, start_s, channel=channel, damage=chunk.damage)
+    return measure_voice(chunk.watched(blocks), start_s, keep_s=chunk.span_s)
+
+
+def _face_settings(request: Request, info: MediaInfo) -> dict[str, Any] | None:
+    return {"fps": float(request.fps) if request.fps and info.kind == "video" else None} if request.face else None
+
+
+def _measure_faces(chunk: Chunk, fps: float | None) -> FaceChunk:
+    from semo_av.face.tracker import measure_faces
+    from semo_av.media.video import read_frames
+
+    frames = read_frames(chunk.info, *chunk.span_s, fps=fps, damage=chunk.damage)
+    return measure_faces(chunk.watched(frames), stills=chunk.info.kind != "video")
+
+
+_VOICE_MODULES = ("semo_av.voice.extract",)
+_FACE_MODULES = ("semo_av.face.tracker", "semo_av.face.geometry", "semo_av.face.appearance")
+EXTRACTORS = {
+    "face": Extractor(_face_settings, face_spans, _measure_faces, FaceChunk, _FACE_MODULES, MEASURE_NAMES),
+    "voice": Extractor(_voice_settings, sound_spans, _measure_voice, VoiceMeasures, _VOICE_MODULES, CUE_NAMES),
+}

@@ -1,0 +1,147 @@
+"""Measuring one recording: its plan, then its chunks, each from the cache or a worker, then the joined result."""
+
+import functools
+import os
+import threading
+from collections import defaultdict
+from concurrent.futures import Future
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semo_av.errors import InputError, SemoError
+from semo_av.face.identity import link
+from semo_av.measuring import tasks
+from semo_av.measuring.cache import Cache, Source
+from semo_av.measuring.extractors import EXTRACTORS
+from semo_av.measuring.measurements import Measurements, Request
+from semo_av.measuring.pool import Pool
+from semo_av.measuring.speakers import assign_speakers
+from semo_av.media.info import MediaInfo
+from semo_av.voice.measures import VoiceMeasures
+
+_PLAN_RANK = -1
+"""Plans are quick, and they are what gives the workers more to do."""
+
+
+class _Part(NamedTuple):
+    task: tasks.Task
+    length_s: float
+    future: Future[bytes] | None
+    """`None` where the cache holds the result."""
+
+
+class Recording:
+    def __init__(self, request: Request, rank: int, cache: Cache, pool: Pool) -> None:
+        self.request = request
+        self.duration_s: float | None = None
+        self._path = Path(request.path).absolute()
+        self._rank, self._cache, self._pool = rank, cache, pool
+        self._parts: list[_Part] = []
+        self._cancelled = threading.Event()
+        self._failures: list[Exception] = []
+        self._planned = pool.submit(_PLAN_RANK, self._plan)
+
+    def unfinished(self) -> list[Future[Any]]:
+        if not self._planned.done():
+            return [self._planned]
+        return [part.future for part in self._parts if part.future and not part.future.done()]
+
+    def done_s(self) -> float:
+        done_s = sum(part.length_s for part in self._parts if not part.future or part.future.done())
+        return (self.duration_s or 0) * done_s / (sum(part.length_s for part in self._parts) or 1)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def result(self) -> Measurements | SemoError:
+        try:
+            return self._join(*self._planned.result())
+        except Exception as error:
+            self.cancel()
+            # The first failure cancels the other chunks, and is the one to report.
+            return self._explain(self._failures[0] if self._failures else error)
+
+    def _plan(self) -> tuple[Source, MediaInfo]:
+        self._check_wanted()
+        source = self._cache.identify(self._path)
+        plan = tasks.read_plan(self._obtain(source, tasks.plan_task(self._path)), self._path)
+        wanted = [
+            tasks.chunk_task(kind, plan.info, span_s, settings)
+            for kind, extractor in EXTRACTORS.items()
+            if (settings := extractor.settings(self.request, plan.info)) is not None
+            for span_s in extractor.spans(plan, self.request.span_s)
+        ]
+        parts = []
+        for task in sorted(wanted, key=lambda task: task["span_s"][0]):
+            is_held = self._cache.holds(source, tasks.entry_name(task))
+            future = None if is_held else self._pool.submit(self._rank, functools.partial(self._obtain, source, task))
+            parts.append(_Part(task, min(task["span_s"][1], plan.info.duration_s) - task["span_s"][0], future))
+        self._parts, self.duration_s = parts, plan.info.duration_s
+        return source, plan.info
+
+    def _obtain(self, source: Source, task: tasks.Task) -> bytes:
+        """Look in the cache at the last moment, because another run may have done the work meanwhile."""
+        self._check_wanted()
+        entry = tasks.entry_name(task)
+        if (packed := self._cache.load(source, entry)) is not None:
+            return packed
+        try:
+            packed = self._pool.run(task, self._cancelled)
+            source.check_unchanged()
+        except Exception as error:
+            self._failures.append(error)
+            self.cancel()
+            raise
+        self._cache.store(source, entry, packed)
+        return packed
+
+    def _check_wanted(self) -> None:
+        if self._cancelled.is_set():
+            raise SemoError(f"{self._path}: measuring was cancelled")
+
+    def _join(self, source: Source, info: MediaInfo) -> Measurements:
+        chunks: dict[str, list[Any]] = defaultdict(list)
+        lost_s: dict[str, float] = defaultdict(float)
+        while self._parts:  # Each part's bytes are let go as soon as they are read.
+            task, _, future = self._parts.pop(0)
+            packed = future.result() if future else self._obtain(source, task)
+            chunk, lost_here_s = tasks.read_chunk(packed, task["kind"])
+            chunks[task["kind"]].append(chunk)
+            lost_s[task["kind"]] += lost_here_s
+        frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks["face"])])
+        tracks = link(chunks.pop("face"))
+        voice = VoiceMeasures.concatenate(chunks["voice"]) if chunks["voice"] else None
+        damaged_s = max(lost_s.values(), default=0.0)
+        return Measurements(
+            info=replace(info, path=self.request.path),
+            content_hash=source.content_hash,
+            frame_time_s=frame_time_s,
+            tracks=tracks,
+            voice=voice,
+            speaker=np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s),
+            missing_s=info.missing_s + damaged_s,
+            notes=(*_losses(info, damaged_s), *filter(None, [self._cache.failure])),
+        )
+
+    def _explain(self, error: Exception) -> SemoError:
+        """An error that names the file as the user did."""
+        if isinstance(error, SemoError):
+            return type(error)(str(error).replace(str(self._path), os.fspath(self.request.path), 1))
+        if isinstance(error, OSError):
+            return InputError(f"{self.request.path}: {error.strerror or error}")
+        failure = SemoError(f"{self.request.path}: measuring failed: {type(error).__name__}: {error}")
+        failure.__cause__ = error
+        return failure
+
+
+def _losses(info: MediaInfo, damaged_s: float) -> list[str]:
+    notes = []
+    if info.missing_s:
+        stated_s = info.duration_s + info.missing_s
+        notes.append(f"the file is truncated: the last {info.missing_s:.1f} s of {stated_s:.1f} s are missing")
+    if damaged_s:
+        notes.append(f"the file is damaged: {damaged_s:.2f} s could not be decoded")
+    return notes
