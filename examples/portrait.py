@@ -10,6 +10,7 @@ from scipy.spatial import Delaunay
 from examples.face_moves import LOWER_INNER_LIP, UPPER_INNER_LIP, face_moves, turn
 from semo_av.arrays import FloatArray, Image
 from semo_av.face.geometry import head_axes
+from semo_av.face.tracker import meshes_in_picture
 
 _MESH_POINTS = 468  # The irises that follow them move with the eyes' pixels.
 _OUTLINE = (10, 297, 284, 389, 454, 361, 397, 379, 400, 152, 176, 150, 172, 132, 234, 162, 54, 67)
@@ -24,9 +25,9 @@ class Portrait:
     (400, 360, 3)
     """
 
-    def __init__(self, image: Image, landmarks: FloatArray | None = None) -> None:
+    def __init__(self, image: Image) -> None:
         self.image = image
-        self.landmarks = find_landmarks(image) if landmarks is None else landmarks
+        self.landmarks = meshes_in_picture(image)[0].landmarks.astype(float)
         eyes = self.landmarks[[[33, 133], [263, 362]]].mean(axis=1)
         self._eye_distance = float(np.linalg.norm(eyes[1] - eyes[0]))
         self._to_picture = head_axes(self.landmarks[None])[0] * self._eye_distance / 100
@@ -90,14 +91,3 @@ class Portrait:
             cover = cv2.GaussianBlur(mask, (0, 0), 0.01 * self._eye_distance) * np.float32(strength / 255)
             image = cv2.blendLinear(np.full_like(image, colour), image, cover, 1 - cover)
         return image
-
-
-def find_landmarks(image: Image) -> FloatArray:
-    """The settled landmarks of the one face in a picture, in pixels."""
-    from mediapipe.python.solutions.face_mesh import FaceMesh
-
-    with FaceMesh(refine_landmarks=True) as mesh:
-        for _ in range(5):
-            face = mesh.process(image).multi_face_landmarks[0]
-    height, width = image.shape[:2]
-    return np.array([(point.x * width, point.y * height, point.z * width) for point in face.landmark])

@@ -1,0 +1,73 @@
+"""A person's neutral face: from frames known to be neutral, from unlabelled frames, or from the population."""
+
+import warnings
+from collections.abc import Sequence
+
+import numpy as np
+
+from semo_av.arrays import FloatArray
+from semo_av.baseline.norms import Norms, Reference
+
+_BLOCK_S = 0.7
+"""Longer than a blink or a syllable, so that a block's median shows neither."""
+_MOST_BLOCKS = 200
+_LOOK_WIDTH = 30.0
+"""Blocks are one look while their squared distance, in deviations within a state, is well below this."""
+_POSE = ("head_", "gaze_")
+
+
+def _median(rows: FloatArray) -> FloatArray:
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A measure may be missing throughout.
+        return np.nanmedian(rows, axis=0) if np.isnan(rows).any() else np.median(rows, axis=0)
+
+
+def given_face(norms: Norms, frames: FloatArray) -> Reference:
+    """The median of neutral frames, whose columns are ``norms.names``.
+
+    A neutral recording may hold speech, so the frames in which the lips are parted most are left out.
+    """
+    opening = frames[:, norms.names.index("mouth_opening")]
+    centre = _median(frames[opening <= np.quantile(opening, 0.2) + 2])
+    return Reference(centre, np.zeros_like(centre))
+
+
+def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]) -> Reference:
+    """The neutral face behind unlabelled tracks, each a pair of times and frames.
+
+    Each distinct look counts once, however long it is held. A minute of one smile says no more about the face
+    beneath it than a second does, and counting every frame would explain it away as the person's build.
+    """
+    blocks = [
+        block
+        for time_s, frames in tracks
+        if len(frames)
+        for block in np.split(frames, np.flatnonzero(np.diff((time_s - time_s[0]) // _BLOCK_S)) + 1)
+    ]
+    if not blocks:
+        return norms.population()
+    # What is left over at the end of a track may be a single frame, and that a blink.
+    usual = np.median([len(block) for block in blocks])
+    blocks = [block for block in blocks if 2 * len(block) > usual]
+    samples = np.array([_median(block) for block in blocks[:: -(-len(blocks) // _MOST_BLOCKS)]])
+    shape = [not name.startswith(_POSE) for name in norms.names]
+    looks = np.nan_to_num((samples - norms.neutral) / np.sqrt(np.diag(norms.within.mean(axis=0))))[:, shape]
+    distances = np.square(looks[:, None] - looks).sum(axis=2)
+    return norms.estimate(samples, 1 / np.exp(-distances / _LOOK_WIDTH).sum(axis=1))
+
+
+def population_centres(norms: Norms, frames: FloatArray) -> FloatArray:
+    """For each frame by itself, the neutral face that the population makes likeliest: shape (frames, measures).
+
+    People's faces and cameras differ by as much as most expressions do, so the population's mean face alone would
+    read low brows as anger and a squeezed picture as surprise. Nothing is pooled: equal frames get equal centres.
+    """
+    centred = np.nan_to_num(frames - norms.neutral)
+    spreads = norms.between + norms.within
+    precisions = np.linalg.inv(spreads)
+    fit = np.log(norms.prior) - 0.5 * np.linalg.slogdet(spreads)[1] + np.zeros((len(frames), 1))
+    for state, (shift, precision) in enumerate(zip(norms.shifts, precisions, strict=True)):
+        fit[:, state] -= 0.5 * ((centred - shift) @ precision * (centred - shift)).sum(axis=1)
+    belief = np.exp(fit - fit.max(axis=1, keepdims=True))
+    belief /= belief.sum(axis=1, keepdims=True)
+    pull = sum(belief[:, [state]] * ((centred - shift) @ precisions[state]) for state, shift in enumerate(norms.shifts))
+    return norms.neutral + pull @ norms.between
