@@ -19,11 +19,11 @@ _SMALLEST_TILE_PX = 480
 _TILE_OVERLAP = 1 / 6
 _MOST_TILES_ACROSS = 12
 _GLANCE_PX = 96
-_GLANCE_EVERY_S = 0.45
-_GLANCE_WHEN_ALONE_S = 0.09
+_GLANCE_S, _GLANCE_ALONE_S = 0.45, 0.19
+_REST_S, _REST_ALONE_S = 1.3, 0.19
 _CHANGED_LEVELS = 20
 _CHANGED_PIXELS = 5
-_CUT_SHARE = 0.3
+_MUCH_CHANGED = 0.12
 
 
 @cache
@@ -75,43 +75,42 @@ def views(width: int, height: int) -> list[View]:
 class Lookout:
     """Decides when and where to run the detector.
 
-    It glances at a thumbnail about twice a second. A view that has changed since it was last searched, outside the
-    faces being followed, waits its turn. After a cut, or when asked, all changed views are searched at once.
+    It glances at a thumbnail about twice a second, and compares each view with how it looked when last searched,
+    leaving out the faces being followed. Views that have changed much are searched at once, and those that have
+    changed a little take turns. The first glance searches all that is not black.
     """
 
     def __init__(self, width: int, height: int) -> None:
         self.size = (width, height)
-        self._views = views(width, height)
         self._shrink = _GLANCE_PX / max(width, height)
-        self._thumbnail_size = tuple(max(2, 2 * round(self._shrink * length / 2)) for length in self.size)
-        black = np.zeros(self._thumbnail_size[::-1], np.uint8)
-        self._searched = dict.fromkeys(self._views, black)
-        """The thumbnail at each view's last search; the view that has waited longest comes first."""
-        self._last_glance = black
-        self._last_glance_s = -math.inf
+        self._glance_size = (max(1, round(self._shrink * width)), max(1, round(self._shrink * height)))
+        black = np.zeros(self._glance_size[::-1], np.uint8)
+        self._searched = dict.fromkeys(views(width, height), (-math.inf, black))
+        self._glanced_s = -math.inf
 
     def _cells(self, box: Sequence[float]) -> tuple[slice, slice]:
         left, top, right, bottom = (max(0, round(edge * self._shrink)) for edge in box)
         return slice(top, bottom), slice(left, right)
 
-    def due(self, frame: Frame, followed: Sequence[Region], *, urgent: bool) -> list[View]:
+    def due(self, frame: Frame, followed: Sequence[Region]) -> list[View]:
         """The views to search in this frame."""
-        wait_s = _GLANCE_EVERY_S if followed else _GLANCE_WHEN_ALONE_S
-        if not urgent and frame.time_s - self._last_glance_s < wait_s:
+        never_searched = all(when_s == -math.inf for when_s, _ in self._searched.values())
+        if not never_searched and frame.time_s - self._glanced_s < (_GLANCE_S if followed else _GLANCE_ALONE_S):
             return []
-        glance = np.asarray(cv2.cvtColor(frame.rgb(None, self._thumbnail_size), cv2.COLOR_RGB2GRAY), np.uint8)
-        cut = (cv2.absdiff(glance, self._last_glance) > _CHANGED_LEVELS).mean() > _CUT_SHARE
-        self._last_glance, self._last_glance_s = glance, frame.time_s
+        self._glanced_s = frame.time_s
+        glance = np.asarray(cv2.cvtColor(frame.rgb(None, self._glance_size), cv2.COLOR_RGB2GRAY), np.uint8)
         unclaimed = np.ones(glance.shape, bool)
         for x, y, side, _ in followed:
             unclaimed[self._cells((x - side / 2, y - side / 2, x + side / 2, y + side / 2))] = False
-        changed = [
-            view
-            for view, before in self._searched.items()
-            if ((cv2.absdiff(glance, before) > _CHANGED_LEVELS) & unclaimed)[self._cells(view)].sum() >= _CHANGED_PIXELS
-        ]
-        chosen = sorted(changed, key=self._views.index) if urgent or cut else changed[:1]
-        for view in chosen:
-            del self._searched[view]
-            self._searched[view] = glance
+        urgent, waiting = [], []
+        for view, (when_s, before) in self._searched.items():
+            changed = ((cv2.absdiff(glance, before) > _CHANGED_LEVELS) & unclaimed)[self._cells(view)]
+            if changed.sum() < _CHANGED_PIXELS:
+                continue
+            if when_s == -math.inf or changed.mean() > _MUCH_CHANGED:
+                urgent.append(view)
+            elif frame.time_s - when_s > (_REST_S if followed else _REST_ALONE_S):
+                waiting.append((when_s, view))
+        chosen = urgent or [view for _, view in sorted(waiting)[:1]]
+        self._searched.update(dict.fromkeys(chosen, (frame.time_s, glance)))
         return chosen

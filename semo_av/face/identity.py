@@ -1,29 +1,134 @@
-"""Joining tracklets into people."""
+"""Joining tracklets into people.
+
+Tracklets that take up where another left off are joined first, whatever has changed since that one began. The
+rest are joined by likeness, the most alike first. Two faces that are seen at once are never one person.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
+from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.face.track import FaceChunk, FaceTrack
 
-_SAME_PERSON = 0.2
+SAME_FACE = 0.5
+"""The unlikeness up to which one frame's face carries on from the one before."""
+_SAME_PERSON = 0.56
+_POSE_ALLOWANCE = 0.45
+"""For each radian between two poses."""
+_LONGEST_BLINK_S = 2.0
+_SEAT_PREFERENCE = 0.15
+_GLIMPSE_S = 1.0
+_SAME_PERSON_IN_A_GLIMPSE = 0.9
+_FLICKER_S = 0.35
+
+
+def unlikeness(first: FloatArray, second: FloatArray) -> FloatArray:
+    """Between vectors of `likeness.likeness`: about 0.3 for one person, and 1 for two."""
+    difference = np.abs(first - second)
+    turn_rad = np.minimum(np.hypot(difference[..., 0], difference[..., 1]), 0.6)
+    return difference[..., 2:].sum(axis=-1) - _POSE_ALLOWANCE * turn_rad
+
+
+def _same_seat(first: FloatArray, second: FloatArray) -> BoolArray:
+    """Whether two boxes overlap by about half or more."""
+    size = np.maximum(first[..., 2:] - first[..., :2], second[..., 2:] - second[..., :2])
+    return np.asarray((np.abs(first - second) < 0.5 * np.concatenate([size, size], axis=-1)).all(axis=-1))
+
+
+@dataclass(frozen=True)
+class _Tracklets:
+    """A row for each tracklet of a recording."""
+
+    rows: list[tuple[FaceChunk, IntArray]]
+    span_s: FloatArray
+    end_boxes: FloatArray
+    """Shape (tracklets, 2, 4): the first and the last."""
+    likeness: FloatArray
+
+    @classmethod
+    def of(cls, chunks: Sequence[FaceChunk]) -> "_Tracklets":
+        rows = [(chunk, np.flatnonzero(chunk.tracklet == n)) for chunk in chunks for n in range(len(chunk.likeness))]
+        return cls(
+            rows,
+            np.array([chunk.time_s[own[[0, -1]]] for chunk, own in rows]),
+            np.array([chunk.box[own[[0, -1]]] for chunk, own in rows]),
+            np.concatenate([chunk.likeness for chunk in chunks]),
+        )
+
+    def track(self, members: IntArray) -> FaceTrack:
+        rows = [self.rows[member] for member in members[np.argsort(self.span_s[members, 0])]]
+        columns = ("time_s", "box", "measures")
+        return FaceTrack(*(np.concatenate([getattr(chunk, name)[own] for chunk, own in rows]) for name in columns))
+
+
+def _chains(tracklets: _Tracklets) -> list[IntArray]:
+    """Group the tracklets that carry on from one another: over a chunk's border, or a moment out of sight."""
+    start_s, end_s = tracklets.span_s.T
+    chain = np.arange(len(start_s))
+    open_end = np.ones(len(start_s), bool)
+    for later in np.argsort(start_s, kind="stable"):
+        earlier = np.flatnonzero(open_end & (end_s < start_s[later]) & (end_s > start_s[later] - _LONGEST_BLINK_S))
+        earlier = earlier[_same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0])]
+        costs = unlikeness(tracklets.likeness[earlier, 2], tracklets.likeness[later, 0])
+        if len(costs) and costs.min() < SAME_FACE:
+            chain[later] = chain[earlier[costs.argmin()]]
+            open_end[earlier[costs.argmin()]] = False
+    return [np.flatnonzero(chain == number) for number in np.unique(chain)]
+
+
+class _People:
+    """Groups of tracklets, merged two at a time."""
+
+    def __init__(self, tracklets: _Tracklets, frame_s: float) -> None:
+        self.members = _chains(tracklets)
+        start_s, end_s = tracklets.span_s.T
+        seen_s = end_s - start_s + frame_s
+        self.seen_s = np.array([seen_s[own].sum() for own in self.members])
+        self._looks, self._seats = (
+            np.array([np.average(values[own], 0, seen_s[own]) for own in self.members], np.float32)
+            for values in (tracklets.likeness[:, 1], tracklets.end_boxes.mean(axis=1))
+        )
+        at_once = (start_s[:, None] <= end_s) & (start_s <= end_s[:, None])
+        at_once = np.array([at_once[own].any(axis=0) for own in self.members])
+        self._apart = np.array([at_once[:, own].any(axis=1) for own in self.members])
+
+    def _costs(self, person: int, most: float, briefest_s: float) -> FloatArray:
+        """The order in which others would merge with this one; infinite for those that may not."""
+        cost = unlikeness(self._looks, self._looks[person])
+        allowed = (cost < most) & ~self._apart[person] & (np.minimum(self.seen_s, self.seen_s[person]) < briefest_s)
+        return np.where(allowed, cost - _SEAT_PREFERENCE * _same_seat(self._seats, self._seats[person]), np.inf)
+
+    def merge_alike(self, most: float, briefest_s: float = np.inf) -> None:
+        """Merge pairs less unlike than ``most``, of which one was seen for less than ``briefest_s``."""
+        costs = np.array([self._costs(person, most, briefest_s) for person in range(len(self.members))])
+        while np.isfinite(costs.min()):
+            kept, gone = divmod(int(costs.argmin()), len(costs))
+            for means in (self._looks, self._seats):
+                means[kept] = np.average(means[[kept, gone]], 0, self.seen_s[[kept, gone]])
+            self.seen_s[[kept, gone]] = self.seen_s[kept] + self.seen_s[gone], 0
+            self.members[kept] = np.concatenate([self.members[kept], self.members[gone]])
+            self._apart[kept] = self._apart[:, kept] = self._apart[kept] | self._apart[gone]
+            self._apart[gone] = self._apart[:, gone] = True
+            costs[kept] = costs[:, kept] = self._costs(kept, most, briefest_s)
+            costs[gone] = costs[:, gone] = np.inf
 
 
 def link(chunks: Sequence[FaceChunk]) -> tuple[FaceTrack, ...]:
-    """A track for each person in a recording's chunks, in order of first appearance, then from left to right."""
-    people: list[list[tuple[FaceTrack, np.ndarray]]] = []
-    for chunk in chunks:
-        for number, likeness in enumerate(chunk.likeness):
-            rows = chunk.tracklet == number
-            piece = FaceTrack(chunk.time_s[rows], chunk.box[rows], chunk.measures[rows])
-            free = [person for person in people if person[-1][0].time_s[-1] < piece.time_s[0]]
-            costs = [np.abs(person[-1][1] - likeness).mean() for person in free]
-            if costs and min(costs) < _SAME_PERSON:
-                free[int(np.argmin(costs))].append((piece, likeness))
-            else:
-                people.append([(piece, likeness)])
-    tracks = [
-        FaceTrack(*(np.concatenate([getattr(p, name) for p, _ in person]) for name in ("time_s", "box", "measures")))
-        for person in people
-    ]
+    """A track for each person in a recording's chunks, in order of first appearance, then from left to right.
+
+    What shows for only a flicker, and is like nobody else, is taken for a false detection, unless the recording
+    itself is hardly longer.
+    """
+    if not any(len(chunk.time_s) for chunk in chunks):
+        return ()
+    frame_time_s = np.concatenate([chunk.frame_time_s for chunk in chunks])
+    frame_s = float(np.median(np.diff(frame_time_s))) if len(frame_time_s) > 1 else 1.0
+    tracklets = _Tracklets.of([chunk for chunk in chunks if len(chunk.time_s)])
+    people = _People(tracklets, frame_s)
+    people.merge_alike(_SAME_PERSON)
+    people.merge_alike(_SAME_PERSON_IN_A_GLIMPSE, _GLIMPSE_S)
+    shortest_s = min(_FLICKER_S, 0.3 * frame_s * len(frame_time_s))
+    tracks = [tracklets.track(own) for own, s in zip(people.members, people.seen_s, strict=True) if s > shortest_s]
     return tuple(sorted(tracks, key=lambda track: (track.time_s[0], track.box[0, 0])))

@@ -1,4 +1,12 @@
-"""What a person looks like in this recording: the colours of their face, hair and collar, coarsely."""
+"""What a person looks like in one recording: the colours and grain of their face, hair and collar.
+
+It tells apart the few people of a recording; it is not face recognition, and says little across recordings.
+Each reading is the mean of a left and a right point, which cancels most of a head turn or a light from one side,
+and is relative to the skin, which cancels exposure and white balance.
+"""
+
+import math
+from typing import Any
 
 import cv2
 import numpy as np
@@ -6,21 +14,61 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.face.mesh import Mesh
 
-_CELLS = 12
+# fmt: off
+_FACE = np.array([  # Mirrored pairs of landmarks, spread evenly.
+    (0, 0), (2, 2), (5, 5), (9, 9), (10, 10), (16, 16), (18, 18), (21, 251), (31, 261), (36, 266), (40, 270), (45, 275),
+    (46, 276), (49, 279), (50, 280), (56, 286), (66, 296), (67, 297), (68, 298), (69, 299), (75, 305), (100, 329),
+    (103, 332), (104, 333), (105, 334), (106, 335), (107, 336), (108, 337), (109, 338), (118, 347), (121, 350),
+    (136, 365), (137, 366), (143, 372), (147, 376), (151, 151), (152, 152), (153, 380), (161, 388), (162, 389),
+    (165, 391), (167, 393), (168, 168), (170, 395), (172, 397), (176, 400), (180, 404), (186, 410), (192, 416),
+    (194, 418), (197, 197), (198, 420), (199, 199), (202, 422), (205, 425), (206, 426), (207, 427), (208, 428),
+    (214, 434), (215, 435), (223, 443), (227, 447), (230, 450), (244, 464),
+]).T
+_OUTLINE = np.array([
+    (10, 109, 67, 103, 54, 21, 162, 127, 234, 93, 132, 58, 172, 136, 150, 149, 176, 148, 152),
+    (10, 338, 297, 332, 284, 251, 389, 356, 454, 323, 361, 288, 397, 365, 379, 378, 400, 377, 152),
+])
+# fmt: on
+_FOREHEAD, _CHIN, _LEFT_EDGE, _RIGHT_EDGE = 10, 152, 234, 454
+_COLOUR_RINGS = (1.08, 1.2, 1.34, 1.5)
+_GRAIN_RINGS = (0.6, 0.9, 1.15, 1.35)
+_FACE_HEIGHT_PX = 80
+_DARK = 12
+
+_TYPICAL_DIFFERENCES = (0.117, 0.028, 0.41, 0.064, 0.385)
+"""Between two people, in the five parts of a likeness: the face's tone and hue, its surround's, and the grain."""
 
 
-def sketch(mesh: Mesh) -> FloatArray:
-    """A tiny upright picture of the head, cheap enough to take in every frame."""
-    points = mesh.crop_landmarks[:, :2]
-    across, down = 1.4 * (points[454] - points[234]), 1.4 * (points[152] - points[10])
-    origin = (points[10] + points[152] - across - down) / 2
-    fine = 4 * _CELLS
-    to_crop = np.array([across / fine, down / fine, origin]).T
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    head = cv2.warpAffine(mesh.crop, to_crop, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    cells = np.log(cv2.resize(head, (_CELLS, _CELLS), interpolation=cv2.INTER_AREA).ravel() + np.float32(16))
-    return cells - cells.mean()
+def _read(image: Any, points: FloatArray, floor: float) -> FloatArray:
+    """The log of the picture at (2, n) mirrored points, as the mean of the two sides."""
+    values = cv2.remap(image, points.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return np.log(values + np.float32(floor)).mean(axis=0)
 
 
-def unlikeness(first: FloatArray, second: FloatArray) -> FloatArray:
-    return np.abs(first - second).mean(axis=-1)
+def likeness(mesh: Mesh) -> FloatArray:
+    """A vector to compare by `identity.unlikeness`. Its first two numbers are the head's turn and tilt, in radians."""
+    landmarks = mesh.crop_landmarks
+    across, down = landmarks[_RIGHT_EDGE] - landmarks[_LEFT_EDGE], landmarks[_CHIN] - landmarks[_FOREHEAD]
+    pose = [math.atan2(axis[2], math.hypot(*axis[:2])) for axis in (across, down)]
+    zoom = _FACE_HEIGHT_PX / math.hypot(*down)
+    fine = cv2.GaussianBlur(cv2.resize(mesh.crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), (3, 3), 0)
+    coarse = cv2.GaussianBlur(fine, (9, 9), 1.8)
+    grain = cv2.blur(
+        np.abs(np.log((fine[:, :, 1] + np.float32(_DARK)) / (coarse[:, :, 1] + np.float32(_DARK)))), (13, 13)
+    )
+
+    points = landmarks[:, :2] * zoom
+    centre = (points[_LEFT_EDGE] + points[_RIGHT_EDGE]) / 2
+    colour_rings, grain_rings = (
+        np.hstack([centre + size * (points[_OUTLINE] - centre) for size in sizes])
+        for sizes in (_COLOUR_RINGS, _GRAIN_RINGS)
+    )
+    face, surround = _read(coarse, points[_FACE], _DARK), _read(coarse, colour_rings, _DARK)
+    skin = np.median(face, axis=0)
+    parts = []
+    for colours in (face - skin, surround - skin):
+        tone = colours.mean(axis=1, keepdims=True)
+        parts += [tone, colours - tone]
+    parts.append(_read(grain, grain_rings, 0.005))
+    weighted = [part / (part.size * len(parts) * unit) for part, unit in zip(parts, _TYPICAL_DIFFERENCES, strict=True)]
+    return np.concatenate([pose, *weighted], axis=None, dtype=np.float32)

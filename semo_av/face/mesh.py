@@ -15,7 +15,8 @@ REGION_MARGIN = 1.5
 """The model is trained on a square this many times the size of the face."""
 
 _CROP_PX = 256
-_OUTER_EYE_CORNERS = (33, 263)
+_LEFT_EYE_CORNER, _RIGHT_EYE_CORNER = 33, 263
+_MIDDLE = slice(32, 160, 2)
 _MOST_PASSES = 6
 
 
@@ -44,14 +45,10 @@ class Mesh:
     crop: Image
     """The part of the frame around the face, scaled down where the face is large."""
     crop_landmarks: FloatArray
-
-    @property
-    def region(self) -> Region:
-        """Where to look for this face next."""
-        left, top, right, bottom = self.box
-        (x0, y0), (x1, y1) = (self.landmarks[corner, :2].tolist() for corner in _OUTER_EYE_CORNERS)
-        side = REGION_MARGIN * max(right - left, bottom - top)
-        return Region((left + right) / 2, (top + bottom) / 2, side, math.atan2(y1 - y0, x1 - x0))
+    thumbnail: Image
+    """The model's view, tiny: a sudden change in it may be a cut."""
+    region: Region
+    """Where to look for this face next."""
 
 
 def _cut_out(frame: Frame, region: Region) -> tuple[Image, FloatArray, FloatArray] | None:
@@ -82,8 +79,12 @@ def _fit_once(frame: Frame, region: Region) -> Mesh | None:
     points, presence = landmark_model()(np.asarray(picture, np.uint8))
     landmarks = points @ axes + origin
     x, y = landmarks[:, 0], landmarks[:, 1]
-    box = (float(x.min()), float(y.min()), float(x.max()), float(y.max()))
-    return Mesh(landmarks, box, presence, crop, (landmarks - corner) * scale)
+    box = left, top, right, bottom = float(x.min()), float(y.min()), float(x.max()), float(y.max())
+    across = landmarks[_RIGHT_EYE_CORNER] - landmarks[_LEFT_EYE_CORNER]
+    side = REGION_MARGIN * max(right - left, bottom - top)
+    found = Region((left + right) / 2, (top + bottom) / 2, side, math.atan2(across[1], across[0]))
+    thumbnail = np.asarray(cv2.resize(picture[_MIDDLE, _MIDDLE], (16, 16), interpolation=cv2.INTER_AREA), np.uint8)
+    return Mesh(landmarks, box, presence, crop, (landmarks - corner) * scale, thumbnail, found)
 
 
 def fit_mesh(frame: Frame, region: Region, *, tolerance: float) -> Mesh | None:

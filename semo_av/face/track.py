@@ -31,4 +31,4 @@ class FaceChunk:
     box: FloatArray
     measures: FloatArray
     likeness: FloatArray
-    """For each tracklet, what the person looks like."""
+    """Shape (tracklets, 3, n): what the person looks like at first, on average, and at last."""
