@@ -1,0 +1,124 @@
+# The thesis's units with longer ramps, which keep apart a slight movement and a strong one, and some more units.
+# A unit keeps the name, region and timing that it has in the thesis's set.
+
+units:
+  - {id: SU3, when: {outer_brow_height: {from: -0.3, to: -7}}}
+  - {id: SU4, when: {inner_brow_height: {from: 0.3, to: 13}}}
+  - {id: SU5, when: {outer_brow_height: {from: 0.3, to: 11}}}
+  - {id: SU6, when: {brow_slant: {from: 0, to: 5.5}}}
+  - {id: SU7, when: {cheek_height: {from: 0.2, to: 7}}}
+  - {id: SU8, when: {upper_lid_height: {from: -0.3, to: -5}}}
+  - {id: SU10, when: {lower_lid_height: {from: 0.1, to: 3.5}}}
+  - {id: SU11, when: {eye_opening: {from: 0.2, to: 6}}}
+  - id: SU12
+    when:
+      nose_length: {from: -0.3, to: -8, weight: 0.7}
+      nose_wrinkles: {from: 0.7, to: 6, weight: 0.6}
+  - {id: SU14, when: {cheek_height: {from: 0, to: -4}}}
+  - {id: SU15, when: {brow_gap: {from: -0.2, to: -4.5}}}
+  - {id: SU16, when: {mouth_opening: {from: 1, to: 40}}}
+  - {id: SU18, when: {mouth_width: {from: 1, to: 32}}}
+  - {id: SU19, when: {lower_lip_height: {from: 0.5, to: 12}}}
+  - id: SU20
+    when:
+      lip_curve: {from: 0.5, to: 15}
+      lip_corner_height: {from: 0.5, to: 16}
+  - {id: SU21, when: {jaw_drop: {from: 2, to: 28}}}
+  - id: SU22
+    combine: mean
+    when:
+      lip_curve: {from: 0, to: -6}
+  - {id: SU23, when: {upper_lip_height: {from: 0.3, to: 8}}}
+  - {id: SU24, when: {mouth_width: {from: -1, to: -14}}}
+  - {id: SU25, when: {teeth: {from: 1, to: 16}}}
+  - id: SU26
+    when:
+      upper_lip_thickness: {from: -0.2, to: -5.5}
+      lower_lip_thickness: {from: -0.2, to: -5.5}
+
+  - id: frown
+    name: inner brows lowered
+    region: brows
+    facs: AU4
+    held_s: 0.2
+    when:
+      inner_brow_height: {from: -0.3, to: -10}
+
+  - id: scowl
+    name: brows slanted down inward
+    region: brows
+    facs: AU4 with AU9
+    held_s: 0.2
+    when:
+      brow_slant: {from: -0.2, to: -4.5}
+
+  - id: furrow
+    name: brow furrowed
+    region: brows
+    facs: AU4
+    held_s: 0.2
+    when:
+      brow_furrows: {from: 0.5, to: 6}
+
+  - id: scrunch
+    name: face scrunched
+    region: cheeks
+    facs: AU9 with AU6
+    held_s: 0.4
+    when:
+      face_height: {from: -1, to: -18}
+
+  - id: folds
+    name: folds beside the mouth deepened
+    region: cheeks
+    facs: AU10 or AU12
+    held_s: 0.2
+    held_speaking_s: 0.5
+    when:
+      smile_lines: {from: 0.5, to: 6}
+
+  - id: flare
+    name: nose widened
+    region: nose
+    facs: AU12 or AU38
+    held_s: 0.2
+    held_speaking_s: 0.5
+    when:
+      nose_width: {from: 0.3, to: 12}
+
+  - id: long-nose
+    name: nose drawn down
+    region: nose
+    facs: AU15
+    held_s: 0.2
+    when:
+      nose_length: {from: 0.3, to: 6}
+
+  - id: lip-down
+    name: lower lip pulled down
+    region: mouth
+    facs: AU16
+    held_s: 0.2
+    held_speaking_s: 0.5
+    when:
+      lower_lip_height: {from: -1, to: -22}
+
+  - id: corners-down
+    name: lip corners drawn down with the jaw
+    region: mouth
+    facs: AU20 or AU27
+    held_s: 0.2
+    held_speaking_s: 0.5
+    when:
+      lip_corner_height: {from: -0.5, to: -18}
+
+  - id: pout
+    name: lips pushed out
+    region: mouth
+    facs: AU22
+    held_s: 0.2
+    held_speaking_s: 0.5
+    combine: mean
+    when:
+      upper_lip_thickness: {from: 0.2, to: 4}
+      lower_lip_thickness: {from: 0.2, to: 4}
