@@ -81,11 +81,13 @@ def to_mono_16k(samples: ArrayLike, rate_hz: float) -> FloatArray:
 def choose_mix(info: MediaInfo) -> tuple[float, ...]:
     """Weights for the whole recording, from its first audible half minute, so that the gain never changes."""
     products = np.zeros((info.channels, info.channels))
-    if info.channels > 1:
-        blocks = (block for _, block in _channel_blocks(info, 0))
-        audible = (block for block in blocks if block.shape[1] == info.channels and np.mean(block**2) > _AUDIBLE_POWER)
-        for block in itertools.islice(audible, _LISTEN_S):
+    audible_s = 0.0
+    for _, block in _channel_blocks(info, 0) if info.channels > 1 else ():
+        if block.shape[1] == info.channels:
             products += block.T @ block
+            audible_s += len(block) / SAMPLE_RATE_HZ * (np.mean(block**2) > _AUDIBLE_POWER)
+        if audible_s > _LISTEN_S:
+            break
     return tuple(_mix_weights(products).tolist())
 
 

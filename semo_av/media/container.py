@@ -1,6 +1,7 @@
 """Opening a media file safely, choosing its streams, and decoding from a given time."""
 
 import itertools
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, Literal
 
 import av
 from av.container import InputContainer
-from av.stream import Disposition
+from av.stream import Discard, Disposition
 
 from semo_av.errors import InputError
 from semo_av.media.info import MAX_PIXELS, Damage, MediaInfo
@@ -23,6 +24,8 @@ _FORMATS = (
 )
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "file", "enable_drefs": "0"}
 _DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
+_FRAMING_BYTES = 1024
+_REORDERING_S = 0.25
 
 
 @contextmanager
@@ -101,6 +104,26 @@ def decode_from(
                 return
 
 
+def _stream_packets(container: InputContainer, stream: Any, info: MediaInfo, damage: Damage) -> Iterator[av.Packet]:
+    if container.format.name.startswith("mov"):
+        for other in container.streams:  # Then reading the sound does not read the picture's gigabytes too.
+            other.discard = Discard.default if other is stream else Discard.all
+    if not container.format.name.startswith("matroska"):
+        yield from packets(container, stream)
+        return
+    # This demuxer steps over damage without a word. Unread bytes tell that from a pause in a screen recording.
+    position, end_s, stepped_over = math.inf, math.inf, False
+    for packet in packets(container):
+        stepped_over |= (packet.pos or 0) - position > _FRAMING_BYTES
+        position = (packet.pos or 0) + packet.size
+        if packet.stream_index == stream.index:
+            start_s = float((packet.pts or 0) * stream.time_base) - info.origin_s
+            if stepped_over and start_s - end_s > _REORDERING_S:
+                damage.add(end_s, start_s - end_s)
+            end_s, stepped_over = start_s + float((packet.duration or 0) * stream.time_base), False
+            yield packet
+
+
 def _decode(
     container: InputContainer,
     stream: Any,
@@ -110,7 +133,7 @@ def _decode(
 ) -> Iterator[tuple[float, Any]]:
     decoder, tick_s, time_s = stream.codec_context, float(stream.time_base), 0.0
     decoder.thread_count = 1  # Chunks run side by side, which costs less than threads do.
-    source = packets(container, stream)
+    source = _stream_packets(container, stream, info, damage)
     if stream.type == "video":
         decoder.options = dict(_DECODER_OPTIONS)
         source = itertools.dropwhile(lambda packet: not packet.is_keyframe, source)
@@ -127,7 +150,8 @@ def _decode(
                 damage.add(at_s, (packet.duration or 0) * tick_s or 1 / (info.fps or 50))
             continue
         if packet and slots is not None:
-            slots.append(packet.dts or 0)
+            # Frames that the decoder drops after a seek give up their slots.
+            slots[:] = [*slots, packet.dts or 0][-decoder.reorder_depth - 1 :]
         for frame in frames:
             stamp = slots.pop(0) if slots else frame.pts
             if stamp is not None:

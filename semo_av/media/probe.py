@@ -1,9 +1,7 @@
 """Finding out what a recording is, and refusing what cannot be used."""
 
-import contextlib
 import dataclasses
 import math
-import wave
 from pathlib import Path
 from typing import Any
 
@@ -111,13 +109,23 @@ def _stated_end_s(path: Path, container: InputContainer, streams: list[Any], ori
     if name == "avi" and first.type == "video":  # FFmpeg shortens an AVI or WAV header's length to fit the file.
         return float(first.frames * first.time_base)
     if name == "wav":
-        with contextlib.suppress(wave.Error, EOFError, RuntimeError), wave.open(str(path)) as sound:
-            is_streamed = sound.getnframes() * sound.getsampwidth() * sound.getnchannels() > 0x7FF00000
-            return origin_s if is_streamed else sound.getnframes() / first.rate
+        return 8 * _wav_data_bytes(path) / first.bit_rate if first.codec_context.name.startswith("pcm") else origin_s
     if name.startswith(("matroska", "flv", "nut", "asf", "ogg")):
         stated_s = (container.duration or 0) / 1e6  # Some writers give the end, and others the length.
         return stated_s if stated_s > origin_s else origin_s + stated_s
     return max(_start_s(stream) + float((stream.duration or 0) * stream.time_base) for stream in streams)
+
+
+def _wav_data_bytes(path: Path) -> int:
+    """The size in the header, or zero. The `wave` module would refuse 24-bit and floating-point files."""
+    with path.open("rb") as file:
+        file.seek(12)
+        while len(header := file.read(8)) == 8 and header[:4].strip(b"\0"):
+            size = int.from_bytes(header[4:], "little")
+            if header[:4] == b"data":
+                return size if size < 0x7FF00000 else 0  # A recorder that cannot seek back writes a huge size.
+            file.seek(size + size % 2, 1)
+    return 0
 
 
 def _last_time_s(path: Path, container: InputContainer, streams: list[Any], stated_end_s: float) -> float:
