@@ -4,7 +4,7 @@ import numpy as np
 
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.voice.catalog import CUE_NAMES
-from semo_av.voice.frames import FRAMES_PER_S, smooth
+from semo_av.voice.frames import FRAMES_PER_S, median, quantiles, smooth
 from semo_av.voice.prosody import Prosody
 from semo_av.voice.spectra import Spectra
 
@@ -20,7 +20,7 @@ def contour_skew(times_s: FloatArray, pitch_st: FloatArray) -> float:
     """
     even_s = np.linspace(times_s[0], times_s[-1], 100)
     contour = np.interp(even_s, times_s, pitch_st)
-    weights = np.maximum(contour - np.quantile(contour, 0.05), 0) + 0.5
+    weights = np.maximum(contour - quantiles(contour, [0.05]), 0) + 0.5
     offsets = even_s - np.average(even_s, weights=weights)
     return float(np.average(offsets**3, weights=weights) / np.average(offsets**2, weights=weights) ** 1.5)
 
@@ -46,17 +46,12 @@ def syllable_nuclei(prosody: Prosody, spectra: Spectra) -> IntArray:
     return peaks[near_voice[peaks] & (level_db[peaks] > level_db.max() - 30)]
 
 
-def _median(values: FloatArray) -> float:
-    known = values[~np.isnan(values)]
-    return float(np.median(known)) if len(known) else np.nan
-
-
 def _pitch_cues(prosody: Prosody) -> dict[str, float]:
     times_s = np.flatnonzero(prosody.voiced) / FRAMES_PER_S
     pitch_st = prosody.pitch_st[prosody.voiced]
-    low, level, peak = np.quantile(pitch_st, [0.03, 0.5, 0.97])
+    low, level, peak = quantiles(pitch_st, [0.03, 0.5, 0.97])
     offsets_s = times_s - times_s.mean()
-    ending = _median(pitch_st[-_EDGE:])
+    ending = median(pitch_st[-_EDGE:])
     return {
         "pitch_peak": peak,
         "pitch_level": level,
@@ -64,8 +59,8 @@ def _pitch_cues(prosody: Prosody) -> dict[str, float]:
         "pitch_slope": offsets_s @ pitch_st / (offsets_s @ offsets_s),
         "pitch_skew": contour_skew(times_s, pitch_st),
         "pitch_ending": ending,
-        "pitch_rise": ending - _median(pitch_st[:_EDGE]),
-        "pitch_movement": _median(np.abs(np.diff(prosody.pitch_st))) * FRAMES_PER_S,
+        "pitch_rise": ending - median(pitch_st[:_EDGE]),
+        "pitch_movement": median(np.abs(np.diff(prosody.pitch_st))) * FRAMES_PER_S,
     }
 
 
@@ -77,7 +72,7 @@ def measure_cues(prosody: Prosody, spectra: Spectra) -> FloatArray:
     harmonics_db = spectra.harmonics_db(prosody.pitch_st, 2)
     cues = _pitch_cues(prosody) | {
         "intensity": 10 * np.log10(np.mean(10 ** (intensity_db / 10))),
-        "intensity_range": np.ptp(np.quantile(intensity_db, [0.1, 0.95])),
+        "intensity_range": np.ptp(quantiles(intensity_db, [0.1, 0.95])),
         "effort": np.average(
             (spectra.band_db(1000, 4000) - spectra.band_db(60, 1000))[voiced], weights=10 ** (intensity_db / 20)
         ),
@@ -85,10 +80,10 @@ def measure_cues(prosody: Prosody, spectra: Spectra) -> FloatArray:
         "syllables": syllables,
         "voiced_s": voiced.sum() / FRAMES_PER_S,
         "voiced_share": voiced.mean(),
-        **{f"f{number}": _median(hz) for number, hz in enumerate(prosody.formants_hz.T, 1)},
+        **{f"f{number}": median(hz) for number, hz in enumerate(prosody.formants_hz.T, 1)},
         "harmonicity": prosody.harmonicity_db[voiced].mean(),
         "jitter": 100 * prosody.jitter,
         "shimmer": 100 * prosody.shimmer,
-        "breathiness": _median(harmonics_db[:, 0] - harmonics_db[:, 1]),
+        "breathiness": median(harmonics_db[:, 0] - harmonics_db[:, 1]),
     }
     return np.array([cues[name] for name in CUE_NAMES], float)

@@ -10,12 +10,13 @@ from semo_av.arrays import FloatArray
 from semo_av.voice.cues import measure_cues
 from semo_av.voice.features import measure_features
 from semo_av.voice.frames import FRAMES_PER_S
+from semo_av.voice.likeness import is_voice
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.prosody import measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
 from semo_av.voice.spectra import measure_spectra
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever a result changes: caches and trained models depend on it."""
 
 
@@ -51,7 +52,7 @@ def _measure(utterance: Utterance) -> VoiceMeasures | None:
     gain = float(np.sqrt(np.mean(np.square(centred, dtype=float))))
     samples = centred / gain
     prosody, spectra = measure_prosody(samples), measure_spectra(samples)
-    if prosody.voiced.sum() < 6:
+    if not is_voice(prosody, spectra):
         return None
     prosody = replace(prosody, intensity_db=prosody.intensity_db + 20 * np.log10(gain))
     cues = measure_cues(prosody, spectra)

@@ -1,5 +1,8 @@
 """The 10 ms grid that all voice measures share, and small operations on series of frames."""
 
+import math
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -28,4 +31,18 @@ def smooth(values: FloatArray, width: int) -> FloatArray:
 
 
 def decibels(power: FloatArray) -> FloatArray:
-    return 10 * np.log10(np.maximum(power, 1e-30))
+    return 10 / math.log(10) * np.log(np.maximum(power, 1e-30))
+
+
+def quantiles(values: FloatArray, levels: Sequence[float]) -> FloatArray:
+    """Quantiles down the first axis. On an utterance's few frames this is several times faster than `np.quantile`."""
+    ordered = np.sort(values, axis=0)
+    places = np.array(levels) * (len(values) - 1)
+    below = ordered[places.astype(int)]
+    return below + ((ordered[np.ceil(places).astype(int)] - below).T * (places % 1)).T
+
+
+def median(values: FloatArray) -> float:
+    """Of the values that are known; NaN when none is."""
+    known = np.sort(values[~np.isnan(values)])
+    return float(known[(len(known) - 1) // 2] + known[len(known) // 2]) / 2 if len(known) else math.nan

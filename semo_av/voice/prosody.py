@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import parselmouth
 from parselmouth.praat import call
+from scipy.fft import irfft, rfft
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
-from semo_av.voice.frames import FRAMES_PER_S, HOP, runs
+from semo_av.voice.frames import FRAMES_PER_S, HOP, median, runs
 
 PITCH_RANGE_HZ = (55, 900)
 """From a creaky bass to a child's shriek."""
@@ -39,12 +40,12 @@ def measure_prosody(samples: FloatArray) -> Prosody:
     # A multiple of 8 frames keeps the transforms fast.
     padded = np.pad(samples.astype(float), (_PADDING * HOP, (_PADDING + -frames % 8) * HOP))
     times_s = (np.arange(frames) + _PADDING + 0.5) / FRAMES_PER_S
-    spectrum = np.fft.rfft(padded)
+    spectrum = rfft(padded)
     hz = np.fft.rfftfreq(len(padded), 1 / SAMPLE_RATE_HZ)
     sound = parselmouth.Sound(padded, SAMPLE_RATE_HZ)
 
-    # The low harmonics carry the pitch. Without the rest, hiss offers no false candidates and Praat takes half the time.
-    low = _resampled(spectrum * (hz > 45) / np.sqrt(1 + (hz / 1200) ** 8), 8000)
+    # The low harmonics carry the pitch. Without rumble and hiss, Praat errs less and takes half the time.
+    low = _resampled(spectrum * hz / np.sqrt((hz**2 + 150**2) * (1 + (hz / 1200) ** 8)), 4000)
     pitch = low.to_pitch_ac(
         1 / FRAMES_PER_S,
         PITCH_RANGE_HZ[0],
@@ -75,7 +76,7 @@ def measure_prosody(samples: FloatArray) -> Prosody:
 def _resampled(spectrum: np.ndarray, rate_hz: int) -> parselmouth.Sound:
     """Cutting the spectrum short resamples ten times faster than Praat does."""
     length = 2 * (len(spectrum) - 1) * rate_hz // SAMPLE_RATE_HZ
-    return parselmouth.Sound(np.fft.irfft(spectrum[: length // 2 + 1], length), rate_hz)
+    return parselmouth.Sound(irfft(spectrum[: length // 2 + 1], length), rate_hz)
 
 
 def _nearest(track: parselmouth.Sampled, times_s: FloatArray) -> np.ndarray:
@@ -84,7 +85,7 @@ def _nearest(track: parselmouth.Sampled, times_s: FloatArray) -> np.ndarray:
 
 
 def _formants(sound: parselmouth.Sound, times_s: FloatArray) -> FloatArray:
-    formant = sound.to_formant_burg(2 / FRAMES_PER_S, maximum_formant=sound.sampling_frequency / 2)
+    formant = sound.to_formant_burg(3 / FRAMES_PER_S, maximum_formant=sound.sampling_frequency / 2)
     hz = np.column_stack([call(formant, "To Matrix", number).values[0] for number in (1, 2, 3)])
     return np.where(hz > 0, hz, np.nan)[_nearest(formant, times_s)]
 
@@ -106,7 +107,7 @@ def mend_octave_jumps(pitch_st: FloatArray) -> FloatArray:
     mended[~is_kept] = np.nan
     if not is_kept.any():
         return mended
-    level = np.median(mended[is_kept])
+    level = median(mended)
     for start, end in zip(starts, ends, strict=True):
         stretch = mended[start:end]
         if abs(stretch.mean() - level) > 8 and end - start < 0.4 * is_kept.sum():

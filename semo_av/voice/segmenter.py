@@ -1,15 +1,17 @@
 """Cutting a stream of sound into utterances, causally and whatever the gain.
 
-A frame is *active* when it stands above the recent noise floor, and *voiced* when it is also periodic. An utterance is
-a stretch of voiced frames with the active frames (consonants) around them. Every decision rests on the last few
+A frame is *active* when it stands above the recent noise floor, and a *vowel* when it is also periodic or, as in
+creak and whisper, near the peak level. An utterance is vowels with the active frames (consonants) around them. Every decision rests on the last few
 seconds and on the recording's clock alone, so a reader that starts `WARM_UP_S` early finds the same utterances as
 one that reads from the beginning.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.fft import irfft, rfft
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
@@ -23,15 +25,17 @@ LONGEST_S = 10.5
 _PAUSE = 34
 _CONSONANT = 20
 _MARGIN = 2
-_FEWEST_VOICED = 5
+_FEWEST_VOWELS = 8
 _FLOOR_MEMORY = 300
+_SYLLABLE = 40
 _CUT_EVERY = 500
 _CUT_SEARCH = (250, 50)
 _MEMORY = 2 * _CUT_EVERY + _FLOOR_MEMORY
 
 _ABOVE_FLOOR_DB = 9.0
-_BELOW_PEAK_DB = 40.0
-_PERIODIC = 0.33
+_BELOW_PEAK_DB = 45.0
+_NEAR_PEAK_DB = 18.0
+_PERIODIC = 0.36
 
 _WINDOW = np.hanning(4 * HOP).astype(np.float32)
 _FFT = 1024
@@ -55,10 +59,10 @@ class Utterance:
 
 def _describe(frames: FloatArray) -> tuple[FloatArray, BoolArray]:
     """The level of each frame in each band, and whether the frame is periodic."""
-    magnitude = np.abs(np.fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * _WINDOW, _FFT))
+    magnitude = np.abs(rfft((frames - frames.mean(axis=1, keepdims=True)) * _WINDOW, _FFT))
     level_db = decibels(np.add.reduceat(magnitude**2, _BAND_EDGES, axis=1)[:, :-1])
     # Magnitude, not power, keeps one strong resonance in noise from passing for a pitch.
-    correlation = np.fft.irfft(magnitude[:, :257] * _HARMONIC_BAND)
+    correlation = irfft(magnitude[:, :257] * _HARMONIC_BAND)
     return level_db, (correlation[:, _LAGS] / _TAPER).max(axis=1) > _PERIODIC * correlation[:, 0]
 
 
@@ -77,9 +81,23 @@ def _steadied(level_db: FloatArray) -> FloatArray:
     return smooth(np.concatenate([level_db[:1], level_db[:1], level_db]), 5)[:-2]
 
 
-def _stands_out(level_db: FloatArray, floor_db: FloatArray) -> BoolArray:
-    """Two bands must agree, since one alone rises that far by chance."""
-    return np.sort(level_db - floor_db, axis=1)[:, -2] > _ABOVE_FLOOR_DB
+def _clearance_db(level_db: FloatArray, floor_db: FloatArray) -> FloatArray:
+    """How far the second clearest band is above its floor: one band alone rises far by chance."""
+    return np.sort(level_db - floor_db, axis=1)[:, -2]
+
+
+def _speech_db(level_db: FloatArray) -> FloatArray:
+    """The level of the strongest band between rumble and hiss."""
+    return level_db[:, 1:-1].max(axis=1)
+
+
+def _judge(below_peak_db: Any, clearance_db: Any, rise_db: Any, periodic: Any) -> tuple[Any, Any]:
+    """Whether a frame is active and whether it is a vowel, for one frame or an array of them.
+
+    The rise is the clearance over the last syllable's floor. A whisper rises again and again; a fan does so once.
+    """
+    active = (clearance_db > _ABOVE_FLOOR_DB) & (below_peak_db < _BELOW_PEAK_DB)
+    return active, active & (periodic | ((below_peak_db < _NEAR_PEAK_DB) & (rise_db > 1.5 * _ABOVE_FLOOR_DB)))
 
 
 class Segmenter:
@@ -94,7 +112,7 @@ class Segmenter:
         self._periodic: BoolArray = np.empty(0, bool)
         self._free_from = self._first
         self._opened: int | None = None
-        self._last_voiced = self._last_speech = self._first
+        self._last_vowel = self._last_speech = self._first
         self._peak_db = -np.inf
 
     @property
@@ -122,11 +140,12 @@ class Segmenter:
         self._level_db = np.concatenate([self._level_db, level_db])
         self._periodic = np.concatenate([self._periodic, periodic])
 
-        recent_db = self._level_db[max(known - _FLOOR_MEMORY - 4, 0) :]
-        floor_db = _trailing_minimum(_steadied(recent_db), _FLOOR_MEMORY)[-len(periodic) :]
-        states = zip(
-            level_db.max(axis=1).tolist(), _stands_out(level_db, floor_db).tolist(), periodic.tolist(), strict=True
+        steady_db = _steadied(self._level_db[max(known - _FLOOR_MEMORY - 4, 0) :])
+        clearance_db, rise_db = (
+            _clearance_db(level_db, _trailing_minimum(steady_db, memory)[-len(periodic) :]).tolist()
+            for memory in (_FLOOR_MEMORY, _SYLLABLE)
         )
+        states = zip(_speech_db(level_db).tolist(), clearance_db, rise_db, periodic.tolist(), strict=True)
         found = [done for frame, state in enumerate(states, self._first + known) for done in self._step(frame, *state)]
 
         old = max(len(self._periodic) - _MEMORY, 0)
@@ -135,18 +154,20 @@ class Segmenter:
         self._level_db, self._periodic = self._level_db[old:], self._periodic[old:]
         return found
 
-    def _step(self, frame: int, level_db: float, active: bool, periodic: bool) -> list[Utterance]:
+    def _step(
+        self, frame: int, level_db: float, clearance_db: float, rise_db: float, periodic: bool
+    ) -> list[Utterance]:
         # The peak fades by 5 dB a second. It ends an utterance whose echo, or a hum, is still above the floor.
         self._peak_db = max(self._peak_db - 5 / FRAMES_PER_S, level_db)
-        active = active and level_db > self._peak_db - _BELOW_PEAK_DB
-        if active and periodic:
-            self._last_voiced = frame
+        active, vowel = _judge(self._peak_db - level_db, clearance_db, rise_db, periodic)
+        if vowel:
+            self._last_vowel = frame
             if self._opened is None:
                 self._opened = frame
         if self._opened is None:
             self._peak_db = level_db
             return []
-        if active and frame - self._last_voiced <= _CONSONANT:
+        if active and frame - self._last_vowel <= _CONSONANT:
             self._last_speech = frame
         if frame - self._last_speech >= _PAUSE:
             return self._close(frame + 1)
@@ -165,7 +186,7 @@ class Segmenter:
         """Unbroken speech is cut at its deepest dip shortly before each fixed time on the clock."""
         assert self._opened is not None
         earliest, latest = (now - back - self._first for back in _CUT_SEARCH)
-        dip = int(np.argmin(smooth(self._level_db[earliest:latest].max(axis=1), 9)))
+        dip = int(np.argmin(smooth(_speech_db(self._level_db[earliest:latest]), 9)))
         return self._hand_over(self._opened, self._first + earliest + dip, now)
 
     def _hand_over(self, opened: int, end: int, now: int) -> list[Utterance]:
@@ -173,15 +194,17 @@ class Segmenter:
         begin = max(opened - _FLOOR_MEMORY, self._free_from, self._first, now - 2 * _CUT_EVERY) - self._first
         level_db = self._level_db[begin : end - self._first]
         seen_db = self._level_db[max(min(begin, now - _FLOOR_MEMORY - self._first), 0) : now - self._first]
-        active = _stands_out(level_db, _steadied(seen_db).min(axis=0))
-        active &= level_db.max(axis=1) > level_db.max() - _BELOW_PEAK_DB - 10
-        voiced = np.flatnonzero(active & self._periodic[begin : end - self._first])
+        speech_db, clearance_db = _speech_db(level_db), _clearance_db(level_db, _steadied(seen_db).min(axis=0))
+        opening = max(opened - self._first - begin, 0)
+        periodic = self._periodic[begin : end - self._first]
+        active, is_vowel = _judge(speech_db[opening:].max() - speech_db, clearance_db, clearance_db, periodic)
+        vowels = np.flatnonzero(is_vowel)
         # Hindsight reaches back from the opening only as far as a pause.
-        pauses = np.flatnonzero((np.diff(voiced) > _PAUSE) & (voiced[1:] <= opened - self._first - begin))
-        voiced = voiced[pauses[-1] + 1 :] if len(pauses) else voiced
-        if len(voiced) < _FEWEST_VOICED:
+        pauses = np.flatnonzero((np.diff(vowels) > _PAUSE) & (vowels[:-1] < opening))
+        vowels = vowels[pauses[-1] + 1 :] if len(pauses) else vowels
+        if len(vowels) < _FEWEST_VOWELS:
             return []
-        reach = max(voiced[0] - _CONSONANT, 0)
+        reach = max(vowels[0] - _CONSONANT, 0)
         start = begin + max(reach + int(np.argmax(active[reach:])) - _MARGIN, 0)
         self._free_from = end
         samples = self._samples[self._lead :][start * HOP : (end - self._first) * HOP]

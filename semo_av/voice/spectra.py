@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.fft import rfft
 
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
@@ -14,7 +15,7 @@ MFCCS = 20
 _SHORT = np.hamming(400).astype(np.float32)
 _LONG = np.hanning(800).astype(np.float32)
 HZ = np.fft.rfftfreq(512, 1 / SAMPLE_RATE_HZ).astype(np.float32)
-FINE_HZ = np.fft.rfftfreq(1024, 1 / SAMPLE_RATE_HZ).astype(np.float32)
+FINE_HZ = np.fft.rfftfreq(1024, 1 / SAMPLE_RATE_HZ)[:321].astype(np.float32)
 
 
 def _mel_filters() -> FloatArray:
@@ -60,7 +61,7 @@ class Spectra:
 
 def _power(samples: FloatArray, window: FloatArray, size: int) -> FloatArray:
     """With a floor 70 dB under the mean, so that digital silence looks like a very quiet room."""
-    power = np.abs(np.fft.rfft(windows(samples, len(window)) * window, size)) ** 2
+    power = np.abs(rfft(windows(samples, len(window)) * window, size)) ** 2
     return power + 1e-7 * power.mean()
 
 
@@ -70,7 +71,7 @@ def measure_spectra(samples: FloatArray) -> Spectra:
     crossings = windows(np.diff(samples > 0, prepend=False), len(_SHORT))  # type: ignore[arg-type]
     return Spectra(
         power=power,
-        fine_db=decibels(_power(samples, _LONG, 1024)),
+        fine_db=decibels(_power(samples, _LONG, 1024)[:, : len(FINE_HZ)]),
         mel_db=mel_db,
         mfcc=mel_db @ _TO_MFCC,
         zero_crossing_rate=np.count_nonzero(crossings, axis=1) * SAMPLE_RATE_HZ / len(_SHORT),
