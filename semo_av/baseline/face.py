@@ -7,12 +7,14 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.norms import Norms, Reference
+from semo_av.face.catalog import MEASURE_NAMES
 
 _BLOCK_S = 0.7
 """Longer than a blink or a syllable, so that a block's median shows neither."""
 _MOST_BLOCKS = 200
 _LOOK_WIDTH = 30.0
 """Blocks are one look while their squared distance, in deviations within a state, is well below this."""
+_NEARLY_SHUT = 2.0
 _POSE = ("head_", "gaze_")
 
 
@@ -21,14 +23,13 @@ def _median(rows: FloatArray) -> FloatArray:
         return np.nanmedian(rows, axis=0) if np.isnan(rows).any() else np.median(rows, axis=0)
 
 
-def given_face(norms: Norms, frames: FloatArray) -> Reference:
-    """The median of neutral frames, whose columns are ``norms.names``.
+def given_face(measures: FloatArray) -> FloatArray:
+    """The median of neutral frames, whose columns are the catalog's.
 
-    A neutral recording may hold speech, so the frames in which the lips are parted most are left out.
+    A neutral recording may hold speech, so only the frames in which the lips are nearest shut count.
     """
-    opening = frames[:, norms.names.index("mouth_opening")]
-    centre = _median(frames[opening <= np.quantile(opening, 0.2) + 2])
-    return Reference(centre, np.zeros_like(centre))
+    opening = measures[:, MEASURE_NAMES.index("mouth_opening")]
+    return _median(measures[opening <= np.quantile(opening, 0.2) + _NEARLY_SHUT])
 
 
 def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]) -> Reference:
