@@ -138,7 +138,7 @@ class Recording:
 
 
 def _losses(info: MediaInfo, damaged_s: float) -> list[str]:
-    notes = []
+    notes = [f"the {part} cannot be decoded, so it was not measured" for part in info.unreadable]
     if info.missing_s:
         stated_s = info.duration_s + info.missing_s
         notes.append(f"the file is truncated: the last {info.missing_s:.1f} s of {stated_s:.1f} s are missing")

@@ -31,7 +31,7 @@ def chunk_task(kind: str, info: MediaInfo, span_s: Span, settings: dict[str, Any
 
 def entry_name(task: Task) -> str:
     """A name for all that decides a task's result, apart from the file's content."""
-    deciding = json.dumps({**task, "path": None}, sort_keys=True)
+    deciding = json.dumps({**task, "path": None, "info": None}, sort_keys=True)
     return f"{task['kind']}-{hashlib.sha256(deciding.encode()).hexdigest()[:24]}.npz"
 
 

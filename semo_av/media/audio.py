@@ -79,14 +79,16 @@ def to_mono_16k(samples: ArrayLike, rate_hz: float) -> FloatArray:
 
 
 def choose_mix(info: MediaInfo) -> tuple[float, ...]:
-    """Weights for the whole recording, from its first audible half minute, so that the gain never changes."""
+    """Weights for the whole recording, from up to half a minute of audible sound, so that the gain never changes."""
     products = np.zeros((info.channels, info.channels))
     audible_s = 0.0
     for _, block in _channel_blocks(info, 0) if info.channels > 1 else ():
         if block.shape[1] == info.channels:
             products += block.T @ block
             audible_s += len(block) / SAMPLE_RATE_HZ * (np.mean(block**2) > _AUDIBLE_POWER)
-        if audible_s > _LISTEN_S:
+        power = np.diag(products)
+        is_one_signal = (products**2 > 0.9 * np.outer(power, power)).all()
+        if audible_s > (0 if is_one_signal else _LISTEN_S):
             break
     return tuple(_mix_weights(products).tolist())
 

@@ -25,7 +25,8 @@ _FORMATS = (
 _OPTIONS = {"format_whitelist": _FORMATS, "protocol_whitelist": "file", "enable_drefs": "0"}
 _DECODER_OPTIONS = {"max_pixels": str(MAX_PIXELS)}
 _FRAMING_BYTES = 1024
-_REORDERING_S = 0.25
+_LONGEST_STEP_S = 0.25
+_CLOCK_RESET_S = 2.0
 
 
 @contextmanager
@@ -60,12 +61,14 @@ def main_stream(container: InputContainer, kind: Kind) -> Any:
     return max(streams, key=lambda stream: bool(stream.disposition & Disposition.default), default=None)
 
 
-def packets(container: InputContainer, *streams: Any) -> Iterator[av.Packet]:
+def packets(
+    container: InputContainer, *streams: Any, on_damage: Callable[[], None] = lambda: None
+) -> Iterator[av.Packet]:
     """The streams' packets, up to the end of the file or the point where it stops making sense."""
     try:
         yield from (packet for packet in container.demux(*streams) if packet.size)
     except (av.InvalidDataError, av.EOFError):
-        return
+        on_damage()
 
 
 def seek(container: InputContainer, stream: Any, file_time_s: float) -> bool:
@@ -105,22 +108,26 @@ def decode_from(
 
 
 def _stream_packets(container: InputContainer, stream: Any, info: MediaInfo, damage: Damage) -> Iterator[av.Packet]:
-    if container.format.name.startswith("mov"):
-        for other in container.streams:  # Then reading the sound does not read the picture's gigabytes too.
+    """Demuxers step over damage without a word. Unread bytes tell that from a pause in a screen recording."""
+    is_indexed = container.format.name.startswith("mov")
+    if is_indexed:  # Then reading the sound need not read the picture's gigabytes too.
+        for other in container.streams:
             other.discard = Discard.default if other is stream else Discard.all
-    if not container.format.name.startswith("matroska"):
-        yield from packets(container, stream)
-        return
-    # This demuxer steps over damage without a word. Unread bytes tell that from a pause in a screen recording.
-    position, end_s, stepped_over = math.inf, math.inf, False
-    for packet in packets(container):
-        stepped_over |= (packet.pos or 0) - position > _FRAMING_BYTES
-        position = (packet.pos or 0) + packet.size
+    position, end_s, stepped_over, tick_s = math.inf, math.inf, False, float(stream.time_base)
+
+    def lose_the_rest() -> None:
+        damage.add(end_s, info.duration_s - end_s)
+
+    for packet in packets(container, on_damage=lose_the_rest):
+        if not is_indexed and packet.pos is not None:
+            stepped_over |= packet.pos - position > _FRAMING_BYTES
+            position = packet.pos + packet.size
         if packet.stream_index == stream.index:
-            start_s = float((packet.pts or 0) * stream.time_base) - info.origin_s
-            if stepped_over and start_s - end_s > _REORDERING_S:
-                damage.add(end_s, start_s - end_s)
-            end_s, stepped_over = start_s + float((packet.duration or 0) * stream.time_base), False
+            if packet.dts is not None:
+                start_s = packet.dts * tick_s - info.origin_s
+                if stepped_over and start_s - end_s > _LONGEST_STEP_S:
+                    damage.add(end_s, start_s - end_s)
+                end_s, stepped_over = start_s + (packet.duration or 0) * tick_s, False
             yield packet
 
 
@@ -131,14 +138,15 @@ def _decode(
     damage: Damage,
     prepare: Callable[[av.Packet], None] | None,
 ) -> Iterator[tuple[float, Any]]:
-    decoder, tick_s, time_s = stream.codec_context, float(stream.time_base), 0.0
+    decoder, tick_s, is_video = stream.codec_context, float(stream.time_base), stream.type == "video"
     decoder.thread_count = 1  # Chunks run side by side, which costs less than threads do.
     source = _stream_packets(container, stream, info, damage)
-    if stream.type == "video":
+    if is_video:
         decoder.options = dict(_DECODER_OPTIONS)
         source = itertools.dropwhile(lambda packet: not packet.is_keyframe, source)
     # AVI stores no presentation times: the frames, in the order shown, take the packets' slots in turn.
-    slots: list[int] | None = [] if stream.type == "video" and container.format.name == "avi" else None
+    slots: list[int] | None = [] if is_video and container.format.name == "avi" else None
+    next_s, latest_s = 0.0, -math.inf
     for packet in itertools.chain(source, [None]):
         if packet and prepare:
             prepare(packet)
@@ -146,15 +154,19 @@ def _decode(
             frames = decoder.decode(packet)
         except av.FFmpegError:
             if packet:
-                at_s = time_s if packet.pts is None else packet.pts * tick_s - info.origin_s
+                at_s = next_s if packet.pts is None else packet.pts * tick_s - info.origin_s
                 damage.add(at_s, (packet.duration or 0) * tick_s or 1 / (info.fps or 50))
             continue
-        if packet and slots is not None:
-            # Frames that the decoder drops after a seek give up their slots.
+        if packet and slots is not None:  # Frames that the decoder drops after a seek give up their slots.
             slots[:] = [*slots, packet.dts or 0][-decoder.reorder_depth - 1 :]
         for frame in frames:
             stamp = slots.pop(0) if slots else frame.pts
-            if stamp is not None:
-                time_s = round(stamp * tick_s - info.origin_s, 6)
+            time_s = next_s if stamp is None else round(stamp * tick_s - info.origin_s, 6)
+            next_s = time_s + (1 / info.fps if is_video else frame.samples / frame.rate)
+            latest_s = max(latest_s, time_s)
+            if time_s < latest_s - _CLOCK_RESET_S:
+                raise InputError(
+                    f"{info.path}: its clock jumps back from {latest_s:.1f} s to {time_s:.1f} s, as when "
+                    "recordings are joined byte by byte; analyse the parts, or convert it with a video editor"
+                )
             yield time_s, frame
-            time_s += frame.samples / frame.rate if stream.type == "audio" else 1 / (info.fps or 1)

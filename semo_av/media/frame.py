@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from semo_av.arrays import FloatArray, Image
+from semo_av.media.colour import BT2020_TO_BT709
 
 Box = tuple[float, float, float, float]
 
@@ -28,6 +30,7 @@ class Frame:
     planes: tuple[Plane, ...] = field(repr=False)
     """Y, U and V, or a single plane of RGB."""
     to_rgb: FloatArray | None = field(default=None, repr=False)
+    hdr_curve: NDArray[np.uint8] | None = field(default=None, repr=False)
 
     def rgb(self, box: Box | None = None, size: tuple[int, int] | None = None) -> Image:
         """The part in `box` (left, top, right, bottom), scaled to `size` (width, height), as a new array.
@@ -38,7 +41,10 @@ class Frame:
         width, height = size or (max(1, round(right - left)), max(1, round(bottom - top)))
         window = np.array([[(right - left) / width, 0, left], [0, (bottom - top) / height, top], [0, 0, 1]])
         parts = [_sample(plane, window, width, height) for plane in self.planes]
-        return parts[0] if self.to_rgb is None else cv2.transform(cv2.merge(parts), self.to_rgb)
+        image: Any = parts[0] if self.to_rgb is None else cv2.transform(cv2.merge(parts), self.to_rgb)
+        if self.hdr_curve is not None:
+            image = cv2.transform(cv2.LUT(image, self.hdr_curve), BT2020_TO_BT709)
+        return image
 
 
 def _sample(plane: Plane, window: FloatArray, width: int, height: int) -> Any:
@@ -91,21 +97,3 @@ def placement(
     linear = np.diag(stored) @ np.reshape(turn, (2, 2)) / (zoom * np.array(shown))
     shift = (np.array(stored) - linear @ canvas) / 2
     return np.vstack([np.column_stack([linear, shift]), [0, 0, 1]])
-
-
-@functools.cache
-def yuv_to_rgb(colorspace: int, full_range: bool) -> FloatArray:
-    """The 3×4 matrix for a colour space, numbered as in ITU-T H.273. An untagged picture is BT.601, as in FFmpeg."""
-    weights = {1: (0.2126, 0.0722), 4: (0.30, 0.11), 7: (0.212, 0.087), 9: (0.2627, 0.0593), 10: (0.2627, 0.0593)}
-    red, blue = weights.get(colorspace, (0.299, 0.114))
-    green = 1 - red - blue
-    linear = np.array(
-        [
-            [1, 0, 2 * (1 - red)],
-            [1, -2 * blue * (1 - blue) / green, -2 * red * (1 - red) / green],
-            [1, 2 * (1 - blue), 0],
-        ]
-    )
-    if not full_range:
-        linear *= (255 / 219, 255 / 224, 255 / 224)
-    return np.column_stack([linear, -linear @ (0 if full_range else 16, 128, 128)])

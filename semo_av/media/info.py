@@ -42,6 +42,8 @@ class MediaInfo:
     pixel_aspect: float = 1.0
     skippable: bool = False
     """Whether the decoder can leave out frames that no other refers to, with no effect on the rest."""
+    unreadable: tuple[str, ...] = ()
+    """Which of "picture" and "sound" the file holds in a form that cannot be decoded."""
 
     def check_channel(self, channel: int | None) -> None:
         if channel is not None and not 1 <= channel <= self.channels:
@@ -57,7 +59,8 @@ class Damage:
     lost_s: float = 0.0
 
     def add(self, start_s: float, length_s: float) -> None:
-        self.lost_s += max(min(start_s + length_s, self.end_s) - max(start_s, self.start_s), 0.0)
+        if length_s > 0:
+            self.lost_s += max(min(start_s + length_s, self.end_s) - max(start_s, self.start_s), 0.0)
 
 
 def check_size(path: Path, width: int, height: int) -> None:

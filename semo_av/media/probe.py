@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from av.container import InputContainer
+from av.stream import Disposition
 
 from semo_av.errors import InputError
 from semo_av.media.audio import choose_mix
@@ -29,13 +30,17 @@ def probe(path: Path) -> MediaInfo:
         return _probe_pictures(path)
     with open_media(path) as container:
         info = _probe_streams(path, container)
+        has_picture = any(not stream.disposition & Disposition.attached_pic for stream in container.streams.video)
+        has_sound = bool(container.streams.audio)
     if info.kind == "video":
         info = _with_picture(info)
     if info.channels and not next(decode_from(info, "audio", 0), None):
         info = dataclasses.replace(info, channels=0)
     if info.kind == "audio" and not info.channels:
         raise InputError(f"{path}: holds no picture or sound that can be decoded")
-    return dataclasses.replace(info, mix=choose_mix(info)) if info.channels else info
+    lacking = {"picture": has_picture and not info.width, "sound": has_sound and not info.channels}
+    unreadable = tuple(part for part, is_lacking in lacking.items() if is_lacking)
+    return dataclasses.replace(info, mix=choose_mix(info) if info.channels else (), unreadable=unreadable)
 
 
 def _probe_pictures(path: Path) -> MediaInfo:
@@ -85,10 +90,8 @@ def _with_picture(info: MediaInfo) -> MediaInfo:
     """Add what only a decoded frame tells."""
     _, frame = next(decode_from(info, "video", 0), (0, None))
     if frame is None:
-        raise InputError(f"{info.path}: none of the video's frames can be decoded")
-    # Stretch the side that is too short, so that no detail is lost.
-    width = round(frame.width * max(info.pixel_aspect, 1))
-    height = round(frame.height / min(info.pixel_aspect, 1))
+        return dataclasses.replace(info, kind="audio", fps=0.0)
+    width, height = max(round(frame.width * info.pixel_aspect), 1), frame.height
     check_size(info.path, width, height)
     turn = orientation(frame)
     if not turn[0]:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -11,9 +12,10 @@ from av.sidedata.sidedata import SideDataContainer
 
 from semo_av.arrays import Image
 from semo_av.errors import InputError
+from semo_av.media.colour import hdr_curve, yuv_to_rgb
 from semo_av.media.container import decode_from, main_stream, open_media, packets, seek
 from semo_av.media.discovery import sequence_pictures
-from semo_av.media.frame import Frame, Plane, placement, yuv_to_rgb
+from semo_av.media.frame import Frame, Plane, placement
 from semo_av.media.info import SEQUENCE_FPS, Damage, MediaInfo
 
 __all__ = ["Frame", "frame_from_array", "key_frames_before", "orientation", "read_frames"]
@@ -61,7 +63,7 @@ def key_frames_before(info: MediaInfo, times_s: list[float]) -> list[float]:
 def orientation(frame: av.VideoFrame) -> tuple[int, ...]:
     """The quarter turns and mirroring that a frame's display matrix asks for, as `placement` takes them."""
     # Unlike `frame.side_data`, this makes no reference cycle, which would hold frames until the next collection.
-    matrix = SideDataContainer(frame).get("DISPLAYMATRIX")
+    matrix = SideDataContainer(frame).get("DISPLAYMATRIX")  # type: ignore[call-arg]
     if matrix is None:
         return (1, 0, 0, 1)
     a, b, _, c, d = np.frombuffer(matrix, np.int32)[:5].tolist()
@@ -90,9 +92,8 @@ def _video_frames(info: MediaInfo, start_s: float, end_s: float, fps: float | No
     # Whether a frame is the first of its interval depends on those before it, so read from the interval's start.
     from_s = math.floor(start_s * fps + 1e-6) / fps if fps else start_s
     last = -math.inf
-    for time_s, frame in decode_from(
-        info, "video", from_s + _ROUNDING_S / 2 * (from_s > 0), damage, _skipper(info, from_s, interval)
-    ):
+    skipper = _skipper(info, from_s, interval) if info.skippable and (fps or from_s) else None
+    for time_s, frame in decode_from(info, "video", from_s and from_s + _ROUNDING_S / 2, damage, skipper):
         if time_s + _ROUNDING_S >= end_s:
             return
         if interval(time_s) > last:
@@ -101,20 +102,17 @@ def _video_frames(info: MediaInfo, start_s: float, end_s: float, fps: float | No
                 yield _as_frame(frame, max(time_s, 0.0), info)
 
 
-def _skipper(info: MediaInfo, from_s: float, interval: Callable[[float], float]) -> Callable[[av.Packet], None] | None:
+def _skipper(info: MediaInfo, from_s: float, interval: Callable[[float], float]) -> Callable[[av.Packet], None]:
     """Let the decoder drop a frame that will not be sampled and that no other refers to. No result changes."""
-    if not info.skippable:
-        return None
-    recent: list[float] = []
+    recent: deque[tuple[float, float]] = deque(maxlen=8)
 
     def prepare(packet: Any) -> None:
         unwanted = False
         if packet.pts is not None:
             time_s = _packet_time_s(packet, info)
-            unwanted = time_s + _ROUNDING_S < from_s or any(
-                other < time_s and interval(other) == interval(time_s) for other in recent
-            )
-            recent[:] = [*recent[-7:], time_s]
+            own = interval(time_s)
+            unwanted = time_s + _ROUNDING_S < from_s or any(at_s < time_s and at == own for at_s, at in recent)
+            recent.append((time_s, own))
         packet.stream.codec_context.skip_frame = "NONREF" if unwanted else "DEFAULT"
 
     return prepare
@@ -124,7 +122,7 @@ def _packet_time_s(packet: Any, info: MediaInfo) -> float:
     return round(packet.pts * float(packet.time_base) - info.origin_s, 6)
 
 
-def _as_frame(frame: av.VideoFrame, time_s: float, info: MediaInfo) -> Frame:
+def _as_frame(frame: Any, time_s: float, info: MediaInfo) -> Frame:
     canvas = (info.width, info.height)
     shown = (frame.width * info.pixel_aspect, float(frame.height))
     if not info.turn[0]:
@@ -147,4 +145,4 @@ def _as_frame(frame: av.VideoFrame, time_s: float, info: MediaInfo) -> Frame:
         pixels = np.frombuffer(source, dtype).reshape(source.height, -1)[:, : source.width]
         stored = (frame.width / round(frame.width / source.width), frame.height / round(frame.height / source.height))
         planes.append(plane(pixels, stored, black))
-    return Frame(time_s, *canvas, tuple(planes), yuv_to_rgb(frame.colorspace, full_range))
+    return Frame(time_s, *canvas, tuple(planes), yuv_to_rgb(frame.colorspace, full_range), hdr_curve(frame.color_trc))

@@ -6,11 +6,24 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semo_av.errors import InputError
 from semo_av.media.audio import read_samples
 from semo_av.media.info import Damage
 from semo_av.media.probe import probe
 from semo_av.media.video import frame_from_array, key_frames_before, read_frames
-from tests.support.media import B_FRAMES, FPS, RATE, card, cards, join_videos, odd_videos, truncate, warble, write_media
+from tests.support.media import (
+    B_FRAMES,
+    FPS,
+    RATE,
+    card,
+    cards,
+    join_videos,
+    odd_videos,
+    replace_bytes,
+    truncate,
+    warble,
+    write_media,
+)
 
 
 def difference(image, expected):
@@ -80,6 +93,43 @@ def test_colours_follow_the_matrix_and_range(colorspace, color_range, tmp_path):
     np.testing.assert_allclose([frame.rgb()[16, 16].astype(int) for frame in frames], colours, atol=2)
 
 
+@pytest.mark.parametrize("transfer", [16, 18], ids=["PQ", "HLG"])
+def test_high_dynamic_range_looks_like_the_ordinary_picture(transfer, tmp_path):
+    colours = np.array([(200, 150, 125), (120, 80, 60), (30, 30, 30), (180, 180, 180)])
+    to_bt2020 = [[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.0880, 0.8956]]
+    light = (colours / 255) ** 2.4 @ np.transpose(to_bt2020)
+    if transfer == 16:
+        power = (light * 203 / 10_000) ** (1305 / 8192)
+        coded = ((107 / 128 + 2413 / 128 * power) / (1 + 2392 / 128 * power)) ** (2523 / 32)
+    else:
+        scene = 0.265 * light ** (1 / 1.2)
+        coded = np.where(scene < 1 / 12, np.sqrt(3 * scene), 0.1788 * np.log(np.abs(12 * scene - 0.2847)) + 0.5599)
+    images = [np.full((32, 32, 3), np.round(255 * colour), np.uint8) for colour in coded]
+    video = {"codec": "ffv1", "pix_fmt": "yuv420p10le", "colorspace": 9, "color_trc": transfer}
+    frames = read_frames(probe(write_media(tmp_path / "a.mkv", images, video=video)))
+    np.testing.assert_allclose([frame.rgb()[16, 16].astype(int) for frame in frames], colours, atol=7)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.flv"])
+def test_a_pause_in_a_screen_recording_is_not_damage(name, tmp_path):
+    times_s = [0, 0.04, 0.08, 3, 3.04, 9]
+    path = write_media(tmp_path / name, cards(0.24), warble(9), video={"times_s": times_s}, audio={"codec": "aac"})
+    info, damage = probe(path), Damage()
+    assert [frame.time_s for frame in read_frames(info, damage=damage)] == pytest.approx(times_s)
+    assert (damage.lost_s, info.missing_s) == (0, 0)
+
+
+def test_a_clock_that_jumps_back_is_refused(tmp_path):
+    part = write_media(tmp_path / "a.ts", cards(3))
+    with pytest.raises(InputError, match="clock jumps back"):
+        list(read_frames(probe(join_videos(tmp_path / "both.ts", part, part))))
+
+
+def test_the_sound_goes_on_where_the_picture_cannot_be_decoded(tmp_path):
+    info = probe(replace_bytes(write_media(tmp_path / "a.mkv", cards(1), warble(1)), b"ISO/AVC", b"ISO/XYZ"))
+    assert (info.kind, info.channels, info.unreadable) == ("audio", 1, ("picture",))
+
+
 @pytest.mark.parametrize("pix_fmt", ["yuv444p", "yuv411p", "yuv422p10le", "yuv420p12le", "bgr0"])
 def test_pixel_formats(pix_fmt, tmp_path):
     path = write_media(tmp_path / "a.mkv", [card()], video={"codec": "ffv1", "pix_fmt": pix_fmt})
@@ -133,7 +183,7 @@ def test_a_truncated_video_keeps_what_decodes_and_tells_the_rest(name, container
     assert info.duration_s + info.missing_s == pytest.approx(seconds, abs=0.01)
 
 
-@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.ts", "a.flv", "a.avi"])
 def test_damage_midway_is_counted_and_decoding_goes_on(name, tmp_path):
     images = list(np.random.default_rng(0).integers(0, 256, (200, 32, 32, 3), np.uint8))
     path = write_media(tmp_path / name, images, video={"gop_size": 5})
@@ -143,8 +193,8 @@ def test_damage_midway_is_counted_and_decoding_goes_on(name, tmp_path):
     path.write_bytes(content)
 
     damage = Damage()
-    times_s = [frame.time_s for frame in read_frames(probe(path), damage=damage)]
+    info = probe(path)
+    times_s = [frame.time_s for frame in read_frames(info, damage=damage)]
 
-    assert times_s[-1] == pytest.approx(7.96)
-    assert len(times_s) < 180
-    assert damage.lost_s == pytest.approx(8 - len(times_s) / FPS, abs=0.3)
+    assert 150 < len(times_s) < 180
+    assert info.missing_s + damage.lost_s == pytest.approx(8 - len(times_s) / FPS, abs=0.3)
