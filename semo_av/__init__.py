@@ -1,1 +1,22 @@
 """Which emotion each person expresses in a recording, when, and why."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from semo_av.errors import InputError, RuleError, SemoError, UsageError
+
+if TYPE_CHECKING:
+    from semo_av.analysis.result import Analysis
+    from semo_av.batch.api import analyze, analyze_samples
+
+__version__ = "0.1.0"
+__all__ = ["Analysis", "InputError", "RuleError", "SemoError", "UsageError", "analyze", "analyze_samples"]
+
+# Each name loads its module when first used, so that importing the package, and the command's help, stay instant.
+_HOMES = {"Analysis": "analysis.result", "analyze": "batch.api", "analyze_samples": "batch.api"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+format: 1
+description: The thesis's units and cues, with signed weights fitted on public corpora.
+extends: thesis

@@ -1,0 +1,49 @@
+format: 1
+description: The tables of Rabiei's thesis (University of Udine, 2014), as written.
+
+# Valence and arousal in the tables are these positions, averaged by the emotions' probabilities.
+# They follow the usual layout of the circumplex, and are a convention, not a measurement.
+emotions:
+  anger: {valence: -0.6, arousal: 0.8}
+  disgust: {valence: -0.7, arousal: 0.3}
+  fear: {valence: -0.6, arousal: 0.7}
+  happiness: {valence: 0.8, arousal: 0.5}
+  neutral: {valence: 0, arousal: 0}
+  sadness: {valence: -0.7, arousal: -0.5}
+  surprise: {valence: 0.2, arousal: 0.8}
+
+# A term is 0 at `from` and 1 at `to`. Voice cues count in standard deviations from the person's neutral voice.
+terms:
+  highest: {from: 0.75, to: 2.25}
+  high: {from: 0, to: 2}
+  usual: {from: -1.25, to: -0.25, fade_from: 0.25, fade_to: 1.25}
+  low: {from: 0, to: -2}
+  lowest: {from: -0.25, to: -1.25}
+  widest: {from: 0.5, to: 2}
+  rising: {from: 0.25, to: 1.5}
+  falling: {from: -0.25, to: -1.5}
+  falling sharply: {from: -0.75, to: -2}
+  right-skewed: {from: 0.25, to: 1.5}
+  left-skewed: {from: -0.25, to: -1.5}
+  slightly left-skewed: {from: -0.1, to: -0.6, fade_from: -1.5, fade_to: -2.5}
+  # For units, which run from 0 to 1.
+  present: {from: 0, to: 1}
+  absent: {from: 1, to: 0}
+
+fusion:
+  voice_rules: 1
+  face_rules: 1
+  hybrid_rules: 0.5
+  voice_model: 0.5
+
+# A condition that fails takes away the share of a source's say that its weight gives.
+reliability:
+  voice:
+    raw_voiced_s: {from: 0, to: 0.4}
+
+settings:
+  # The timeline averages scores over this long.
+  smoothing_s: 0.5
+  # A change of expression makes a new segment if it lasts this long, and leads by this much probability.
+  shortest_segment_s: 0.8
+  change_margin: 0.15

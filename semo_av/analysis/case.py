@@ -1,0 +1,32 @@
+"""One row of the summary before it is interpreted: a trial, and one face track in it."""
+
+from dataclasses import dataclass
+
+from semo_av.baseline.calibration import Calibration
+from semo_av.baseline.material import Material
+from semo_av.manifest import Trial
+from semo_av.media.info import MediaInfo
+
+
+@dataclass(frozen=True)
+class Case:
+    trial: Trial
+    info: MediaInfo
+    material: Material
+    track: int | None = None
+    """The face track's number, from 1; `None` where there is no face."""
+    given: Calibration | None = None
+    identified: bool = True
+    """Whether this face is known to be the trial's person, rather than one of several that might be."""
+    segments: tuple[tuple[float, float, str], ...] | None = None
+    """The user's own segments: start, end and text."""
+    content_hash: str = ""
+    off_camera_s: float = 0.0
+    missing_s: float = 0.0
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Failure:
+    trial: Trial
+    message: str

@@ -1,0 +1,153 @@
+"""The tables' columns for spans of time and for frames, as arrays. What is missing is NaN or `None`."""
+
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from semo_av.analysis.subject import Subject
+from semo_av.analysis.timeline import smoothed_probabilities, winners
+from semo_av.arrays import FloatArray, IntArray
+from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.fusion import Judgement, Modality, overlaps
+from semo_av.rules.ruleset import LOUDNESS, RuleSet
+from semo_av.voice.catalog import CUE_NAMES
+
+Columns: TypeAlias = dict[str, Any]
+
+UNRELATED_CUES = ("syllables", "voiced_s", "face_width")
+"""Counts and sizes, for which "relative to the baseline" has no meaning."""
+RELATIVE_CUES = (*(name for name in CUE_NAMES if name not in UNRELATED_CUES), LOUDNESS.name)
+RELATIVE_MEASURES = tuple(name for name in MEASURE_NAMES if name not in UNRELATED_CUES)
+_CONTOUR_REACH_S = 0.03
+_CONDITIONS: tuple[Modality, ...] = ("both", "voice", "face")
+
+
+def verdict_columns(
+    rules: RuleSet, emotions: tuple[str, ...], fused: FloatArray, voice: FloatArray, face: FloatArray
+) -> Columns:
+    """From each condition's probabilities, of shape (rows, emotions)."""
+    names = np.array([*emotions, None], object)
+    return {
+        "emotion": names[winners(fused)],
+        "confidence": fused.max(axis=1),
+        "voice_emotion": names[winners(voice)],
+        "face_emotion": names[winners(face)],
+        **{f"p_{emotion}": column for emotion, column in zip(emotions, fused.T, strict=True)},
+        **{scale: _affect(rules, emotions, fused, scale) for scale in ("valence", "arousal")},
+    }
+
+
+def judged_columns(subject: Subject, judgement: Judgement) -> Columns:
+    probabilities = (judgement.probabilities(condition) for condition in _CONDITIONS)
+    return verdict_columns(subject.method.rules, judgement.emotions, *probabilities)
+
+
+def share_columns(emotions: tuple[str, ...], segments: Columns, start_s: FloatArray, end_s: FloatArray) -> Columns:
+    """Each emotion's share of the time that has a verdict, and that time's share of each span."""
+    shown = np.array([[name == emotion for emotion in emotions] for name in segments["emotion"]], float)
+    seconds = _integrals(segments["start_s"], segments["end_s"], shown.reshape(-1, len(emotions)), start_s, end_s)
+    judged_s = seconds.sum(axis=1)
+    shares = seconds / np.where(judged_s > 0, judged_s, np.nan)[:, None]
+    return {f"share_{emotion}": column for emotion, column in zip(emotions, shares.T, strict=True)} | {
+        "coverage": (judged_s / (end_s - start_s)).clip(0, 1)
+    }
+
+
+def measure_columns(subject: Subject, start_s: FloatArray, end_s: FloatArray) -> Columns:
+    """Coverage, blinks, and the mean of each cue, unit and face measure over each span."""
+    face, voice = subject.face, subject.voice
+    covered, means = {}, {}
+    for name, rows, values in (("voice", voice, _voice_values(subject)), ("face", face, _face_values(subject))):
+        firsts, lasts = (rows.start_s, rows.end_s) if rows else (np.empty(0), np.empty(0))
+        seconds = _integrals(firsts, lasts, np.ones((len(firsts), 1)), start_s, end_s)[:, 0]
+        covered[f"{name}_coverage"] = (seconds / (end_s - start_s)).clip(0, 1)
+        means |= _means(firsts, lasts, values, start_s, end_s)
+    blink_s = face.start_s[np.diff(np.nan_to_num(_blinks(subject)), prepend=0) > 0] if face else np.empty(0)
+    blinks = np.searchsorted(blink_s, end_s) - np.searchsorted(blink_s, start_s)
+    return covered | {"blinks": np.where(covered["face_coverage"] > 0, blinks, np.nan)} | means
+
+
+def frame_columns(subject: Subject) -> Columns:
+    material, method = subject.material, subject.method
+    ticks = len(material.tick_s)
+    frames = np.full(ticks, -1)
+    frames[material.frame_ticks] = np.arange(len(material.frame_ticks))
+    speaking = (material.utterance_at(material.tick_s) >= 0).astype(np.float32)
+    if subject.face and not material.heard:
+        speaking = _at(subject.face.speaking, frames)
+    probabilities = (smoothed_probabilities(subject, condition).astype(np.float32) for condition in _CONDITIONS)
+    box = material.track.box if material.track else np.empty((0, 4))
+    return {
+        "time_s": material.tick_s,
+        **verdict_columns(method.rules, method.emotions, *probabilities),
+        "face_seen": (frames >= 0).astype(np.int8),
+        "speaking": speaking if material.heard or subject.face else np.full(ticks, np.nan, np.float32),
+        "blink": _at(_blinks(subject), frames),
+        **_contours(subject),
+        **{f"box_{edge}": _at(box[:, index], frames) for index, edge in enumerate(("left", "top", "right", "bottom"))},
+        **{name: _at(values, frames) for name, values in _face_values(subject).items()},
+    }
+
+
+def unit_column(key: str) -> str:
+    return f"unit_{key}"
+
+
+def _voice_values(subject: Subject) -> dict[str, FloatArray]:
+    voice, none = subject.voice, np.empty(0)
+    raw = {name: voice.raw[name] if voice else none for name in CUE_NAMES}
+    return raw | {f"{name}_rel": voice.relative[name] if voice else none for name in RELATIVE_CUES}
+
+
+def _face_values(subject: Subject) -> dict[str, FloatArray]:
+    face, none = subject.face, np.empty(0)
+    return (
+        {unit_column(key): face.readings[key] if face else none for key in subject.method.rules.face_units}
+        | {name: face.raw[name] if face else none for name in MEASURE_NAMES}
+        | {f"{name}_rel": face.relative[name] if face else none for name in RELATIVE_MEASURES}
+    )
+
+
+def _blinks(subject: Subject) -> FloatArray:
+    """The rule set's unit ``blink``, as 0 or 1 for each frame."""
+    if subject.face is None or "blink" not in subject.method.rules.face_units:
+        return np.full(len(subject.material.frame_ticks), np.nan)
+    return subject.face.readings["blink"].round()
+
+
+def _contours(subject: Subject) -> Columns:
+    voice, tick_s = subject.material.voice, subject.material.tick_s
+    if voice is None:
+        return {name: np.full(len(tick_s), np.nan, np.float32) for name in ("pitch_st", "intensity_db")}
+    nearest = np.searchsorted(voice.contour_time_s, tick_s).clip(0, len(voice.contour_time_s) - 1)
+    rows = np.where(np.abs(voice.contour_time_s[nearest] - tick_s) < _CONTOUR_REACH_S, nearest, -1)
+    return {"pitch_st": _at(voice.pitch_st, rows), "intensity_db": _at(voice.intensity_db, rows)}
+
+
+def _at(values: Any, rows: IntArray) -> FloatArray:
+    """Row -1 is missing."""
+    return np.append(np.asarray(values, np.float32), np.float32("nan"))[rows]
+
+
+def _affect(rules: RuleSet, emotions: tuple[str, ...], probabilities: FloatArray, scale: str) -> FloatArray:
+    positions = np.array([getattr(rules.emotions.get(emotion), scale, None) for emotion in emotions], float)
+    placed = probabilities[:, np.isfinite(positions)]
+    return placed @ positions[np.isfinite(positions)] / np.where(placed.sum(axis=1) > 0, placed.sum(axis=1), np.nan)
+
+
+def _means(firsts: FloatArray, lasts: FloatArray, values: Mapping[str, FloatArray], *spans: FloatArray) -> Columns:
+    table = np.array(list(values.values()), np.float32).T
+    seconds = _integrals(firsts, lasts, np.isfinite(table), *spans)
+    means = _integrals(firsts, lasts, np.nan_to_num(table, copy=False), *spans) / np.where(
+        seconds > 1e-4, seconds, np.nan
+    )
+    return dict(zip(values, means.T, strict=True))
+
+
+def _integrals(firsts: FloatArray, lasts: FloatArray, table: Any, start_s: FloatArray, end_s: FloatArray) -> FloatArray:
+    """For each span, the sum of the rows' values times the seconds that they share with it."""
+    totals = np.zeros((len(start_s), table.shape[1]))
+    for span, rows, shared_s in overlaps(firsts, lasts, start_s, end_s):
+        totals[span] = shared_s @ table[rows]
+    return totals

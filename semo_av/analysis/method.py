@@ -1,0 +1,85 @@
+"""Everything that turns measurements into scores: rules, norms and trained models."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Protocol
+
+from semo_av.analysis.voice_model import VoiceModelSource
+from semo_av.arrays import FloatArray
+from semo_av.baseline.material import Material
+from semo_av.baseline.norms import Norms
+from semo_av.baseline.person import Baseline
+from semo_av.errors import UsageError, unknown
+from semo_av.fusion import Modality
+from semo_av.rules.loading import load_rules
+from semo_av.rules.ruleset import RULE_SOURCES, RuleSet
+from semo_av.rules.scoring import Scorecard, scorecard
+from semo_av.rules.writing import fingerprint
+
+_PACKAGE = Path(__file__).parents[1]
+SHIPPED_MODEL = _PACKAGE / "models" / "shipped" / "voice"
+
+
+class TrainedSource(Protocol):
+    """A model as a source of evidence. Its name is its key under ``fusion`` in the rule set."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def modality(self) -> Modality: ...
+    @property
+    def emotions(self) -> tuple[str, ...]: ...
+    @property
+    def fingerprint(self) -> str: ...
+    def log_scores(self, material: Material, baseline: Baseline) -> FloatArray:
+        """A row for each utterance (voice) or frame (face), and a column for each emotion. Zero is chance."""
+
+
+@dataclass(frozen=True)
+class Method:
+    rules: RuleSet
+    face_norms: Norms
+    voice_norms: Norms
+    models: tuple[TrainedSource, ...] = ()
+
+    @cached_property
+    def emotions(self) -> tuple[str, ...]:
+        """The rule set's emotions, then any that only a model knows."""
+        return tuple(dict.fromkeys([*self.rules.emotions, *(name for model in self.models for name in model.emotions)]))
+
+    @cached_property
+    def cards(self) -> dict[str, Scorecard]:
+        return {source: scorecard(self.rules, source, self.emotions) for source in RULE_SOURCES}
+
+    @cached_property
+    def fingerprints(self) -> dict[str, str]:
+        return {"rules": fingerprint(self.rules)} | {model.name: model.fingerprint for model in self.models}
+
+
+def load_method(rules: str | PathLike[str] | None = None, model: str | PathLike[str] | None = None) -> Method:
+    """``model`` is ``default``, ``none``, or a folder from ``semo-av train``, which may bring norms and rules.
+
+    Without a choice of rules, they are the folder's, or else ``default``.
+    """
+    folder = _model_folder(model)
+    own_rules = folder / "rules" if folder and (folder / "rules").is_dir() else "default"
+    norms = [
+        Norms.load((folder if folder and (folder / name).is_file() else _PACKAGE / "baseline") / name)
+        for name in ("face_norms.json", "voice_norms.json")
+    ]
+    models = tuple(VoiceModelSource.find(folder)) if folder else ()
+    return Method(load_rules(rules or own_rules), norms[0], norms[1], models)
+
+
+def _model_folder(model: str | PathLike[str] | None) -> Path | None:
+    named = {"default": SHIPPED_MODEL, "none": None}
+    if model is None or model in named:
+        return named[str(model or "default")]
+    folder = Path(model)
+    if not folder.is_dir():
+        raise UsageError(f"{folder}: no such folder, and {unknown('model', str(model), named)}")
+    if not any(folder.glob("*.json")):
+        raise UsageError(f"{folder}: the folder holds no model; make one with 'semo-av train'")
+    return folder

@@ -1,0 +1,222 @@
+"""The results for one face track, for one recording, and for a whole run."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from semo_av.analysis.case import Case, Failure
+from semo_av.analysis.columns import Columns, frame_columns, judged_columns, measure_columns, share_columns
+from semo_av.analysis.method import Method
+from semo_av.analysis.reasons import Reason, explain, headline
+from semo_av.analysis.study import mixed_baselines
+from semo_av.analysis.subject import Subject
+from semo_av.analysis.tables import Table, to_frame, trial_columns
+from semo_av.analysis.timeline import find_segments
+from semo_av.arrays import FloatArray
+from semo_av.baseline.material import Material, row_at
+from semo_av.baseline.person import Baseline
+from semo_av.errors import UsageError
+from semo_av.fusion import Judgement
+from semo_av.media.info import MediaInfo
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHORTEST_BIN_S = 0.1
+
+
+@dataclass(frozen=True)
+class TrackResult:
+    """One row of the summary, with its segments and frames."""
+
+    case: Case
+    subject: Subject
+
+    @cached_property
+    def verdict(self) -> Judgement:
+        return self.subject.verdict()
+
+    @cached_property
+    def spans(self) -> tuple[FloatArray, FloatArray]:
+        """The segments' starts and ends."""
+        if self.case.segments is None:
+            return find_segments(self.subject)
+        start_s, end_s = np.array([segment[:2] for segment in self.case.segments], float).reshape(-1, 2).T
+        return start_s, end_s
+
+    @cached_property
+    def judgement(self) -> Judgement:
+        """A span for each segment. A user's own, or a recording's only one, is judged as a recording is."""
+        return self.subject.judge(*self.spans, at_peak=self.case.segments is not None or len(self.spans[0]) == 1)
+
+    @cached_property
+    def reasons(self) -> list[list[Reason]]:
+        """For each segment, the contributions to its emotion."""
+        return explain(self.judgement)
+
+    @cached_property
+    def segments(self) -> Table:
+        start_s, end_s = self.spans
+        judged = judged_columns(self.subject, self.judgement)
+        pairs = zip(judged["voice_emotion"], judged["face_emotion"], strict=True)
+        texts = [text for *_, text in self.case.segments] if self.case.segments else [None] * len(start_s)
+        return self._table(
+            {"segment": np.arange(1, len(start_s) + 1), "start_s": start_s, "end_s": end_s}
+            | judged
+            | {
+                "disagree": np.array([float(voice != face) if voice and face else np.nan for voice, face in pairs]),
+                "why": np.array([headline(reasons) or None for reasons in self.reasons], object),
+                "annotation": np.array([text or None for text in texts], object),
+            }
+            | measure_columns(self.subject, start_s, end_s)
+        )
+
+    @cached_property
+    def frames(self) -> Table:
+        columns = frame_columns(self.subject)
+        segment = row_at(*self.spans, columns["time_s"]) + 1.0
+        return self._table({"time_s": columns["time_s"], "segment": np.where(segment, segment, np.nan)} | columns)
+
+    @cached_property
+    def summary(self) -> Table:
+        material = self.subject.material
+        return self._study_rows(np.array([material.start_s]), np.array([material.end_s]), self.verdict)
+
+    def bins(self, bin_s: float) -> Table:
+        """The summary's columns for each ``bin_s`` seconds, counted from the trial's start."""
+        if not SHORTEST_BIN_S <= bin_s < math.inf:
+            raise UsageError(f"a time bin must be at least {SHORTEST_BIN_S} s long, not {bin_s}")
+        material = self.subject.material
+        start_s = np.arange(material.start_s, material.end_s - 1e-6, bin_s)
+        end_s = np.minimum(start_s + bin_s, material.end_s)
+        table = self._study_rows(start_s, end_s, self.subject.judge(start_s, end_s))
+        return (
+            {name: table[name] for name in ("path", "person", "track")} | {"bin": np.arange(len(start_s)) + 1} | table
+        )
+
+    def _study_rows(self, start_s: FloatArray, end_s: FloatArray, judgement: Judgement) -> Table:
+        case, subject = self.case, self.subject
+        judged = judged_columns(subject, judgement)
+        affect = {scale: judged.pop(scale) for scale in ("valence", "arousal")}
+        table = self._table(
+            {"status": np.where(np.isnan(judged["confidence"]), "no_evidence", "ok").astype(object)}
+            | judged
+            | share_columns(judgement.emotions, self.segments, start_s, end_s)
+            | measure_columns(subject, start_s, end_s)
+            | affect
+            | {"start_s": start_s, "end_s": end_s, "off_camera_s": case.off_camera_s, "missing_s": case.missing_s}
+            | {
+                "voice_baseline": subject.baseline.voice_kind if subject.voice else None,
+                "face_baseline": subject.baseline.face_kind if subject.face else None,
+                "message": " ".join(case.notes) or None,
+            }
+        )
+        return trial_columns(table, case.trial)
+
+    def _table(self, columns: Columns) -> Table:
+        """Name whose rows these are, and repeat single values down their columns."""
+        trial, track = self.case.trial, self.case.track
+        rows = len(next(iter(columns.values())))
+        named = (
+            {"path": trial.name, "person": trial.person or None, "track": track or np.nan}
+            | columns
+            | {"row": trial.row}
+        )
+        return {
+            name: value if isinstance(value, np.ndarray) else _repeated(value, rows) for name, value in named.items()
+        }
+
+
+def _repeated(value: Any, rows: int) -> np.ndarray:
+    return np.full(rows, value, object if value is None or isinstance(value, str) else None)
+
+
+def _failed_row(failure: Failure, method: Method) -> Table:
+    """The same columns as any other row, so that a script reads a failed run like a good one."""
+    nothing = Material(0.0, 1.0, np.empty(0), np.empty(0), None, None)
+    case = Case(failure.trial, MediaInfo(failure.trial.path, "audio", 0.0), nothing, notes=(failure.message,))
+    row = TrackResult(case, Subject(nothing, Baseline(method.face_norms, method.voice_norms), method)).summary
+    numbers = {name: np.full(1, np.nan) for name, values in row.items() if values.dtype.kind == "f"}
+    return row | numbers | {"status": _repeated("error", 1)}
+
+
+class _Tables:
+    """The three tables, gathered from the parts of a result."""
+
+    def parts(self, table: str) -> list[Table]:
+        raise NotImplementedError
+
+    @cached_property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each input, or manifest row, and face track."""
+        return to_frame(self.parts("summary"))
+
+    @cached_property
+    def segments(self) -> "pd.DataFrame":
+        """A row for each stretch of one emotion."""
+        return to_frame(self.parts("segments"))
+
+    @cached_property
+    def frames(self) -> "pd.DataFrame":
+        """A row for each sampled frame and face track."""
+        return to_frame(self.parts("frames"))
+
+
+@dataclass(frozen=True)
+class RecordingAnalysis(_Tables):
+    """Every trial and face track of one file. `tracks` is empty where it could not be read."""
+
+    path: Path
+    method: Method
+    tracks: tuple[TrackResult, ...]
+    failures: tuple[Failure, ...] = ()
+
+    def parts(self, table: str) -> list[Table]:
+        failed = [_failed_row(failure, self.method) for failure in self.failures] if table == "summary" else []
+        return [getattr(track, table) for track in self.tracks] + failed
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for track in self.tracks for note in track.case.notes))
+
+
+@dataclass(frozen=True)
+class Analysis(_Tables):
+    """What `semo_av.analyze` returns: `summary`, `segments` and `frames` as DataFrames."""
+
+    recordings: tuple[RecordingAnalysis, ...]
+
+    def parts(self, table: str) -> list[Table]:
+        return [part for recording in self.recordings for part in recording.parts(table)]
+
+    @cached_property
+    def reasons(self) -> "pd.DataFrame":
+        """A row for each contribution to a segment's emotion."""
+        import pandas as pd
+
+        keys = ["path", "person", "track", "row", "segment"]
+        rows = [
+            {key: track.segments[key][index] for key in keys} | vars(reason)
+            for track in self._tracks()
+            for index, reasons in enumerate(track.reasons)
+            for reason in reasons
+        ]
+        return pd.DataFrame(rows, columns=[*keys, *Reason.__dataclass_fields__]).astype({"track": "Int64"})
+
+    @property
+    def notes(self) -> list[str]:
+        """What the command line would print as warnings."""
+        own = [f"{recording.path}: {note}" for recording in self.recordings for note in recording.notes]
+        return own + mixed_baselines(self.parts("summary"))
+
+    def bins(self, seconds: float) -> "pd.DataFrame":
+        """The summary again, with a row for each time bin."""
+        return to_frame([track.bins(seconds) for track in self._tracks()])
+
+    def _tracks(self) -> Iterable[TrackResult]:
+        return (track for recording in self.recordings for track in recording.tracks)

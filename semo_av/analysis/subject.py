@@ -1,0 +1,99 @@
+"""One person's material, read by every source of evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from semo_av.analysis.face_evidence import FaceReading
+from semo_av.analysis.method import Method
+from semo_av.analysis.voice_evidence import VoiceReading
+from semo_av.arrays import FloatArray
+from semo_av.baseline.material import Material
+from semo_av.baseline.person import Baseline
+from semo_av.fusion import Evidence, Judgement, Modality, model_card
+from semo_av.rules.ruleset import VOICE_CUES
+from semo_av.rules.scoring import Readings, Scorecard
+
+
+@dataclass(frozen=True)
+class Subject:
+    """The interpreting stage. Files, live sessions, evaluation and the studio all come through here."""
+
+    material: Material
+    baseline: Baseline
+    method: Method
+
+    @cached_property
+    def face(self) -> FaceReading | None:
+        track = self.material.track
+        return FaceReading(track, self.material, self.baseline, self.method.rules) if track else None
+
+    @cached_property
+    def voice(self) -> VoiceReading | None:
+        return VoiceReading(self.material.voice, self.baseline, self.method.rules) if self.material.voice else None
+
+    @cached_property
+    def evidence(self) -> tuple[Evidence, ...]:
+        cards = self.method.cards
+        found = (self.rule_evidence(source, card) for source, card in cards.items() if card.terms)
+        return (*filter(None, found), *self._model_evidence())
+
+    def judge(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool = False) -> Judgement:
+        """Each span's evidence, pooled."""
+        parts = tuple(evidence.over(start_s, end_s, at_peak=at_peak) for evidence in self.evidence)
+        return Judgement(self.method.emotions, len(start_s), parts, self.method.rules.fusion)
+
+    def verdict(self) -> Judgement:
+        """The whole material as one span, with strong expressions counting most."""
+        return self.judge(np.array([self.material.start_s]), np.array([self.material.end_s]), at_peak=True)
+
+    @cached_property
+    def moments(self) -> Judgement:
+        """Each row of the timeline by itself."""
+        parts = tuple(evidence.at(self.material.tick_s) for evidence in self.evidence)
+        return Judgement(self.method.emotions, len(self.material.tick_s), parts, self.method.rules.fusion)
+
+    def rule_evidence(self, source: str, card: Scorecard) -> Evidence | None:
+        """The truth of a card's conditions, over the rows that this source of rules reads."""
+        if source == "hybrid_rules":
+            return self._hybrid_evidence(card)
+        modality: Modality = "face" if source == "face_rules" else "voice"
+        rows = self.face if modality == "face" else self.voice
+        if rows is None:
+            return None
+        truths = rows.readings.truths(card.conditions, len(rows.start_s))
+        return Evidence(source, modality, rows.start_s, rows.end_s, truths, card, rows.reliability, rows.emphasis)
+
+    def _hybrid_evidence(self, card: Scorecard) -> Evidence | None:
+        """A row for each frame inside an utterance, with that utterance's cues."""
+        face, voice, rules = self.face, self.voice, self.method.rules
+        if face is None or voice is None:
+            return None
+        utterances = self.material.utterance_at(face.start_s)
+        frames = np.flatnonzero(utterances >= 0)
+        if not len(frames):
+            return None
+
+        def either(name: str) -> FloatArray:
+            heard = rules.units[name].reads == {"voice"} if name in rules.units else name in VOICE_CUES
+            return voice.readings[name][utterances[frames]] if heard else face.readings[name][frames]
+
+        mixed = {key for key, unit in rules.units.items() if len(unit.reads) > 1}
+        truths = Readings(rules, either, derives=mixed).truths(card.conditions, len(frames))
+        reliability = face.reliability[frames] * voice.reliability[utterances[frames]]
+        spans = face.start_s[frames], face.end_s[frames]
+        return Evidence("hybrid_rules", "both", *spans, truths, card, reliability, face.emphasis[frames])
+
+    def _model_evidence(self) -> Iterator[Evidence]:
+        for model in self.method.models:
+            if rows := self.face if model.modality == "face" else self.voice:
+                scores = model.log_scores(self.material, self.baseline)
+                card = model_card(model.name.replace("_", " "), model.emotions, self.method.emotions)
+                # A model marks a row that it cannot judge with NaN.
+                reliability = np.where(np.isnan(scores).any(axis=1), 0, rows.reliability)
+                spans = rows.start_s, rows.end_s
+                yield Evidence(
+                    model.name, model.modality, *spans, np.nan_to_num(scores), card, reliability, rows.emphasis
+                )

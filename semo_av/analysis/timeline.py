@@ -1,0 +1,108 @@
+"""Cutting a person's time into segments that follow speech and changes of expression, without flicker."""
+
+from dataclasses import dataclass
+from itertools import pairwise, zip_longest
+
+import numpy as np
+from scipy.ndimage import uniform_filter1d
+from scipy.special import softmax
+
+from semo_av.analysis.subject import Subject
+from semo_av.arrays import FloatArray, IntArray
+from semo_av.fusion import Modality
+
+
+@dataclass
+class _Piece:
+    start_s: float
+    end_s: float
+    utterance: int
+    emotion: int
+
+
+def smoothed_probabilities(subject: Subject, modality: Modality = "both") -> FloatArray:
+    """Shape (ticks, emotions), from log scores averaged over a short window. NaN where there is no evidence."""
+    material, scores = subject.material, subject.moments.scores(modality)
+    if material.timed and len(scores) > 1:
+        width = int(subject.method.rules.settings["smoothing_s"] / np.median(np.diff(material.tick_s))) // 2 * 2 + 1
+        heard = np.isfinite(scores[:, :1])
+        share = uniform_filter1d(heard.astype(float), width, axis=0)
+        scores = uniform_filter1d(np.nan_to_num(scores), width, axis=0) / np.where(heard, share, np.nan)
+    return softmax(scores, axis=1)
+
+
+def find_segments(subject: Subject) -> tuple[FloatArray, FloatArray]:
+    """The segments' starts and ends. Time without evidence lies in no segment."""
+    cuts = _cuts(subject)
+    emotions = winners(subject.judge(cuts[:-1], cuts[1:]).scores())
+    utterances = subject.material.utterance_at((cuts[:-1] + cuts[1:]) / 2)
+    pieces = [_Piece(*piece) for piece in zip(cuts[:-1], cuts[1:], utterances, emotions, strict=True) if piece[3] >= 0]
+    segments = _joined(pieces, subject.method.rules.settings["shortest_segment_s"])
+    return np.array([piece.start_s for piece in segments]), np.array([piece.end_s for piece in segments])
+
+
+def winners(scores: FloatArray) -> IntArray:
+    """Each row's best emotion, or -1 where there is no evidence."""
+    return np.where(np.isnan(scores[:, 0]), -1, np.nan_to_num(scores).argmax(axis=1))
+
+
+def _cuts(subject: Subject) -> FloatArray:
+    """The edges of utterances, and the changes in the face but for those that would clip an utterance."""
+    material, voice = subject.material, subject.material.voice
+    edges = np.r_[material.start_s, material.end_s, *((voice.start_s, voice.end_s) if voice else ())]
+    edges = np.unique(edges.clip(material.start_s, material.end_s))
+    if subject.face is None:
+        return edges
+    changes = _face_changes(subject)
+    after = np.searchsorted(edges, changes).clip(1, len(edges) - 1)
+    room_s = np.minimum(changes - edges[after - 1], edges[after] - changes)
+    clipping = (room_s < subject.method.rules.settings["shortest_segment_s"]) & (material.utterance_at(changes) >= 0)
+    # A face that is unseen or unscored at either end leaves that time without a segment, however short it is.
+    seen_s = np.array([subject.face.start_s[0], subject.face.end_s[-1]]).clip(material.start_s, material.end_s)
+    return np.unique(np.r_[edges, seen_s[material.utterance_at(seen_s) < 0], changes[~clipping]])
+
+
+def _face_changes(subject: Subject) -> FloatArray:
+    """When the face takes on another expression, or leaves or returns, for long enough and clearly enough."""
+    material, settings = subject.material, subject.method.rules.settings
+    probabilities = smoothed_probabilities(subject, "face")
+    states = np.c_[np.nan_to_num(probabilities), np.isnan(probabilities[:, 0])]
+    totals = np.vstack([np.zeros(states.shape[1]), states.cumsum(axis=0)])
+    best = states.argmax(axis=1)
+    bounds = np.r_[0, np.flatnonzero(np.diff(best)) + 1, len(best)]
+    current, departure, changes = best[0], None, []
+    for first, last in pairwise(bounds):
+        if best[first] == current:
+            departure = None
+            continue
+        departure = first if departure is None else departure
+        if material.tick_end_s[last - 1] - material.tick_s[departure] >= settings["shortest_segment_s"]:
+            mean = (totals[last] - totals[departure]) / (last - departure)
+            if mean.max() - mean[current] >= settings["change_margin"]:
+                # One long run is the change itself; short ones before it were only the way there.
+                long = material.tick_end_s[last - 1] - material.tick_s[first] >= settings["shortest_segment_s"]
+                changes.append(material.tick_s[first if long else departure])
+                current = mean.argmax()
+            departure = None
+    return np.array(changes)
+
+
+def _joined(pieces: list[_Piece], shortest_s: float) -> list[_Piece]:
+    """Join neighbours that say the same of one utterance or one pause, and give short pauses to their neighbours."""
+
+    def is_short_pause(piece: _Piece) -> bool:
+        return piece.utterance < 0 and piece.end_s - piece.start_s < shortest_s
+
+    joined: list[_Piece] = []
+    for piece, following in zip_longest(pieces, pieces[1:]):
+        last = joined[-1] if joined and joined[-1].end_s == piece.start_s else None
+        if is_short_pause(piece) and following and following.start_s == piece.end_s:
+            leads_in = last is None or last.emotion != piece.emotion == following.emotion
+            if leads_in:
+                following.start_s = piece.start_s
+                continue
+        if last and (is_short_pause(piece) or (last.utterance, last.emotion) == (piece.utterance, piece.emotion)):
+            last.end_s = piece.end_s
+        else:
+            joined.append(piece)
+    return joined

@@ -1,0 +1,72 @@
+"""What a person looks and sounds like when neutral, in a form that can be saved and used again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from semo_av.arrays import FloatArray
+from semo_av.baseline.face import given_face
+from semo_av.baseline.material import Material
+from semo_av.errors import InputError
+from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.storage import read_document, write_document
+from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.features import FEATURE_NAMES
+from semo_av.voice.measures import VoiceMeasures
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Calibration:
+    face: FloatArray | None
+    """The neutral value of each face measure."""
+    voice: VoiceMeasures | None
+    """The neutral utterances."""
+    same_recording: bool = False
+    """Whether it shares a microphone and a gain with what is scored, so that decibels can be compared."""
+
+    @classmethod
+    def of(cls, neutral: Material, *, same_recording: bool = False) -> Self:
+        return cls(given_face(neutral.track.measures) if neutral.track else None, neutral.voice, same_recording)
+
+    def save(self, path: Path) -> None:
+        """Values are stored by name, so a release that adds a measure still reads the file."""
+        content: dict[str, Any] = {"face": None if self.face is None else _named(MEASURE_NAMES, self.face[None])}
+        content["voice"] = self.voice and {
+            "duration_s": (self.voice.end_s - self.voice.start_s).tolist(),
+            "cues": _named(CUE_NAMES, self.voice.cues),
+            "features": _named(FEATURE_NAMES, self.voice.features),
+        }
+        write_document(path, "baseline", FORMAT_VERSION, content, indent=None)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        document = read_document(path, "baseline", FORMAT_VERSION)
+        try:
+            face, voice = document["face"], document["voice"]
+            return cls(_columns(MEASURE_NAMES, face, 1)[0] if face else None, _utterances(voice) if voice else None)
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise InputError(f"{path}: the baseline is damaged ({error!r}); calibrate again") from error
+
+
+def _named(names: Sequence[str], rows: FloatArray) -> dict[str, list[float | None]]:
+    return {
+        name: [value if np.isfinite(value) else None for value in column]
+        for name, column in zip(names, rows.T.tolist(), strict=True)
+    }
+
+
+def _columns(names: Sequence[str], stored: dict[str, list[float | None]], rows: int) -> FloatArray:
+    return np.array([stored.get(name, [None] * rows) for name in names], float).reshape(len(names), rows).T
+
+
+def _utterances(stored: dict[str, Any]) -> VoiceMeasures:
+    duration_s = np.array(stored["duration_s"], float)
+    cues = _columns(CUE_NAMES, stored["cues"], len(duration_s))
+    features = _columns(FEATURE_NAMES, stored["features"], len(duration_s)).astype(np.float32)
+    end_s, none = duration_s.cumsum(), np.empty(0)
+    return VoiceMeasures(end_s - duration_s, end_s, cues, features, none, none, none)

@@ -1,0 +1,1 @@
+"""From inputs and manifests to each recording's analysis."""

@@ -1,0 +1,78 @@
+"""The Python entry points."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from semo_av.analysis.method import load_method
+from semo_av.analysis.result import Analysis
+from semo_av.baseline.person import Mode
+from semo_av.batch.cases import cases_of
+from semo_av.batch.inputs import PathName, Selection, collect_trials
+from semo_av.batch.options import DEFAULT_FPS, Options, parse_fps
+from semo_av.batch.run import analyze_trials, interpret
+from semo_av.errors import InputError
+from semo_av.fusion import Modality
+from semo_av.manifest import Trial
+from semo_av.measuring.measurements import OFF_CAMERA, Measurements
+from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
+
+
+def analyze(
+    inputs: PathName | Iterable[PathName],
+    *,
+    rules: PathName | None = None,
+    model: PathName | None = None,
+    modality: Modality = "both",
+    neutral: PathName | tuple[float, float] | None = None,
+    baseline: Mode = "adapted",
+    fps: float | str = DEFAULT_FPS,
+    start: float | str | None = None,
+    end: float | str | None = None,
+    track: int | None = None,
+    channel: int | None = None,
+    segments: PathName | None = None,
+    tier: str | None = None,
+    person: str | None = None,
+    root: PathName | None = None,
+    jobs: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+) -> Analysis:
+    """Analyse recordings, folders or manifests. The options are those of ``semo-av analyze``.
+
+    An input that fails gets a summary row with the status ``error``. If nothing at all could be read,
+    `InputError` is raised instead.
+    """
+    options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
+    selection = Selection(neutral, start, end, track, channel, segments, tier, person, root)
+    trials = collect_trials([inputs] if isinstance(inputs, str | os.PathLike) else inputs, selection)
+    recordings = tuple(analyze_trials(trials, load_method(rules, model), options))
+    if not any(recording.tracks for recording in recordings):
+        causes = [failure.message for recording in recordings for failure in recording.failures]
+        raise InputError("\n".join(causes[:10]) or "no input was given")
+    return Analysis(recordings)
+
+
+def analyze_samples(
+    samples: ArrayLike,
+    rate_hz: int,
+    *,
+    rules: PathName | None = None,
+    model: PathName | None = None,
+    baseline: Mode = "adapted",
+) -> Analysis:
+    """Analyse sound that is already in memory: floats or integers, with one channel or several."""
+    from semo_av.media.audio import to_mono_16k
+    from semo_av.voice.extract import measure_voice
+
+    mode = Options(baseline=baseline).baseline
+    mono = to_mono_16k(np.asarray(samples), rate_hz)
+    voice = measure_voice([mono], 0.0)
+    trial = Trial(Path("samples"), "samples")
+    info = MediaInfo(trial.path, "audio", len(mono) / SAMPLE_RATE_HZ, channels=1)
+    measured = Measurements(info, "", np.empty(0), (), voice, np.full(len(voice.start_s), OFF_CAMERA))
+    return Analysis(tuple(interpret(cases_of(trial, measured, "voice"), load_method(rules, model), mode)))

@@ -1,0 +1,125 @@
+"""Cutting one recording's measurements to a trial: whose face, which time, and what counts as neutral."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from semo_av.analysis.case import Case
+from semo_av.annotations import read_annotations
+from semo_av.baseline.calibration import Calibration
+from semo_av.baseline.material import Material
+from semo_av.errors import InputError
+from semo_av.fusion import Modality
+from semo_av.manifest import Trial
+from semo_av.measuring.measurements import OFF_CAMERA, Measurements
+
+
+def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Calibration | None = None) -> list[Case]:
+    """A case for each face in the trial, or one if there is none. ``saved`` is the trial's neutral file, read."""
+    _check_range(trial, "trial", trial.start_s, measured)
+    wholes = _people(trial, measured, modality)
+    parts = {track: whole.within(trial.start_s, trial.end_s) for track, whole in wholes.items()}
+    present = {track: part for track, part in parts.items() if part.track or part.voice or len(parts) == 1}
+    if not present:
+        wholes = {None: Material.of(measured, None)}
+        present = {None: wholes[None].within(trial.start_s, trial.end_s)}
+    chief = chief_track(present)
+    cases = []
+    for track, part in present.items():
+        identified = len(present) == 1 or track == chief
+        given, material = _neutral(trial, measured, wholes[track], part, saved if identified else None)
+        case = Case(
+            trial,
+            measured.info,
+            material,
+            track,
+            given,
+            identified,
+            segments=_own_segments(trial, material),
+            content_hash=measured.content_hash,
+            off_camera_s=_off_camera_s(trial, measured) if track else 0.0,
+            missing_s=measured.missing_s,
+        )
+        cases.append(replace(case, notes=(*measured.notes, *_notes(case, part, modality))))
+    return cases
+
+
+def chief_track(materials: dict[int | None, Material]) -> int | None:
+    """The track that is on screen at least twice as long as any other, if there is one."""
+    seen = sorted(((len(part.frame_ticks), track or 0) for track, part in materials.items()), reverse=True)
+    return (seen[0][1] or None) if len(seen) == 1 or seen[0][0] >= 2 * seen[1][0] else None
+
+
+def _people(trial: Trial, measured: Measurements, modality: Modality) -> dict[int | None, Material]:
+    count = len(measured.tracks)
+    if trial.track and trial.track > count:
+        raise InputError(f"{trial.path}: there is no face track {trial.track}; it has {count}")
+    numbers: Sequence[int] = [trial.track] if trial.track else range(1, count + 1)
+    people: dict[int | None, Material] = {number: Material.of(measured, number - 1) for number in numbers}
+    if modality == "voice":  # The picture was read only to tell whose speech is whose.
+        people = {number: replace(material, track=None) for number, material in people.items()}
+    return people or {None: Material.of(measured, None)}
+
+
+def _check_range(trial: Trial, what: str, start_s: float, measured: Measurements) -> None:
+    duration_s = measured.info.duration_s
+    if start_s and start_s >= duration_s:
+        raise InputError(
+            f"{trial.path}: the {what} starts at {start_s:g} s, and the recording ends at {duration_s:.2f} s"
+        )
+
+
+def _neutral(
+    trial: Trial, measured: Measurements, whole: Material, part: Material, saved: Calibration | None
+) -> tuple[Calibration | None, Material]:
+    """The given baseline, and the material that is left to score."""
+    neutral = trial.neutral or ("first" if measured.info.kind == "sequence" else "none")
+    if isinstance(neutral, tuple):
+        _check_range(trial, "neutral range", neutral[0], measured)
+        return Calibration.of(whole.within(*neutral), same_recording=True), part.without(*neutral)
+    if neutral == "first" and part.track:
+        first_s = float(part.track.time_s[0]), float(part.tick_end_s[part.frame_ticks[0]])
+        given = Calibration.of(replace(part.within(*first_s), voice=None))
+        return given, replace(part.without(*first_s), voice=part.voice)
+    return saved, part
+
+
+def _own_segments(trial: Trial, material: Material) -> tuple[tuple[float, float, str], ...] | None:
+    if trial.segments is None:
+        return None
+    cut = (
+        (max(start_s, material.start_s), min(end_s, material.end_s), text)
+        for start_s, end_s, text in read_annotations(trial.segments, trial.tier)
+    )
+    return tuple(segment for segment in cut if segment[1] > segment[0])
+
+
+def _off_camera_s(trial: Trial, measured: Measurements) -> float:
+    if (voice := measured.voice) is None:
+        return 0.0
+    shared_s = np.minimum(voice.end_s, trial.end_s) - np.maximum(voice.start_s, trial.start_s)
+    return float(shared_s[measured.speaker == OFF_CAMERA].clip(0).sum())
+
+
+def _notes(case: Case, part: Material, modality: Modality) -> list[str]:
+    notes = []
+    if not case.identified and (case.trial.person or isinstance(case.trial.neutral, Path)):
+        notes.append(
+            "Of several faces, one that is not plainly the main one gets a baseline of its own; "
+            "say which face is meant with --track, or a face_track column."
+        )
+    if case.given and case.given.face is None and case.given.voice is None:
+        notes.append("The neutral range holds neither this face nor its speech, so the baseline is not the given one.")
+    if not (case.material.track or case.material.voice):
+        notes.append(f"No evidence: {_why_nothing(case, part, modality)}.")
+    return notes
+
+
+def _why_nothing(case: Case, part: Material, modality: Modality) -> str:
+    if part.track or part.voice:
+        return "all that was found went into the neutral baseline"
+    voice = ["no speech was found" if case.info.channels else "there is no sound"] if modality != "face" else []
+    face = ["no face was found" if case.info.width else "there is no picture"] if modality != "voice" else []
+    return ", and ".join(voice + face)

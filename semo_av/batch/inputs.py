@@ -1,0 +1,104 @@
+"""From what the user names to a list of trials."""
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from semo_av.analysis.case import Failure
+from semo_av.errors import InputError, UsageError, unknown
+from semo_av.manifest import SUFFIXES, Neutral, Trial, parse_neutral, read_manifest
+from semo_av.media.discovery import find_recordings
+from semo_av.sheets import parse_seconds
+
+PathName: TypeAlias = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which part of the inputs counts. A manifest's own cells come before these."""
+
+    neutral: PathName | tuple[float, float] | None = None
+    start: float | str | None = None
+    end: float | str | None = None
+    track: int | None = None
+    channel: int | None = None
+    segments: PathName | None = None
+    tier: str | None = None
+    person: str | None = None
+    root: PathName | None = None
+
+
+def collect_trials(inputs: Iterable[PathName], selection: Selection) -> list[Trial | Failure]:
+    """Each file, sequence and manifest row, numbered in order. An input that cannot be listed is a failure."""
+    defaults = _defaults(selection)
+    found = [
+        item
+        for number, name in enumerate(inputs)
+        for item in _listed(os.fspath(name), Path(selection.root) if selection.root else None, number)
+    ]
+    if selection.person is not None:
+        people = {trial.person for trial, _ in found} - {""}
+        if selection.person not in people:
+            advice = "People are named in a manifest; a face is chosen by its track."
+            raise UsageError(f"{unknown('person', selection.person, people)} {advice}")
+        found = [(trial, error) for trial, error in found if error or trial.person == selection.person]
+    items: list[Trial | Failure] = []
+    for row, (listed, error) in enumerate(found, 1):
+        trial = replace(_with_defaults(listed, defaults), row=row)
+        items.append(Failure(trial, error) if error else trial)
+    return items
+
+
+def _listed(name: str, root: Path | None, study: int) -> Iterator[tuple[Trial, str]]:
+    path = Path(name)
+    try:
+        if path.suffix.lower() in SUFFIXES and not path.is_dir():
+            trials = [replace(trial, study=study) for trial in read_manifest(path, root)]
+        else:
+            trials = [Trial(one, name if one == path else str(one), study=study) for one in find_recordings(path)]
+    except InputError as error:
+        yield Trial(path, name, study=study), str(error)
+    else:
+        yield from ((trial, "") for trial in trials)
+
+
+def _defaults(selection: Selection) -> Trial:
+    neutral: Neutral | None
+    try:
+        given = selection.neutral
+        if isinstance(given, os.PathLike):
+            neutral = Path(given)
+        else:
+            neutral = parse_neutral(given if isinstance(given, str) else "{}-{}".format(*given)) if given else None
+        start_s = parse_seconds(str(selection.start or 0))
+        end_s = math.inf if selection.end is None else parse_seconds(str(selection.end))
+    except ValueError as error:
+        raise UsageError(str(error)) from error
+    if end_s <= start_s:
+        raise UsageError(f"the end ({selection.end}) must come after the start ({selection.start or 0})")
+    if isinstance(neutral, Path) and not neutral.exists():
+        raise UsageError(f"{neutral}: no such file; neutral is 'first', 'none', a range such as 0-5, or a file")
+    for name, number in (("track", selection.track), ("channel", selection.channel)):
+        if number is not None and number < 1:
+            raise UsageError(f"{name}s are numbered from 1, so {number} is not one")
+    return Trial(
+        Path(),
+        "",
+        start_s=start_s,
+        end_s=end_s,
+        neutral=neutral,
+        track=selection.track,
+        channel=selection.channel,
+        segments=Path(selection.segments) if selection.segments else None,
+        tier=selection.tier,
+    )
+
+
+def _with_defaults(trial: Trial, defaults: Trial) -> Trial:
+    ranged = trial.start_s > 0 or trial.end_s < math.inf
+    names = ("neutral", "track", "channel", "segments", "tier")
+    trial = replace(trial, **{name: getattr(trial, name) or getattr(defaults, name) for name in names})
+    return trial if ranged else replace(trial, start_s=defaults.start_s, end_s=defaults.end_s)

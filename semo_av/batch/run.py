@@ -1,0 +1,69 @@
+"""Both stages over a list of trials."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from pathlib import Path
+
+from semo_av.analysis.case import Case, Failure
+from semo_av.analysis.method import Method
+from semo_av.analysis.result import RecordingAnalysis, TrackResult
+from semo_av.analysis.subject import Subject
+from semo_av.baseline.material import Material
+from semo_av.baseline.person import Baseline, Mode
+from semo_av.batch.gathering import Progress, gather
+from semo_av.batch.options import Options
+from semo_av.manifest import Trial
+
+
+def analyze_trials(
+    items: Sequence[Trial | Failure], method: Method, options: Options, progress: Progress | None = None
+) -> Iterator[RecordingAnalysis]:
+    """Yield each recording's analysis as soon as everything that its baselines need is measured."""
+    for item in items:
+        if isinstance(item, Failure):
+            yield RecordingAnalysis(item.trial.path, method, (), (item,))
+    for group in gather([item for item in items if isinstance(item, Trial)], options, progress):
+        yield from interpret(group, method, options.baseline)
+
+
+def interpret(group: Sequence[Case | Failure], method: Method, mode: Mode) -> Iterator[RecordingAnalysis]:
+    cases = [item for item in group if isinstance(item, Case)]
+    files: dict[Path, list[tuple[Case, Baseline] | Failure]] = {}
+    for case, baseline in zip(cases, baselines_of(cases, method, mode), strict=True):
+        files.setdefault(case.trial.path.resolve(), []).append((case, baseline))
+    for failure in (item for item in group if isinstance(item, Failure)):
+        files.setdefault(failure.trial.path.resolve(), []).append(failure)
+    for items in files.values():
+        read = [item for item in items if isinstance(item, tuple)]
+        failures = tuple(item for item in items if isinstance(item, Failure))
+        tracks = tuple(TrackResult(case, Subject(case.material, baseline, method)) for case, baseline in read)
+        yield RecordingAnalysis((read[0][0] if read else failures[0]).trial.path, method, tracks, failures)
+
+
+def baselines_of(cases: Sequence[Case], method: Method, mode: Mode) -> list[Baseline]:
+    """Each case's baseline. They depend on the method's norms alone, so a rule edit can keep them."""
+    keys = [_pool(case) if mode == "adapted" else index for index, case in enumerate(cases)]
+    pools: dict[Hashable, dict[Hashable, Material]] = {key: {} for key in keys}
+    if mode != "population":
+        # In an order of their own and once each, so that neither the order of rows nor a repeated row matters.
+        for key, case in sorted(zip(keys, cases, strict=True), key=lambda pair: _content(pair[1])):
+            pools[key][_content(case)] = case.material
+    shared = {
+        key: Baseline(method.face_norms, method.voice_norms, None, (*pool.values(),)) for key, pool in pools.items()
+    }
+    return [
+        Baseline(method.face_norms, method.voice_norms, case.given, shared[key].own) if case.given else shared[key]
+        for key, case in zip(keys, cases, strict=True)
+    ]
+
+
+def _pool(case: Case) -> Hashable:
+    """A named person's trials share a baseline. So do the trials of one unnamed face in one file."""
+    trial = case.trial
+    if trial.person and case.identified:
+        return trial.study, trial.person
+    return trial.study, trial.person, trial.path.resolve(), trial.channel, case.track
+
+
+def _content(case: Case) -> tuple[str, float, float, int, int]:
+    material = case.material
+    return case.content_hash, material.start_s, material.end_s, case.track or 0, case.trial.channel or 0

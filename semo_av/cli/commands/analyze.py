@@ -1,0 +1,73 @@
+"""semo-av analyze"""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from semo_av.cli import options as opt
+from semo_av.cli.terminal import print_timeline, progress_bar, warn
+
+if TYPE_CHECKING:
+    from semo_av.analysis.result import RecordingAnalysis
+
+_MOST_TIMELINES = 5
+
+
+def command(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Videos, sound files, pictures, folders or manifests.")
+    ],
+    output: opt.Output,
+    rules: opt.Rules = None,
+    model: opt.Model = None,
+    modality: opt.Modality = "both",
+    neutral: opt.Neutral = None,
+    baseline: opt.Baseline = "adapted",
+    report: opt.Report = True,
+    bin_s: Annotated[
+        float | None, typer.Option("--bins", min=0.1, metavar="SECONDS", help="Also write bins.csv, a row a time bin.")
+    ] = None,
+    start: opt.Start = None,
+    end: opt.End = None,
+    track: opt.Track = None,
+    channel: opt.Channel = None,
+    segments: opt.Segments = None,
+    tier: opt.Tier = None,
+    person: opt.Person = None,
+    root: opt.Root = None,
+    fps: opt.Fps = "10",
+    jobs: opt.Jobs = None,
+    cache: opt.Cache = True,
+    scheduler: opt.Scheduler = None,
+) -> None:
+    """Say which emotion each person expresses, when, and why."""
+    from semo_av.analysis.method import load_method
+    from semo_av.batch.inputs import Selection, collect_trials
+    from semo_av.batch.options import Options, parse_fps
+    from semo_av.batch.run import analyze_trials
+    from semo_av.manifest import Trial
+    from semo_av.outputs.results import Wanted, write_results
+
+    options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
+    method = load_method(rules, model)
+    trials = collect_trials(inputs, Selection(neutral, start, end, track, channel, segments, tier, person, root))
+    paths = [(item if isinstance(item, Trial) else item.trial).path for item in trials]
+    settings = {"rules": method.rules.name, "model": model or "default"}
+    settings |= {name: value for name, value in asdict(options).items() if name in ("modality", "baseline", "fps")}
+    failures = []
+
+    def show(recording: "RecordingAnalysis") -> None:
+        for result in recording.tracks:
+            print_timeline(result, brief=len(trials) > _MOST_TIMELINES)
+        for note in recording.notes:
+            warn(f"{recording.path}: {note}")
+        for message in dict.fromkeys(failure.message for failure in recording.failures):
+            failures.append(message)
+            warn(message)
+
+    with progress_bar() as progress:
+        recordings = analyze_trials(trials, method, options, progress)
+        write_results(output, paths, recordings, Wanted(report, bin_s, settings), show, warn)
+    warn(f"Results are in {output}" + (f"; {len(failures)} failed." if failures else ""))
+    raise typer.Exit(1 if failures else 0)

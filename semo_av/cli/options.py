@@ -1,0 +1,44 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+_MEASURING, _CHOOSING = "Measuring", "Choosing what counts"
+
+Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
+Rules = Annotated[str | None, Option("--rules", metavar="default|thesis|DIR", help="The rule set.")]
+Model = Annotated[str | None, Option("--model", metavar="default|none|DIR", help="The trained model.")]
+Modality = Annotated[Literal["voice", "face", "both"], Option(case_sensitive=False, help="What to go by.")]
+Neutral = Annotated[
+    str | None,
+    Option(
+        metavar="first|none|START-END|FILE",
+        help="What is neutral: the first frame with a face, a time range, a recording or a saved baseline.",
+    ),
+]
+Baseline = Annotated[
+    Literal["adapted", "single", "population"],
+    Option(case_sensitive=False, help="Without --neutral: from a person's recordings, from each alone, or from norms."),
+]
+Fps = Annotated[str, Option(metavar="N|all", help="Frames a second to measure.", rich_help_panel=_MEASURING)]
+Jobs = Annotated[int | None, Option(min=1, help="Worker processes; by default one a core.", rich_help_panel=_MEASURING)]
+Cache = Annotated[bool, Option(help="Reuse and keep measurements.", rich_help_panel=_MEASURING)]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Measure on this Dask cluster.", rich_help_panel=_MEASURING)
+]
+Root = Annotated[
+    Path | None, Option(metavar="DIR", help="The folder that a manifest's paths start from.", rich_help_panel=_CHOOSING)
+]
+Start = Annotated[str | None, Option(metavar="TIME", help="From this time: 90 or 1:30.", rich_help_panel=_CHOOSING)]
+End = Annotated[str | None, Option(metavar="TIME", help="Up to this time.", rich_help_panel=_CHOOSING)]
+Track = Annotated[int | None, Option(min=1, help="Only this face track and its speech.", rich_help_panel=_CHOOSING)]
+Channel = Annotated[int | None, Option(min=1, help="Only this audio channel.", rich_help_panel=_CHOOSING)]
+Person = Annotated[str | None, Option(help="Only this person's rows of a manifest.", rich_help_panel=_CHOOSING)]
+Segments = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Your own segments: CSV, TextGrid or ELAN.", rich_help_panel=_CHOOSING),
+]
+Tier = Annotated[str | None, Option(help="The tier of --segments to use.", rich_help_panel=_CHOOSING)]
+Report = Annotated[bool, Option(help="Write report.html.")]

@@ -1,0 +1,71 @@
+"""What the commands show: results on standard output, progress and warnings on standard error."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from semo_av.analysis.result import TrackResult
+
+_MOST_SEGMENTS = 12
+_LOG_EVERY_S = 10.0
+
+
+def warn(text: str) -> None:
+    print(_printable(text), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(label: str = "Measuring") -> Iterator[Callable[[float, float], None]]:
+    """Yield a function of (done, total). A terminal gets a bar, and a log file a line now and then."""
+    if not sys.stderr.isatty():
+        last = time.monotonic()
+
+        def log(done: float, total: float) -> None:
+            nonlocal last
+            if total and time.monotonic() - last > _LOG_EVERY_S:
+                last = time.monotonic()
+                warn(f"{label}: {done / total:.0%}")
+
+        yield log
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True, soft_wrap=True)
+    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_timeline(result: "TrackResult", *, brief: bool) -> None:
+    """The verdict in a line, and unless ``brief`` the first segments under it."""
+    row = {name: values[0] for name, values in result.summary.items()}
+    who = [row["path"], row["person"], result.case.track and f"face {result.case.track}"]
+    if row["status"] == "ok":
+        sides = ", ".join(f"{side} {row[f'{side}_emotion']}" for side in ("voice", "face") if row[f"{side}_emotion"])
+        verdict = f"{row['emotion']} {row['confidence']:.0%} ({sides})"
+    else:
+        verdict = row["status"]
+    lines = [f"{', '.join(filter(None, who))}: {verdict}"]
+    if not brief:
+        table = result.segments
+        for index, emotion in enumerate(table["emotion"][:_MOST_SEGMENTS]):
+            span = f"{_clock(table['start_s'][index])} - {_clock(table['end_s'][index])}"
+            judged = f"{emotion:<10}{table['confidence'][index]:4.0%}  {table['why'][index] or ''}" if emotion else "-"
+            lines.append(f"  {span}  {judged}".rstrip())
+        if (more := len(table["emotion"]) - _MOST_SEGMENTS) > 0:
+            lines.append(f"  and {more} more in segments.csv")
+    print(_printable("\n".join(lines)), flush=True)
+
+
+def _clock(time_s: float) -> str:
+    minutes, seconds = divmod(round(time_s, 1), 60)
+    return f"{minutes:.0f}:{seconds:04.1f}"
+
+
+def _printable(text: str) -> str:
+    """A name may hold escape codes, which a terminal would obey."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)

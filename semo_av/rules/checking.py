@@ -1,0 +1,128 @@
+"""From merged files to a rule set in which every name is known."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from semo_av.emotions import canonical_emotion
+from semo_av.errors import RuleError, unknown
+from semo_av.rules.conditions import GROUPS, Vocabulary, subjects_of
+from semo_av.rules.documents import Place, key_form
+from semo_av.rules.ruleset import FACE_CUES, VOICE_CUES, Condition, Rule, RuleSet, RuleSource, Unit
+from semo_av.rules.schema import Affect, Ramp, RuleKeys, UnitKeys
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A unit's or a rule's keys, and where each was last set."""
+
+    keys: dict[str, Any]
+    places: dict[str, Place]
+
+    def place(self, key: str) -> Place:
+        return self.places.get(key, self.places["id"])
+
+
+@dataclass
+class Draft:
+    description: str = ""
+    emotions: dict[str, Affect] = field(default_factory=dict)
+    terms: dict[str, Ramp] = field(default_factory=dict)
+    units: dict[str, Entry] = field(default_factory=dict)
+    rules: dict[str, Entry] = field(default_factory=dict)
+    fusion: dict[str, float] = field(default_factory=dict)
+    reliability: dict[str, tuple[Any, Place]] = field(default_factory=dict)
+    settings: dict[str, float] = field(default_factory=dict)
+
+
+def check(name: str, draft: Draft) -> RuleSet:
+    vocabulary = Vocabulary(draft.terms, _unit_names(draft.units))
+    mistakes: list[str] = []
+    conditions = {}
+    for section, entries in (("units", draft.units), ("rules", draft.rules)):
+        for key, entry in entries.items():
+            with _noting(mistakes):
+                conditions[section, key] = vocabulary.parse(entry.keys.get("when"), entry.place("when"))
+    emotions = {}
+    for key, entry in draft.rules.items():
+        with _noting(mistakes):
+            emotions[key] = _emotions(entry, draft.emotions)
+    if mistakes:
+        raise RuleError("\n".join(mistakes))
+    units = _units(draft.units, {key: conditions["units", key] for key in draft.units})
+    rules = tuple(
+        Rule(
+            RuleKeys(**entry.keys | {"emotion": emotions[key], "when": None}),
+            conditions["rules", key],
+            source_of(conditions["rules", key], units),
+        )
+        for key, entry in draft.rules.items()
+    )
+    reliability = {}
+    for modality, (when, place) in draft.reliability.items():
+        reliability[modality] = vocabulary.parse(when, place)
+        if _reads(reliability[modality], units) != {modality}:
+            raise place.error(f"the reliability of the {modality} can use only cues of the {modality}")
+    return RuleSet(
+        name, draft.description, draft.emotions, draft.terms, units, rules, draft.fusion, reliability, draft.settings
+    )
+
+
+def source_of(conditions: Sequence[Condition], units: Mapping[str, Unit]) -> RuleSource:
+    """A rule belongs to the voice, the face or both, by the cues that it reads."""
+    reads = _reads(conditions, units)
+    return "hybrid_rules" if len(reads) > 1 else "voice_rules" if "voice" in reads else "face_rules"
+
+
+@contextmanager
+def _noting(mistakes: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except RuleError as error:
+        mistakes.append(str(error))
+
+
+def _unit_names(entries: Mapping[str, Entry]) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for key, entry in entries.items():
+        for label in ("id", "name"):
+            name = key_form(entry.keys.get(label) or key)
+            if names.setdefault(name, key) != key or name in {*VOICE_CUES, *FACE_CUES, *GROUPS, "weight", "of"}:
+                raise entry.place(label).error(f"'{name}' already names a cue or another unit; choose another {label}")
+    return names
+
+
+def _emotions(entry: Entry, known: Mapping[str, Affect]) -> list[str]:
+    emotions = [canonical_emotion(key_form(name)) for name in entry.keys.get("emotion", [])]
+    if not emotions:
+        raise entry.place("emotion").error(f"rule '{entry.keys['id']}' names no 'emotion'")
+    for emotion in emotions:
+        if emotion not in known:
+            cause = unknown("emotion", emotion, known)
+            raise entry.place("emotion").error(f"{cause} A new emotion is listed under 'emotions' first.")
+    return emotions
+
+
+def _units(entries: Mapping[str, Entry], conditions: Mapping[str, tuple[Condition, ...]]) -> dict[str, Unit]:
+    needs = {key: sorted(subjects_of(when) & entries.keys()) for key, when in conditions.items()}
+    try:
+        order = list(TopologicalSorter(needs).static_order())
+    except CycleError as error:
+        circle = error.args[1]
+        raise entries[circle[0]].place("when").error(f"units defined in a circle: {' → '.join(circle)}") from error
+    units: dict[str, Unit] = {}
+    for key in order:
+        keys = UnitKeys(**entries[key].keys | {"when": None})
+        units[key] = Unit(keys, conditions[key], _reads(conditions[key], units))
+    return {key: units[key] for key in entries}
+
+
+def _reads(conditions: Sequence[Condition], units: Mapping[str, Unit]) -> frozenset[str]:
+    return frozenset().union(
+        *(
+            units[subject].reads if subject in units else {"voice" if subject in VOICE_CUES else "face"}
+            for subject in subjects_of(conditions)
+        )
+    )

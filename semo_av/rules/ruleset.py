@@ -1,0 +1,107 @@
+"""A checked rule set, as plain frozen data."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.quantity import Quantity
+from semo_av.rules.schema import Affect, Ramp, RuleKeys, UnitKeys
+from semo_av.voice.catalog import CUE_NAMES
+
+RuleSource = Literal["voice_rules", "face_rules", "hybrid_rules"]
+RULE_SOURCES: tuple[RuleSource, ...] = ("voice_rules", "face_rules", "hybrid_rules")
+
+RAW = "raw_"
+"""Prefix of a cue as measured. Without it, a cue is relative to the person's baseline."""
+LOUDNESS = Quantity("loudness", "SD", "vocal effort; also decibels, where the baseline is from the same recording")
+SPEAKING = Quantity("speaking", "0 or 1", "whether the frame lies in one of the person's utterances")
+VOICE_CUES = frozenset({*CUE_NAMES, *(RAW + name for name in CUE_NAMES), LOUDNESS.name})
+FACE_CUES = frozenset({*MEASURE_NAMES, *(RAW + name for name in MEASURE_NAMES), SPEAKING.name})
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A cue or a unit with a graded term, or ``all``, ``any`` or ``not`` with parts."""
+
+    subject: str
+    ramp: Ramp | None = None
+    term: str | None = None
+    """The ramp's name, where it has one."""
+    parts: tuple["Condition", ...] = ()
+    weight: float = 1.0
+
+    def unweighted(self) -> "Condition":
+        return replace(self, weight=1.0)
+
+    def leaves(self) -> Iterator["Condition"]:
+        """The conditions on single cues and units that make up this one."""
+        if not self.parts:
+            yield self
+        for part in self.parts:
+            yield from part.leaves()
+
+
+@dataclass(frozen=True)
+class Unit:
+    keys: UnitKeys
+    when: tuple[Condition, ...]
+    reads: frozenset[str]
+    """``voice``, ``face`` or both."""
+
+    @property
+    def name(self) -> str:
+        return self.keys.name or self.keys.id
+
+
+@dataclass(frozen=True)
+class Rule:
+    keys: RuleKeys
+    when: tuple[Condition, ...]
+    source: RuleSource
+
+
+def shares(item: Unit | Rule) -> list[float]:
+    """Each condition's weight, once `combine` is applied."""
+    total = sum(abs(condition.weight) for condition in item.when) if item.keys.combine == "mean" else 1
+    return [condition.weight / (total or 1) for condition in item.when]
+
+
+@dataclass(frozen=True)
+class RuleSet:
+    name: str
+    description: str
+    emotions: Mapping[str, Affect]
+    terms: Mapping[str, Ramp]
+    units: Mapping[str, Unit]
+    """By id, in key form."""
+    rules: tuple[Rule, ...]
+    fusion: Mapping[str, float]
+    reliability: Mapping[str, tuple[Condition, ...]]
+    settings: Mapping[str, float]
+
+    @cached_property
+    def face_units(self) -> dict[str, Unit]:
+        return {key: unit for key, unit in self.units.items() if unit.reads == {"face"}}
+
+    def phrase(self, condition: Condition) -> str:
+        """The condition in plain words: "lip corners raised", "pitch level lowest"."""
+        if condition.parts:
+            phrases = [f"({self.phrase(part)})" if part.parts[1:] else self.phrase(part) for part in condition.parts]
+            if condition.subject == "not":
+                return "not " + " nor ".join(phrases)
+            return (" and " if condition.subject == "all" else " or ").join(phrases)
+        unit = self.units.get(condition.subject)
+        words = unit.name if unit else condition.subject.replace("_", " ")
+        if condition.term:
+            return f"{words} {condition.term.replace('_', ' ')}"
+        if ramp := condition.ramp:
+            return f"{words} {'above' if ramp.to > ramp.start else 'below'} {ramp.start:g}"
+        return words
+
+    def region(self, condition: Condition) -> str:
+        subject = next(condition.leaves()).subject
+        return (
+            self.units[subject].keys.region if subject in self.units else "voice" if subject in VOICE_CUES else "other"
+        )
