@@ -70,7 +70,8 @@ class Cache:
             return Source(path, record["hashes"][-1], stamp)
         content_hash = _hash(files)
         hashes = [*(earlier for earlier in record["hashes"] if earlier != content_hash), content_hash]
-        if (new := {"stamp": stamp if is_settled else None, "hashes": hashes}) != record:
+        folders = [_path_key(folder) for folder in path.absolute().parents]
+        if (new := {"stamp": stamp if is_settled else None, "hashes": hashes, "folders": folders}) != record:
             self._write(self._record_path(path), json.dumps(new).encode())
         return Source(path, content_hash, stamp)
 
@@ -92,16 +93,15 @@ class Cache:
         sizes = [size for _, size, _ in self._contents()]
         return Usage(len(sizes), sum(sizes))
 
-    def forget(self, path: Path) -> bool:
-        """Remove all that was measured at a path, though the file has since been edited or deleted."""
-        hashes = self._record(path)["hashes"]
-        if path.exists():
-            hashes.append(_hash(_files(path)) if path.is_file() or sequence_pictures(path) else "")
-        folders = [folder for name in set(hashes) if name and (folder := self.folder / "content" / name).exists()]
-        for folder in folders:
-            shutil.rmtree(folder)
-        self._record_path(path).unlink(missing_ok=True)
-        return bool(folders)
+    def forget(self, path: Path) -> int:
+        """Remove all that was measured at a path, though the file has since changed or gone. Count the recordings."""
+        files = _files(path) if path.is_file() or path.is_dir() else []
+        return self._forget(self._record_path(path), *([_hash(files)] if files else []))
+
+    def forget_below(self, folder: Path) -> int:
+        """Remove all that was measured inside a folder, even in files that are no longer there."""
+        key, records = _path_key(folder), list(self.folder.glob("paths/*.json"))
+        return sum(self._forget(file) for file in records if key in _parse_record(self._read(file)).get("folders", ()))
 
     def clear(self) -> None:
         if self.folder.exists():
@@ -124,6 +124,14 @@ class Cache:
                 if held.isdisjoint(_parse_record(self._read(file))["hashes"]):
                     file.unlink()
 
+    def _forget(self, record_path: Path, *more_hashes: str) -> int:
+        hashes = {*_parse_record(self._read(record_path))["hashes"], *more_hashes}
+        folders = [folder for name in hashes if (folder := self.folder / "content" / name).exists()]
+        for folder in folders:
+            shutil.rmtree(folder)
+        record_path.unlink(missing_ok=True)
+        return len(folders)
+
     def _contents(self) -> Iterator[tuple[float, int, Path]]:
         for folder in self.folder.glob("content/*"):
             with contextlib.suppress(OSError):
@@ -133,8 +141,7 @@ class Cache:
         return self.folder / "content" / source.content_hash / entry
 
     def _record_path(self, path: Path) -> Path:
-        name = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()
-        return self.folder / "paths" / f"{name}.json"
+        return self.folder / "paths" / f"{_path_key(path)}.json"
 
     def _record(self, path: Path) -> dict[str, Any]:
         return _parse_record(self._read(self._record_path(path)))
@@ -171,6 +178,11 @@ def _limit_bytes() -> float:
         if float(text) > 0:
             return float(text) * 1e9
     raise UsageError(f"SEMO_AV_CACHE_GB must be a positive number of gigabytes, such as 2.5, not '{text}'")
+
+
+def _path_key(path: Path) -> str:
+    """Paths often name participants, so only their digests are stored."""
+    return hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:32]
 
 
 def _parse_record(content: bytes | None) -> dict[str, Any]:

@@ -7,6 +7,7 @@ runs in a worker.
 
 import functools
 import importlib.util
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, fields
@@ -22,6 +23,10 @@ from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
 T = TypeVar("T")
+
+_SEAM_S = 0.1
+"""Where a file's timestamps drift, two chunks may put one utterance on opposite sides of their boundary.
+The later chunk therefore reaches back this far, and `join_voice` drops what both found."""
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,15 @@ def _measure_voice(chunk: Chunk, channel: int | None) -> VoiceMeasures:
 
     start_s = max(chunk.span_s[0] - WARM_UP_S, 0.0)
     blocks = read_samples(chunk.info, start_s, channel=channel, damage=chunk.damage)
-    return measure_voice(chunk.watched(blocks), start_s, keep_s=chunk.span_s)
+    return measure_voice(chunk.watched(blocks), start_s, keep_s=(chunk.span_s[0] - _SEAM_S, chunk.span_s[1]))
+
+
+def join_voice(chunks: list[VoiceMeasures]) -> VoiceMeasures:
+    parts, heard_s = [], -math.inf
+    for chunk in chunks:
+        parts.append(chunk.select((chunk.start_s + chunk.end_s) / 2 > heard_s))
+        heard_s = chunk.end_s.max(initial=heard_s)
+    return VoiceMeasures.concatenate(parts)
 
 
 def _face_settings(request: Request, info: MediaInfo) -> dict[str, Any] | None:

@@ -15,12 +15,11 @@ from semo_av.errors import InputError, SemoError
 from semo_av.face.identity import link
 from semo_av.measuring import tasks
 from semo_av.measuring.cache import Cache, Source
-from semo_av.measuring.extractors import EXTRACTORS
+from semo_av.measuring.extractors import EXTRACTORS, join_voice
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.pool import Pool
 from semo_av.measuring.speakers import assign_speakers
 from semo_av.media.info import MediaInfo
-from semo_av.voice.measures import VoiceMeasures
 
 _PLAN_RANK = -1
 """Plans are quick, and they are what gives the workers more to do."""
@@ -113,7 +112,7 @@ class Recording:
             lost_s[task["kind"]] += lost_here_s
         frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks["face"])])
         tracks = link(chunks.pop("face"))
-        voice = VoiceMeasures.concatenate(chunks["voice"]) if chunks["voice"] else None
+        voice = join_voice(chunks["voice"]) if chunks["voice"] else None
         damaged_s = max(lost_s.values(), default=0.0)
         return Measurements(
             info=replace(info, path=self.request.path),

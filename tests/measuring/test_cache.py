@@ -118,7 +118,7 @@ def test_forget_removes_every_version_of_a_recording_even_once_it_is_deleted(cli
     Cache().store(Cache().identify(path), "from-an-older-release.npz", b"")
     path.unlink()
 
-    assert cli("cache", "forget", path).out == "removed the measurements of 1 of 1 recordings\n"
+    assert cli("cache", "forget", path).out == "recordings removed from the cache: 2\n"
 
     assert [folder.name for folder in Cache().folder.glob("content/*")] == [Cache().identify(other).content_hash]
 
@@ -130,7 +130,7 @@ def test_forget_takes_a_person_of_a_manifest_with_their_neutral_recording(cli, t
 
     assert "did you mean '007'" in cli("cache", "forget", tmp_path / "study.csv", "--person", "07").err
     assert cli("cache", "forget", paths[2], "--person", "007").status == 2
-    assert "2 of 2" in cli("cache", "forget", tmp_path / "study.csv", "--person", "007").out
+    assert "cache: 2" in cli("cache", "forget", tmp_path / "study.csv", "--person", "007").out
 
     assert [folder.name for folder in Cache().folder.glob("content/*")] == [Cache().identify(paths[2]).content_hash]
 
@@ -141,6 +141,15 @@ def test_forget_follows_a_recording_that_was_moved(cli, tmp_path):
     (tmp_path / "a.wav").rename(tmp_path / "moved" / "b.wav")
     assert cli("cache", "forget", tmp_path / "moved").status == 0
     assert Cache().usage().recordings == 0
+
+
+@pytest.mark.parametrize("delete", [lambda path: path.unlink(), lambda path: shutil.rmtree(path.parent)])
+def test_forget_covers_what_a_folder_used_to_hold(delete, cli, tmp_path):
+    (tmp_path / "p1").mkdir()
+    measure(sound(tmp_path / "p1" / "a.wav"), sound(tmp_path / "other.wav", 0.5))
+    delete(tmp_path / "p1" / "a.wav")
+    assert cli("cache", "forget", tmp_path / "p1").status == 0
+    assert Cache().usage().recordings == 1
 
 
 def test_forget_does_not_pass_over_a_mistyped_name(cli, tmp_path):

@@ -37,10 +37,11 @@ def test_results_depend_on_neither_jobs_nor_order_nor_the_cache(interview, tmp_p
     assert len(alone[0].voice.start_s) == 5
 
 
-def test_long_sound_in_chunks_equals_one_pass(tmp_path):
+@pytest.mark.parametrize("seam_s", [118.5, 118.98])
+def test_long_sound_in_chunks_equals_one_pass(seam_s, tmp_path):
     speech = demo_scene()[1]
     samples = np.random.default_rng(0).normal(0, 1e-3, 190 * RATE)
-    for start_s in (2, 114, 118.5, 122, 186):
+    for start_s in (2, 114, seam_s, 123, 186):
         samples[round(start_s * RATE) :][: len(speech)] += speech
     path = write_media(tmp_path / "long.wav", samples=samples, audio={"codec": "pcm_s16le"})
 

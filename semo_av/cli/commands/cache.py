@@ -1,12 +1,13 @@
 """semo-av cache: see and remove cached measurements."""
 
+import contextlib
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from semo_av.errors import UsageError, unknown
+from semo_av.errors import InputError, UsageError, unknown
 
 command = typer.Typer(help="See and remove cached measurements.", no_args_is_help=True)
 
@@ -34,10 +35,13 @@ def forget(
 
     cache = Cache()
     paths = dict.fromkeys(path for given in inputs for path in _recordings(given, person, root))
-    forgotten = {path for path in paths if cache.forget(path)}
-    print(f"removed the measurements of {len(forgotten)} of {len(paths)} recordings")
+    removed = {path: cache.forget(path) for path in paths}
+    for given in inputs:
+        if given in removed and not given.is_file():
+            removed[given] += cache.forget_below(given)
+    print(f"recordings removed from the cache: {sum(removed.values())}")
     # A mistyped name must not pass for a removal.
-    strangers = [path for path in paths if not path.exists() and path not in forgotten]
+    strangers = [path for path, count in removed.items() if not count and not path.exists()]
     for path in strangers:
         print(f"{path}: no such file, and the cache knows of none at that path", file=sys.stderr)
     raise typer.Exit(1 if strangers else 0)
@@ -51,7 +55,7 @@ def clear() -> None:
     cache = Cache()
     count = cache.usage().recordings
     cache.clear()
-    print(f"removed the measurements of {count} recordings")
+    print(f"recordings removed from the cache: {count}")
 
 
 def _recordings(given: Path, person: str | None, root: Path | None) -> list[Path]:
@@ -61,7 +65,9 @@ def _recordings(given: Path, person: str | None, root: Path | None) -> list[Path
     if given.suffix.lower() not in SUFFIXES:
         if person is not None:
             raise UsageError(f"{given}: --person needs a manifest, which says whose recording is whose")
-        return find_recordings(given)
+        with contextlib.suppress(InputError):  # A folder that is empty by now may have held recordings.
+            return [*find_recordings(given), given]
+        return [given]
     trials = read_manifest(given, root)
     chosen = [trial for trial in trials if person in (None, trial.person)]
     if not chosen:
