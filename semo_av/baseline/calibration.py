@@ -69,4 +69,4 @@ def _utterances(stored: dict[str, Any]) -> VoiceMeasures:
     cues = _columns(CUE_NAMES, stored["cues"], len(duration_s))
     features = _columns(FEATURE_NAMES, stored["features"], len(duration_s)).astype(np.float32)
     end_s, none = duration_s.cumsum(), np.empty(0)
-    return VoiceMeasures(end_s - duration_s, end_s, cues, features, none, none, none)
+    return VoiceMeasures(end_s - duration_s, end_s, cues, features, none, none, none, none)

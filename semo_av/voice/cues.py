@@ -73,9 +73,7 @@ def measure_cues(prosody: Prosody, spectra: Spectra) -> FloatArray:
     cues = _pitch_cues(prosody) | {
         "intensity": 10 * np.log10(np.mean(10 ** (intensity_db / 10))),
         "intensity_range": np.ptp(quantiles(intensity_db, [0.1, 0.95])),
-        "effort": np.average(
-            (spectra.band_db(1000, 4000) - spectra.band_db(60, 1000))[voiced], weights=10 ** (intensity_db / 20)
-        ),
+        "effort": np.average(spectra.balance_db[voiced], weights=10 ** (intensity_db / 20)),
         "speech_rate": syllables * FRAMES_PER_S / len(voiced),
         "syllables": syllables,
         "voiced_s": voiced.sum() / FRAMES_PER_S,

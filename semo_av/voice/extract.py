@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from semo_av.arrays import FloatArray
+from semo_av.voice.contours import measure_contours
 from semo_av.voice.cues import measure_cues
 from semo_av.voice.features import measure_features
 from semo_av.voice.frames import FRAMES_PER_S
@@ -16,7 +17,7 @@ from semo_av.voice.prosody import measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
 from semo_av.voice.spectra import measure_spectra
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever a result changes: caches and trained models depend on it."""
 
 
@@ -60,8 +61,9 @@ def _measure(utterance: Utterance) -> VoiceMeasures | None:
         start_s=np.array([utterance.start_s]),
         end_s=np.array([utterance.end_s]),
         cues=cues[None],
-        features=measure_features(prosody, spectra, cues)[None],
+        features=measure_features(measure_contours(prosody, spectra), prosody.voiced, cues)[None],
         contour_time_s=utterance.start_s + (np.arange(len(prosody.pitch_st)) + 0.5) / FRAMES_PER_S,
         pitch_st=prosody.pitch_st.astype(np.float32),
         intensity_db=prosody.intensity_db.astype(np.float32),
+        openness_db=spectra.band_db(1300, 3000) - spectra.band_db(50, 600) / 2,
     )

@@ -15,7 +15,8 @@ HOP = SAMPLE_RATE_HZ // FRAMES_PER_S
 
 def windows(samples: FloatArray, length: int) -> FloatArray:
     """A view of ``length`` samples around the middle of each frame, with silence beyond the ends."""
-    return sliding_window_view(np.pad(samples, (length - HOP) // 2), length)[::HOP]
+    silence = np.zeros((length - HOP) // 2, samples.dtype)
+    return sliding_window_view(np.concatenate([silence, samples, silence]), length)[::HOP]
 
 
 def runs(mask: BoolArray) -> tuple[IntArray, IntArray]:
@@ -26,8 +27,12 @@ def runs(mask: BoolArray) -> tuple[IntArray, IntArray]:
 
 def smooth(values: FloatArray, width: int) -> FloatArray:
     """Moving average down the first axis, over an odd ``width``; the ends are held."""
-    held = values[np.clip(np.arange(-(width // 2), len(values) + width // 2), 0, len(values) - 1)]
-    return sum((held[lag : lag + len(values)] for lag in range(1, width)), held[: len(values)]) / width
+    half = width // 2
+    held = np.concatenate([values[:1]] * half + [values] + [values[-1:]] * half)
+    total = held[: len(values)].copy()
+    for lag in range(1, width):
+        total += held[lag : lag + len(values)]
+    return total / width
 
 
 def decibels(power: FloatArray) -> FloatArray:

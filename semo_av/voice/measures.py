@@ -24,12 +24,14 @@ class VoiceMeasures:
     """Times inside utterances."""
     pitch_st: FloatArray
     intensity_db: FloatArray
+    openness_db: FloatArray
+    """How open the mouth sounds, from the spectrum. Only its changes within an utterance mean anything."""
 
     def select(self, mask: BoolArray) -> "VoiceMeasures":
         """The utterances that ``mask`` marks, with their contours."""
         inside = mask[np.searchsorted(self.start_s, self.contour_time_s, side="right") - 1]
         rows = (self.start_s, self.end_s, self.cues, self.features)
-        contours = (self.contour_time_s, self.pitch_st, self.intensity_db)
+        contours = (self.contour_time_s, self.pitch_st, self.intensity_db, self.openness_db)
         return VoiceMeasures(*(values[mask] for values in rows), *(values[inside] for values in contours))
 
     @classmethod
@@ -38,5 +40,5 @@ class VoiceMeasures:
         if not parts:
             none = np.empty(0)
             features = np.empty((0, len(FEATURE_NAMES)), np.float32)
-            return cls(none, none, np.empty((0, len(CUES))), features, none, none, none)
+            return cls(none, none, np.empty((0, len(CUES))), features, none, none, none, none)
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))

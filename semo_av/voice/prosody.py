@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import parselmouth
 from parselmouth.praat import call
-from scipy.fft import irfft, rfft
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
@@ -40,7 +39,7 @@ def measure_prosody(samples: FloatArray) -> Prosody:
     # A multiple of 8 frames keeps the transforms fast.
     padded = np.pad(samples.astype(float), (_PADDING * HOP, (_PADDING + -frames % 8) * HOP))
     times_s = (np.arange(frames) + _PADDING + 0.5) / FRAMES_PER_S
-    spectrum = rfft(padded)
+    spectrum = np.fft.rfft(padded)
     hz = np.fft.rfftfreq(len(padded), 1 / SAMPLE_RATE_HZ)
     sound = parselmouth.Sound(padded, SAMPLE_RATE_HZ)
 
@@ -59,7 +58,7 @@ def measure_prosody(samples: FloatArray) -> Prosody:
     strength = np.where(unvoiced, np.nan, np.clip(chosen["strength"], 0.01, 0.9999))
 
     intensity = sound.to_intensity(100, 1 / FRAMES_PER_S)
-    formants_hz = _formants(_resampled(spectrum, 11_000), times_s)
+    formants_hz = _formants(spectrum, hz, times_s)
     formants_hz[unvoiced] = np.nan
     pulses = call([low, pitch], "To PointProcess (cc)")
     cycles = (0, 0, 1e-4, 0.02, 1.3)  # Praat's standards: the whole sound, the periods allowed, their largest ratio.
@@ -76,7 +75,7 @@ def measure_prosody(samples: FloatArray) -> Prosody:
 def _resampled(spectrum: np.ndarray, rate_hz: int) -> parselmouth.Sound:
     """Cutting the spectrum short resamples ten times faster than Praat does."""
     length = 2 * (len(spectrum) - 1) * rate_hz // SAMPLE_RATE_HZ
-    return parselmouth.Sound(irfft(spectrum[: length // 2 + 1], length), rate_hz)
+    return parselmouth.Sound(np.fft.irfft(spectrum[: length // 2 + 1], length), rate_hz)
 
 
 def _nearest(track: parselmouth.Sampled, times_s: FloatArray) -> np.ndarray:
@@ -84,10 +83,15 @@ def _nearest(track: parselmouth.Sampled, times_s: FloatArray) -> np.ndarray:
     return np.clip(np.rint((times_s - track.x1) / track.dx + 1e-6).astype(int), 0, track.nx - 1)
 
 
-def _formants(sound: parselmouth.Sound, times_s: FloatArray) -> FloatArray:
-    formant = sound.to_formant_burg(3 / FRAMES_PER_S, maximum_formant=sound.sampling_frequency / 2)
-    hz = np.column_stack([call(formant, "To Matrix", number).values[0] for number in (1, 2, 3)])
-    return np.where(hz > 0, hz, np.nan)[_nearest(formant, times_s)]
+def _formants(spectrum: np.ndarray, hz: FloatArray, times_s: FloatArray) -> FloatArray:
+    # In telephone speech, five formants sought up to 5.5 kHz would crowd into the band that holds four.
+    upper, middle = (
+        np.abs(spectrum[slice(*np.searchsorted(hz, band))]).mean() for band in ((4400, 5400), (2400, 3400))
+    )
+    count, ceiling_hz = (5, 5500) if upper > 0.03 * middle else (4, 4000)
+    formant = _resampled(spectrum, 2 * ceiling_hz).to_formant_burg(3 / FRAMES_PER_S, count, ceiling_hz)
+    found_hz = np.column_stack([call(formant, "To Matrix", number).values[0] for number in (1, 2, 3)])
+    return np.where(found_hz > 0, found_hz, np.nan)[_nearest(formant, times_s)]
 
 
 def mend_octave_jumps(pitch_st: FloatArray) -> FloatArray:

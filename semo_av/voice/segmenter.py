@@ -1,9 +1,9 @@
 """Cutting a stream of sound into utterances, causally and whatever the gain.
 
 A frame is *active* when it stands above the recent noise floor, and a *vowel* when it is also periodic or, as in
-creak and whisper, near the peak level. An utterance is vowels with the active frames (consonants) around them. Every decision rests on the last few
-seconds and on the recording's clock alone, so a reader that starts `WARM_UP_S` early finds the same utterances as
-one that reads from the beginning.
+creak and whisper, near the peak level. An utterance is vowels with the active frames (consonants) around them.
+Every decision rests on the last few seconds and on the recording's clock alone, so a reader that starts `WARM_UP_S`
+early finds the same utterances as one that reads from the beginning.
 """
 
 from dataclasses import dataclass
@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import irfft, rfft
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
@@ -38,10 +37,12 @@ _NEAR_PEAK_DB = 18.0
 _PERIODIC = 0.36
 
 _WINDOW = np.hanning(4 * HOP).astype(np.float32)
-_FFT = 1024
+_FFT = 768
 _HZ = np.fft.rfftfreq(_FFT, 1 / SAMPLE_RATE_HZ)
 _BAND_EDGES = np.searchsorted(_HZ, [70, 300, 600, 1000, 1600, 2500, 4000, 7000])
-_HARMONIC_BAND = (np.clip((_HZ - 50) / 50, 0, 1) * np.clip((2000 - _HZ) / 1000, 0, 1))[:257].astype(np.float32)
+_HARMONIC_BAND = (np.clip((_HZ - 50) / 50, 0, 1) * np.clip((2000 - _HZ) / 1000, 0, 1))[: _FFT // 4 + 1].astype(
+    np.float32
+)
 _LAGS = slice(8, 145)  # Periods of 1 to 18 ms, at 8 kHz.
 _TAPER = (np.correlate(_WINDOW[::2], _WINDOW[::2], "full")[2 * HOP - 1 :] / np.sum(_WINDOW[::2] ** 2))[_LAGS] ** 0.5
 
@@ -59,10 +60,10 @@ class Utterance:
 
 def _describe(frames: FloatArray) -> tuple[FloatArray, BoolArray]:
     """The level of each frame in each band, and whether the frame is periodic."""
-    magnitude = np.abs(rfft((frames - frames.mean(axis=1, keepdims=True)) * _WINDOW, _FFT))
+    magnitude = np.abs(np.fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * _WINDOW, _FFT))
     level_db = decibels(np.add.reduceat(magnitude**2, _BAND_EDGES, axis=1)[:, :-1])
     # Magnitude, not power, keeps one strong resonance in noise from passing for a pitch.
-    correlation = irfft(magnitude[:, :257] * _HARMONIC_BAND)
+    correlation = np.fft.irfft(magnitude[:, : len(_HARMONIC_BAND)] * _HARMONIC_BAND)
     return level_db, (correlation[:, _LAGS] / _TAPER).max(axis=1) > _PERIODIC * correlation[:, 0]
 
 

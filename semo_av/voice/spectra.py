@@ -1,16 +1,18 @@
 """Short-time spectra of one utterance, and what is read from them frame by frame."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.fft import rfft
 
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.voice.frames import decibels, windows
 
 MEL_BANDS = 40
-MFCCS = 20
+BANDS = 10
+"""Broad bands, of four mel bands each."""
+MFCCS = 14
 
 _SHORT = np.hamming(400).astype(np.float32)
 _LONG = np.hanning(800).astype(np.float32)
@@ -30,7 +32,7 @@ def cosines(points: int, orders: int) -> FloatArray:
 
 
 _MEL = _mel_filters().astype(np.float32)
-_TO_MFCC = cosines(MEL_BANDS, MFCCS)
+_TO_MFCC = cosines(MEL_BANDS, MFCCS + 1)[:, 1:]
 
 
 @dataclass(frozen=True)
@@ -43,11 +45,17 @@ class Spectra:
     """Of 50 ms windows, which part the harmonics, at the frequencies `FINE_HZ`."""
     mel_db: FloatArray
     mfcc: FloatArray
+    """From order 1: order 0 is the level."""
     zero_crossing_rate: FloatArray
     """Crossings a second."""
 
     def band_db(self, low_hz: float, high_hz: float) -> FloatArray:
         return decibels(self.power[:, slice(*np.searchsorted(HZ, [low_hz, high_hz]))].sum(axis=1))
+
+    @cached_property
+    def balance_db(self) -> FloatArray:
+        """Highs over lows, which rises with vocal effort."""
+        return self.band_db(1000, 4000) - self.band_db(60, 1000)
 
     def harmonics_db(self, pitch_st: FloatArray, count: int) -> FloatArray:
         """The levels of the first harmonics, of shape (frames, count); NaN where there is no pitch."""
@@ -61,7 +69,7 @@ class Spectra:
 
 def _power(samples: FloatArray, window: FloatArray, size: int) -> FloatArray:
     """With a floor 70 dB under the mean, so that digital silence looks like a very quiet room."""
-    power = np.abs(rfft(windows(samples, len(window)) * window, size)) ** 2
+    power = np.abs(np.fft.rfft(windows(samples, len(window)) * window, size)) ** 2
     return power + 1e-7 * power.mean()
 
 
