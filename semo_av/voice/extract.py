@@ -17,7 +17,7 @@ from semo_av.voice.prosody import measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
 from semo_av.voice.spectra import measure_spectra
 
-VERSION = 3
+VERSION = 4
 """Raise it whenever a result changes: caches and trained models depend on it."""
 
 

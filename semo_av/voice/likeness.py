@@ -24,7 +24,9 @@ def is_voice(prosody: Prosody, spectra: Spectra) -> bool:
     is_tone = _beyond_strongest_partial_db(spectra) < -18
     is_rumble = spectra.power[:, HZ >= 1000].sum() < 0.002 * spectra.power.sum()
     # A singer holds a pitch too, but has words: changing vowels, and consonants that break the sound.
-    is_music = stillness > min(0.1 + 0.43 * articulation, 0.25 + swing_db / 24, 1.25)
+    # Synthesised speech is stiller yet, and passes on the strength of its vowels.
+    sung = min(0.1 + 0.43 * articulation, 0.25 + swing_db / 24, 1.25)
+    is_music = stillness > (1.7 if articulation > 3.3 and swing_db > 14 else sung)
     is_noise = articulation + clear_share < 1.6
     return not (is_tone or is_rumble or is_music or is_noise)
 
