@@ -1,0 +1,88 @@
+"""Through the whole product, an odd file gives what the clean one does. The scene is synthetic."""
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import semo_av
+from semo_av.emotions import EMOTIONS
+from tests.support.media import RATE, demo_scene, odd_sounds, odd_videos, truncate, write_media
+
+SCORES = [f"p_{emotion}" for emotion in EMOTIONS]
+
+
+def analyze(path):
+    return semo_av.analyze(path, fps=5, jobs=2)
+
+
+def assert_alike(odd, clean):
+    [ours], [theirs] = odd.summary.to_dict("records"), clean.summary.to_dict("records")
+    assert (ours["status"], ours["emotion"]) == ("ok", theirs["emotion"])
+    for column in [*SCORES, "coverage"]:
+        assert ours[column] == pytest.approx(theirs[column], abs=0.1)
+    speech_s = [analysis.segments.dropna(subset="voice_emotion")[["start_s", "end_s"]] for analysis in (odd, clean)]
+    np.testing.assert_allclose(*speech_s, atol=0.03)
+
+
+@pytest.fixture(scope="module")
+def clean_video(tmp_path_factory):
+    return analyze(write_media(tmp_path_factory.mktemp("clean") / "a.mp4", *demo_scene()))
+
+
+@pytest.fixture(scope="module")
+def clean_sound(tmp_path_factory):
+    return analyze(write_media(tmp_path_factory.mktemp("clean") / "a.flac", samples=demo_scene()[1]))
+
+
+@pytest.mark.parametrize("name", odd_videos())
+def test_videos(name, clean_video, tmp_path):
+    odd = analyze(odd_videos()[name](tmp_path, *demo_scene()))
+    assert_alike(odd, clean_video)
+    assert odd.summary.face_emotion.item() == "happiness"
+    np.testing.assert_allclose(odd.frames.time_s, clean_video.frames.time_s, atol=0.002)
+    for column in ("mouth_width", "head_roll", "inner_brow_height"):
+        assert np.abs(odd.frames[column] - clean_video.frames[column]).mean() < 2.5
+
+
+@pytest.mark.parametrize("name", odd_sounds())
+def test_sounds(name, clean_sound, tmp_path):
+    odd = analyze(odd_sounds()[name](tmp_path, demo_scene()[1]))
+    assert_alike(odd, clean_sound)
+    for column in ("pitch_level", "intensity"):
+        assert odd.summary[column].item() == pytest.approx(clean_sound.summary[column].item(), abs=0.5)
+
+
+def test_an_integer_array(clean_sound):
+    assert_alike(semo_av.analyze_samples((demo_scene()[1] * 32767).astype(np.int16), RATE), clean_sound)
+
+
+def test_pictures(tmp_path):
+    smile = Image.fromarray(demo_scene()[0][-10])
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    smile.save(tmp_path / "clean.png")
+    smile.rotate(90, expand=True).save(tmp_path / "turned 100% é.JPG", exif=exif, quality=95)
+    smile.convert("RGBA").save(tmp_path / "alpha.png")
+    smile.convert("L").save(tmp_path / "grey.png")
+    Image.fromarray(np.asarray(smile.convert("L")).astype(np.uint16) * 257).save(tmp_path / "deep.png")
+    (tmp_path / ".DS_Store").write_bytes(b"\0\0\0\1Bud1")
+    assert list(analyze(tmp_path).summary.emotion) == ["happiness"] * 5
+
+
+def test_music_alone_leaves_the_verdict_to_the_face(tmp_path):
+    time_s = np.arange(round(3.2 * RATE)) / RATE
+    root_hz = np.array([220, 247, 196, 262, 220, 165, 196])[(2 * time_s).astype(int)]
+    notes = [
+        np.sin(2 * np.pi * root_hz * step * partial * time_s) / partial
+        for step in (1, 1.26, 1.5)
+        for partial in (1, 2, 3)
+    ]
+    music = 0.1 * np.sum(notes, axis=0) * np.exp(-5 * (time_s % 0.5))
+    [row] = analyze(write_media(tmp_path / "a.mp4", demo_scene()[0], music)).summary.itertuples()
+    assert (row.emotion, row.voice_coverage, row.face_coverage) == ("happiness", 0, pytest.approx(1, abs=0.05))
+
+
+def test_a_truncated_video_is_judged_on_what_is_left(tmp_path):
+    [row] = analyze(truncate(write_media(tmp_path / "a.mkv", *demo_scene()), 0.7)).summary.itertuples()
+    assert (row.status, row.emotion) == ("ok", "happiness")
+    assert 0.5 < row.missing_s < 1.5 and "truncated" in row.message
