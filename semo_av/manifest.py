@@ -25,7 +25,7 @@ _COLUMNS = {
     "segments_file": (),
     "segments_tier": (),
 }
-_NOT_GIVEN = ("NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null")
+NOT_GIVEN = ("NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null")
 """How R, pandas and spreadsheets write an empty cell."""
 
 Neutral: TypeAlias = Literal["first", "none"] | tuple[float, float] | Path
@@ -87,7 +87,7 @@ def _file(text: str, folder: Path) -> Path:
 
 def _trial(row: Row, folder: Path) -> Trial:
     carried = {name: text for name, text in row.cells.items() if name not in _COLUMNS}
-    row = replace(row, cells={name: text for name, text in row.cells.items() if text not in _NOT_GIVEN})
+    row = replace(row, cells={name: text for name, text in row.cells.items() if text not in NOT_GIVEN})
     cell = dict.fromkeys(_COLUMNS, "") | row.cells
     if not cell["path"]:
         raise row.error("the path is empty")
