@@ -29,8 +29,15 @@ def _states(simulator: Simulator) -> dict[str, tuple[float, FloatArray]]:
 
     states = {NEUTRAL: (2.0, posed(NEUTRAL, 0.5, 1)), "speaking": (1.0, posed(NEUTRAL, 0.5, 1) + speech())}
     for emotion in PEAK_PITCH:
-        states[emotion] = (0.2, posed(emotion, 0.7, 1.1))
-        states[f"{emotion}, speaking"] = (0.1, posed(emotion, 0.35, 0.7) + speech())
+        expected = 0.6 if emotion == "happiness" else 0.15
+        states[emotion] = (expected, posed(emotion, 0.7, 1.1))
+        states[f"{emotion}, speaking"] = (expected, posed(emotion, 0.3, 0.7) + speech())
+    # Much of what a talker's face does is no emotion's pattern. Without a state that spreads evenly around rest, the
+    # widest emotion would claim it all and drag the neutral face along.
+    either_way = np.vstack([posed(emotion, -0.4, 0.4) for emotion in PEAK_PITCH])[:: len(PEAK_PITCH)]
+    states["lively"] = (0.5, either_way + posed(NEUTRAL, 1.5, 2.5) + speech())
+    lids = simulator.blinks(_SAMPLES) * simulator.rng.uniform(0.3, 1, (_SAMPLES, 1))
+    states["eyes down or shut"] = (0.3, lids + posed(NEUTRAL, 1, 2) + speech() * (np.arange(_SAMPLES) % 2)[:, None])
     smiles = simulator.smiles(2 * _SAMPLES) + simulator.expression(NEUTRAL, 2 * _SAMPLES) / 2
     parted = smiles[:, COLUMN["teeth"]] > 1.5
     return states | {"closed smile": (2.0, smiles[~parted]), "open smile": (1.0, smiles[parted])}

@@ -9,6 +9,7 @@ from semo_av.face.catalog import MEASURE_NAMES
 
 COLUMN = {name: column for column, name in enumerate(MEASURE_NAMES)}
 _OPENING, _WIDTH, _TEETH = COLUMN["mouth_opening"], COLUMN["mouth_width"], COLUMN["teeth"]
+_LIPS = [_OPENING, _WIDTH]
 _LINES = [COLUMN[name] for name in ("nose_wrinkles", "brow_furrows", "smile_lines")]
 _MOUTH = np.array([name.startswith(("mouth", "lip", "jaw", "nose_width")) or "_lip_" in name for name in COLUMN])
 
@@ -40,11 +41,14 @@ class Simulator:
         moves = {emotion: np.nan_to_num(peak - rest) for emotion, (rest, peak) in measured.items()}
         self._means = {emotion: rows.mean(axis=0) for emotion, rows in moves.items()}
         self._styles = {emotion: rows - self._means[emotion] for emotion, rows in moves.items()}
-        pooled = np.vstack([self._styles[emotion] for emotion in PEAK_PITCH])
-        self._style_sd = pooled.std(axis=0)
-        # The rest of the mouth follows an opening jaw or spreading lips in speech as it does in expressions.
-        self._articulation = np.linalg.lstsq(pooled[:, [_OPENING, _WIDTH]], pooled)[0] * _MOUTH
-        self._mouth_styles = (pooled - pooled[:, [_OPENING, _WIDTH]] @ self._articulation) * _MOUTH
+        styles = [self._styles[emotion] for emotion in PEAK_PITCH]
+        self._style_sd = np.vstack(styles).std(axis=0)
+        # In speech the rest of the mouth follows parting or spreading lips in any of the ways that it does in
+        # expressions: by the jaw in surprise, by the upper lip in disgust.
+        self._articulations = np.array([np.linalg.lstsq(rows[:, _LIPS], rows)[0] * _MOUTH for rows in styles])
+        self._mouth_styles = np.vstack(
+            [rows * _MOUTH - rows[:, _LIPS] @ way for rows, way in zip(styles, self._articulations, strict=True)]
+        )
         neutral = london.pictures["neutral"]
         rests = measured[NEUTRAL][0]
         self._rests = np.where(np.isnan(rests), self._draw(neutral, len(rests)), rests)
@@ -89,8 +93,8 @@ class Simulator:
         teeth_share, lines = _PIXELS[emotion]
         moves[:, _TEETH] = self._teeth(moves[:, _OPENING], teeth_share)
         # Smooth skin, blur and flat light hide the lines of some faces altogether.
-        shown = self.rng.gamma(3, 0.42, (count, 3)) * (self.rng.random((count, 1)) < 0.8)
-        moves[:, _LINES] = shown * lines + self.rng.normal(0, 0.45 if emotion == NEUTRAL else 0.9, (count, 3))
+        shown = self.rng.gamma(3, 0.45, (count, 3)) * (self.rng.random((count, 1)) < 0.6)
+        moves[:, _LINES] = shown * lines + self.rng.normal(0, 0.7 if emotion == NEUTRAL else 1, (count, 3))
         return moves
 
     def _teeth(self, opening: FloatArray, share: float) -> FloatArray:
@@ -105,10 +109,11 @@ class Simulator:
 
     def speech(self, count: int, frames: int) -> FloatArray:
         """Shape (count, frames, measures): a mouth caught at a new sound in each frame."""
-        opening = self.rng.beta(1.5, 2.5, (count, frames)) * self.rng.uniform(20, 50, (count, 1))
-        width = self.rng.normal(-1, 2.5, (count, 1)) + self.rng.normal(0, 5, (count, frames))
-        moves = np.stack([opening, width], axis=2) @ self._articulation
-        moves += 0.4 * self._draw(self._mouth_styles, count)[:, None]
+        opening = self.rng.beta(1.5, 2.5, (count, frames)) * self.rng.uniform(20, 55, (count, 1))
+        opening += self.rng.uniform(-4, 8, (count, 1)).clip(0)  # Some talkers seldom shut their lips.
+        width = self.rng.normal(0, 3, (count, 1)) + self.rng.normal(0, 5, (count, frames))
+        moves = np.stack([opening, width], axis=2) @ self._draw(self._articulations, count)
+        moves += 0.5 * self._draw(self._mouth_styles, count)[:, None]
         moves += 0.5 * self._draw(self._mouth_styles, count * frames).reshape(moves.shape)
         moves[:, :, _OPENING], moves[:, :, _TEETH] = opening, self._teeth(opening, 0.5)
         return moves

@@ -8,128 +8,133 @@ rules:
 - id: face-anger
   source: fitted weights
   emotion: anger
-  base: 0.78
   when:
-    brow furrowed: 6.74
-    lower lids tensed: 5.69
-    mouth narrowed: 2.56
-    nose widened: 1.68
-    inner brows lowered: 1.57
-    cheeks raised: 1.34
-    folds beside the mouth deepened: -1.35
-    lower lip pulled down: -2.2
-    teeth visible: -3.13
-    outer brows raised: -3.2
-    inner brows raised: -4.42
-    mouth stretched: -5.58
+    inner brows lowered: 5.2
+    lower lids tensed: 4.1
+    mouth narrowed: 2.6
+    lower lip pushed up: 2.6
+    brow furrowed: 2
+    lips thinned: 1.9
+    nose widened: 1.8
+    folds beside the mouth deepened: -1.3
+    teeth visible: -1.5
 
 - id: face-disgust
   source: fitted weights
   emotion: disgust
-  base: -0.49
+  base: -0.7
   when:
-    nose wrinkled: 7.56
-    lower lids tensed: 6.7
-    folds beside the mouth deepened: 5.57
-    brow furrowed: 4.77
-    upper lids drooping: 2.9
-    brows slanted up inward: -3.67
-    outer brows raised: -3.78
-    inner brows raised: -3.89
-    eyes widened: -3.91
-    nose drawn down: -5.33
-    lips thinned: -5.35
-    mouth stretched: -6.28
+    nose wrinkled: 5.6
+    lower lids tensed: 3.7
+    inner brows lowered: 3.1
+    brows slanted down inward: 2.9
+    folds beside the mouth deepened: 2.7
+    eyes squeezed: 2.3
+    lower lip pushed up: 2.1
+    lips pushed out: 1.8
+    upper lids drooping: 1.6
+    lip corners raised: 1
+    lip corners lowered: -1.3
+    mouth stretched: -1.5
+    eyes widened: -1.7
+    brows slanted up inward: -1.8
+    lips thinned: -2.6
+    nose drawn down: -4.4
 
 - id: face-fear
   source: fitted weights
   emotion: fear
-  base: -1.56
+  base: -1.9
   when:
-    mouth stretched: 10.71
-    lower lip pulled down: 7.17
-    brows slanted up inward: 6.17
-    folds beside the mouth deepened: 5.78
-    brow furrowed: 3.24
-    inner brows raised: 3.12
-    lower lids tensed: -2.26
-    nose wrinkled: -2.49
-    jaw dropped: -3.15
-    mouth narrowed: -5.54
-    lower lip pushed up: -5.73
-    lip corners raised: -7.45
+    mouth stretched: 12.4
+    inner brows raised: 5.9
+    lower lip held down: 5.8
+    brows slanted up inward: 5.6
+    lower lids lowered: 3.2
+    teeth visible: 2.7
+    folds beside the mouth deepened: 2.3
+    lip corners lowered: 2.1
+    brows drawn together: 1.8
+    lower lids tensed: -1.3
+    jaw dropped: -1.8
+    mouth narrowed: -1.9
+    lower lip pushed up: -2.9
+    lip corners raised: -3.1
+    nose wrinkled: -3.8
 
 - id: face-happiness
   source: fitted weights
   emotion: happiness
-  base: 0.3
+  base: 1.5
   when:
-    folds beside the mouth deepened: 6.39
-    cheeks raised: 6.19
-    mouth stretched: 4.25
-    lip corners raised: 3.18
-    teeth visible: 3.07
-    mouth open: -1.35
-    inner brows moved: -2.28
-    brows drawn together: -3.41
-    eyes widened: -5.21
-    lip corners lowered: -5.24
-    lip corners drawn down with the jaw: -5.7
-    brow furrowed: -7.53
+    mouth stretched: 6.1
+    lip corners raised: 4.8
+    cheeks raised: 3.9
+    folds beside the mouth deepened: 3.6
+    teeth visible: 1.8
+    nose drawn down: -1.5
+    speaking: -1.6
+    inner brows lowered: -1.8
+    inner brows raised: -1.9
+    brows drawn together: -2.1
+    face scrunched: -2.6
+    eyes widened: -4.1
+    lip corners lowered: -4.3
+    brow furrowed: -6.2
 
 - id: face-neutral
   source: fitted weights
   emotion: neutral
-  base: 4.15
+  base: 4.3
   when:
-    lower lip pulled down: 4.07
-    mouth narrowed: 1.5
-    eyes widened: 0.66
-    nose wrinkled: -2.04
-    mouth stretched: -2.85
-    lower lip pushed up: -3.63
-    folds beside the mouth deepened: -3.64
-    teeth visible: -3.86
-    inner brows raised: -4.34
-    outer brows lowered: -4.94
-    all:
-      speaking: 1
-      mouth open: 1
-      weight: -7.41
-    brow furrowed: -8.14
+    outer brows raised: 2.4
+    upper lids drooping: 2
+    brows slanted down inward: 1.9
+    lower lids lowered: 1.6
+    nose narrowed: 1.6
+    lips pushed out: 1.4
+    eyes widened: 1
+    inner brows lowered: -1.1
+    speaking: -1.2
+    teeth visible: -1.6
+    lower lip pushed up: -2.4
+    outer brows lowered: -2.5
+    eyes squeezed: -2.8
+    brow furrowed: -4
+    mouth held open: -9.9
 
 - id: face-sadness
   source: fitted weights
   emotion: sadness
-  base: 1.12
+  base: 0.7
   when:
-    brows slanted up inward: 7.32
-    mouth stretched: 5.16
-    brow furrowed: 4.99
-    lip corners drawn down with the jaw: 3.68
-    nose drawn down: 2
-    eyes widened: 1.06
-    brows slanted down inward: -2.58
-    outer brows raised: -3.22
-    jaw dropped: -3.68
-    teeth visible: -5.16
-    lip corners raised: -6.89
-    nose widened: -8.4
+    brows slanted up inward: 7.6
+    mouth stretched: 5.6
+    nose narrowed: 3.8
+    inner brows raised: 3
+    lip corners lowered: 1.8
+    eyes widened: 1.8
+    cheeks lowered: 1.5
+    lower lip pushed up: 1.5
+    brows drawn together: 1
+    lower lids tensed: -1.3
+    mouth narrowed: -1.9
+    nose wrinkled: -2
+    teeth visible: -2
+    lip corners raised: -2.4
+    nose widened: -4.4
 
 - id: face-surprise
   source: fitted weights
   emotion: surprise
-  base: -4.3
+  base: -3.5
   when:
-    mouth open: 9.17
-    inner brows raised: 6.75
-    jaw dropped: 5.8
-    lower lip pulled down: 5.04
-    outer brows raised: 3.45
-    cheeks raised: -2.7
-    inner brows lowered: -3.13
-    teeth visible: -3.6
-    brow furrowed: -4.07
-    lower lids tensed: -4.14
-    folds beside the mouth deepened: -4.27
-    mouth stretched: -5.4
+    inner brows raised: 8.7
+    jaw dropped: 8.1
+    mouth held open: 7
+    outer brows raised: 5
+    speaking: 2.1
+    lower lip held down: 1.7
+    lower lids lowered: 1.5
+    nose widened: -2.3
+    brow furrowed: -3.3

@@ -53,7 +53,9 @@ def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]
     shape = [not name.startswith(_POSE) for name in norms.names]
     looks = np.nan_to_num((samples - norms.neutral) / np.sqrt(np.diag(norms.within.mean(axis=0))))[:, shape]
     distances = np.square(looks[:, None] - looks).sum(axis=2)
-    return norms.estimate(samples, 1 / np.exp(-distances / _LOOK_WIDTH).sum(axis=1))
+    rarity = 1 / np.exp(-distances / _LOOK_WIDTH).sum(axis=1)
+    # Of the looks' total worth, the usual ones get more than the fleeting ones.
+    return norms.estimate(samples, rarity.sum() * np.sqrt(rarity) / np.sqrt(rarity).sum())
 
 
 def population_centres(norms: Norms, frames: FloatArray) -> FloatArray:

@@ -1,0 +1,46 @@
+"""Rebuild semo_av/baseline/face_norms.json and rules/default/face.yaml from face-shapes and the London set.
+
+Run ``python -m scripts.build_face_defaults DATA`` in the repository's root.
+"""
+
+import argparse
+from pathlib import Path
+
+from scripts.face_norms import fit_norms
+from scripts.face_simulation import Simulator
+from scripts.face_sources import FaceShapes, London
+from scripts.face_weights import FITTED, fit_weights
+from semo_av.baseline.norms import Norms
+from semo_av.rules.loading import load_rules
+from semo_av.rules.ruleset import RuleSet
+from semo_av.rules.writing import item_keys, to_yaml
+from semo_av.storage import write_text
+
+ROOT = Path(__file__).parent.parent
+_HEADING = """\
+# Face rules. The number after a unit is what it adds to the emotion's log score when it is fully shown.
+# scripts/build_face_defaults.py writes this file. It fits the weights on faces simulated from summary statistics of
+# CK+ (Lucey et al. 2010) and from the Face Research Lab London Set (DeBruine and Jones 2017, CC BY 4.0).
+
+"""
+
+
+def fit_face(shapes: FaceShapes, london: London) -> tuple[Norms, RuleSet]:
+    """The face norms, and the default rule set with its face weights fitted afresh."""
+    simulator = Simulator(shapes, london)
+    norms = fit_norms(simulator)
+    return norms, fit_weights(simulator, norms, load_rules("default"))
+
+
+def save(norms: Norms, rules: RuleSet) -> None:
+    norms.save(ROOT / "semo_av" / "baseline" / "face_norms.json")
+    fitted = [rule for rule in rules.rules if (rule.source, rule.keys.source) == ("face_rules", FITTED)]
+    content = {"remove": "face-*", "rules": [item_keys(rule, rules) for rule in fitted]}
+    write_text(ROOT / "rules" / "default" / "face.yaml", _HEADING + to_yaml(content))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds face-shapes/ and london/")
+    data = parser.parse_args().data
+    save(*fit_face(FaceShapes.load(data), London.measure(data)))
