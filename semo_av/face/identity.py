@@ -14,7 +14,7 @@ from semo_av.face.track import FaceChunk, FaceTrack
 
 SAME_FACE = 0.5
 """The unlikeness up to which one frame's face carries on from the one before."""
-_SAME_PERSON = 0.56
+_SAME_PERSON = 0.54
 _POSE_ALLOWANCE = 0.45
 """For each radian between two poses."""
 _LONGEST_BLINK_S = 2.0
@@ -59,8 +59,15 @@ class _Tracklets:
 
     def track(self, members: IntArray) -> FaceTrack:
         rows = [self.rows[member] for member in members[np.argsort(self.span_s[members, 0])]]
-        columns = ("time_s", "box", "measures")
-        return FaceTrack(*(np.concatenate([getattr(chunk, name)[own] for chunk, own in rows]) for name in columns))
+        time_s, box, measures = (
+            np.concatenate([getattr(chunk, name)[own] for chunk, own in rows]) for name in ("time_s", "box", "measures")
+        )
+        snapshots = {
+            float(chunk.time_s[chunk.snapshot_row[index]]): bytes(chunk.snapshot[index])
+            for chunk, own in rows
+            for index in np.flatnonzero(chunk.tracklet[chunk.snapshot_row] == chunk.tracklet[own[0]])
+        }
+        return FaceTrack(time_s, box, measures, snapshots)
 
 
 def _chains(tracklets: _Tracklets) -> list[IntArray]:
@@ -79,40 +86,40 @@ def _chains(tracklets: _Tracklets) -> list[IntArray]:
 
 
 class _People:
-    """Groups of tracklets, merged two at a time."""
+    """Groups of tracklets, merged two at a time by their mean unlikeness."""
 
     def __init__(self, tracklets: _Tracklets, frame_s: float) -> None:
         self.members = _chains(tracklets)
         start_s, end_s = tracklets.span_s.T
         seen_s = end_s - start_s + frame_s
         self.seen_s = np.array([seen_s[own].sum() for own in self.members])
-        self._looks, self._seats = (
+        looks, seats = (
             np.array([np.average(values[own], 0, seen_s[own]) for own in self.members], np.float32)
             for values in (tracklets.likeness[:, 1], tracklets.end_boxes.mean(axis=1))
         )
         at_once = (start_s[:, None] <= end_s) & (start_s <= end_s[:, None])
         at_once = np.array([at_once[own].any(axis=0) for own in self.members])
-        self._apart = np.array([at_once[:, own].any(axis=1) for own in self.members])
+        at_once = np.array([at_once[:, own].any(axis=1) for own in self.members])
+        self._unlike = np.where(at_once, np.inf, [unlikeness(looks, look) for look in looks])
+        self._seated_alike = _same_seat(seats[:, None], seats).astype(np.float32)
 
-    def _costs(self, person: int, most: float, briefest_s: float) -> FloatArray:
-        """The order in which others would merge with this one; infinite for those that may not."""
-        cost = unlikeness(self._looks, self._looks[person])
-        allowed = (cost < most) & ~self._apart[person] & (np.minimum(self.seen_s, self.seen_s[person]) < briefest_s)
-        return np.where(allowed, cost - _SEAT_PREFERENCE * _same_seat(self._seats, self._seats[person]), np.inf)
+    def _order(self, person: int, most: float, briefest_s: float) -> FloatArray:
+        """Others merge with this one from the lowest value up; infinity means never."""
+        brief = np.minimum(self.seen_s, self.seen_s[person]) < briefest_s
+        preferred = self._unlike[person] - _SEAT_PREFERENCE * self._seated_alike[person]
+        return np.where((self._unlike[person] < most) & brief, preferred, np.inf)
 
     def merge_alike(self, most: float, briefest_s: float = np.inf) -> None:
         """Merge pairs less unlike than ``most``, of which one was seen for less than ``briefest_s``."""
-        costs = np.array([self._costs(person, most, briefest_s) for person in range(len(self.members))])
-        while np.isfinite(costs.min()):
-            kept, gone = divmod(int(costs.argmin()), len(costs))
-            for means in (self._looks, self._seats):
-                means[kept] = np.average(means[[kept, gone]], 0, self.seen_s[[kept, gone]])
-            self.seen_s[[kept, gone]] = self.seen_s[kept] + self.seen_s[gone], 0
+        order = np.array([self._order(person, most, briefest_s) for person in range(len(self.members))])
+        while np.isfinite(order.flat[best := int(order.argmin())]):
+            pair = kept, gone = list(divmod(best, len(order)))
+            for means in (self._unlike, self._seated_alike):
+                means[kept] = means[:, kept] = np.average(means[pair], 0, self.seen_s[pair])
+            self.seen_s[pair] = self.seen_s[pair].sum(), 0
             self.members[kept] = np.concatenate([self.members[kept], self.members[gone]])
-            self._apart[kept] = self._apart[:, kept] = self._apart[kept] | self._apart[gone]
-            self._apart[gone] = self._apart[:, gone] = True
-            costs[kept] = costs[:, kept] = self._costs(kept, most, briefest_s)
-            costs[gone] = costs[:, gone] = np.inf
+            self._unlike[gone] = self._unlike[:, gone] = order[gone] = order[:, gone] = np.inf
+            order[kept] = order[:, kept] = self._order(kept, most, briefest_s)
 
 
 def link(chunks: Sequence[FaceChunk]) -> tuple[FaceTrack, ...]:

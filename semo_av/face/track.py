@@ -1,6 +1,10 @@
 """What was measured in one person's face."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
 
 from semo_av.arrays import FloatArray, IntArray
 
@@ -14,6 +18,8 @@ class FaceTrack:
     """Shape (frames, 4): left, top, right and bottom, as fractions of the displayed picture."""
     measures: FloatArray
     """Shape (frames, measures), as in `catalog.MEASURES`. What could not be measured is NaN."""
+    snapshots: Mapping[float, bytes] = field(default_factory=dict)
+    """Small JPEG pictures of the face, by time, for key frames."""
 
 
 @dataclass(frozen=True)
@@ -32,3 +38,6 @@ class FaceChunk:
     measures: FloatArray
     likeness: FloatArray
     """Shape (tracklets, 3, n): what the person looks like at first, on average, and at last."""
+    snapshot_row: IntArray
+    snapshot: NDArray[np.bytes_]
+    """A small JPEG picture of the face in each of those rows."""

@@ -9,16 +9,15 @@ import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray, Image
-from semo_av.face import appearance, geometry
-from semo_av.face.catalog import MEASURES
 from semo_av.face.detection import Lookout, View, detect, views
 from semo_av.face.identity import SAME_FACE, unlikeness
 from semo_av.face.likeness import likeness
 from semo_av.face.mesh import Mesh, Region, fit_mesh
+from semo_av.face.recorder import Recorder
 from semo_av.face.track import FaceChunk
 from semo_av.media.video import Frame, frame_from_array
 
-VERSION = 3
+VERSION = 4
 
 _SETTLED, _FOLLOWED = 0.006, 0.05
 _SAME_FACE_APART, _CROWDED_APART = 0.22, 0.7
@@ -26,10 +25,9 @@ _SAME_FACE_APART, _CROWDED_APART = 0.22, 0.7
 _SURE_PRESENCE = 5.0
 _SMALLEST_REGION_PX = 40
 _LOOK_EVERY_S = 0.38
-_JOLT_LEVELS = 7.0
+_JOLT_LEVELS = 8.0
 _STRAYED = 0.7
 _FRONTAL_RAD = 0.4
-_BATCH_ROWS = 256
 
 
 @dataclass
@@ -52,6 +50,20 @@ class Face:
     @property
     def usual_look(self) -> FloatArray:
         return np.asarray(self._look_sum / self._look_weight)
+
+    def carry_on(self, mesh: Mesh, time_s: float, *, crowded: bool) -> bool:
+        """Take up the next frame's mesh, unless a cut or a crossing has put someone else there."""
+        jolted = cv2.norm(mesh.thumbnail, self.mesh.thumbnail, cv2.NORM_L1) > _JOLT_LEVELS * mesh.thumbnail.size
+        due = time_s - self.looked_s > _LOOK_EVERY_S
+        if jolted or crowded or due:
+            look = likeness(mesh)
+            cut = jolted and unlikeness(look, likeness(self.mesh)) > SAME_FACE
+            if cut or (crowded and unlikeness(look, self.usual_look) > _STRAYED):
+                return False
+            if due:
+                self.remember(look, time_s)
+        self.mesh = mesh
+        return True
 
 
 def _apart(first: Region, second: Region) -> float:
@@ -97,30 +109,19 @@ class Tracker:
 
     def _step_video(self, frame: Frame) -> list[Face]:
         fits = [(face, fit_mesh(frame, face.mesh.region, tolerance=_FOLLOWED)) for face in self._faces]
-        held = [(face, mesh) for face, mesh in fits if mesh is not None]
-        faces: list[Face] = []
-        for face, mesh, crowded in _untangle(held):
-            faces.append(self._carry_on(face, mesh, frame.time_s, crowded=crowded))
+        faces, replaced = [], []
+        for face, mesh, crowded in _untangle([(face, mesh) for face, mesh in fits if mesh is not None]):
+            if face.carry_on(mesh, frame.time_s, crowded=crowded):
+                faces.append(face)
+            else:
+                replaced.append(mesh.region)
         if self._lookout is None or len(faces) < len(self._faces) or self._lookout.size != (frame.width, frame.height):
             self._lookout = Lookout(frame.width, frame.height)
         known = [face.mesh for face in faces]
-        regions = _detections(frame, self._lookout.due(frame, [mesh.region for mesh in known]))
+        # The detector has the first say, since a mesh that starts from another's face may settle on half of this one.
+        regions = _detections(frame, self._lookout.due(frame, [mesh.region for mesh in known])) + replaced
         self._faces = faces + [self._begin(mesh, frame.time_s) for mesh in _new_meshes(frame, regions, known)]
         return list(self._faces)
-
-    def _carry_on(self, face: Face, mesh: Mesh, time_s: float, *, crowded: bool) -> Face:
-        """The same face with its new mesh, or a new one if a cut or a crossing has put someone else there."""
-        jolted = cv2.norm(mesh.thumbnail, face.mesh.thumbnail, cv2.NORM_L1) > _JOLT_LEVELS * mesh.thumbnail.size
-        due = time_s - face.looked_s > _LOOK_EVERY_S
-        if jolted or crowded or due:
-            look = likeness(mesh)
-            cut = jolted and unlikeness(look, likeness(face.mesh)) > SAME_FACE
-            if cut or (crowded and unlikeness(look, face.usual_look) > _STRAYED):
-                return self._begin(mesh, time_s)
-            if due:
-                face.remember(look, time_s)
-        face.mesh = mesh
-        return face
 
     def _step_still(self, frame: Frame) -> list[Face]:
         regions = _detections(frame, views(frame.width, frame.height)) + [face.mesh.region for face in self._faces]
@@ -166,34 +167,12 @@ def meshes_in_picture(image: Image) -> list[Mesh]:
 
 def measure_faces(frames: Iterable[Frame], *, stills: bool = False) -> FaceChunk:
     """Follow and measure every face in one chunk of a recording. The result depends on these frames alone."""
-    tracker = Tracker(stills=stills)
-    frame_time_s, time_s, tracklet, box, pixels, shapes = [], [], [], [], [], []
-    landmarks: list[FloatArray] = []
+    tracker, recorder = Tracker(stills=stills), Recorder(stills=stills)
     faces: dict[int, Face] = {}
-    size = (1, 1)
     for frame in frames:
-        frame_time_s.append(frame.time_s)
-        size = (frame.width, frame.height)
-        for face in tracker.step(frame):
-            faces[face.tracklet] = face
-            time_s.append(frame.time_s)
-            tracklet.append(face.tracklet)
-            box.append(face.mesh.box)
-            landmarks.append(face.mesh.landmarks)
-            pixels.append(appearance.measure_appearance(face.mesh.crop, face.mesh.crop_landmarks))
-        if len(landmarks) >= _BATCH_ROWS:
-            shapes.append(geometry.measure_shapes(np.array(landmarks), size))
-            landmarks.clear()
-    if landmarks:
-        shapes.append(geometry.measure_shapes(np.array(landmarks), size))
-    looks = [(face.first_look, face.usual_look, likeness(face.mesh)) for _, face in sorted(faces.items())]
-    return FaceChunk(
-        frame_time_s=np.array(frame_time_s),
-        time_s=np.array(time_s),
-        tracklet=np.array(tracklet, np.int32),
-        box=(np.reshape(box, (-1, 4)) / (size * 2)).astype(np.float32),
-        measures=(np.hstack([np.vstack(shapes), pixels]) if shapes else np.empty((0, len(MEASURES)))).astype(
-            np.float32
-        ),
-        likeness=np.array(looks, np.float32),
+        seen = {face.tracklet: face for face in tracker.step(frame)}
+        recorder.add(frame, {number: face.mesh for number, face in seen.items()})
+        faces.update(seen)
+    return recorder.finish(
+        [(face.first_look, face.usual_look, likeness(face.mesh)) for _, face in sorted(faces.items())]
     )

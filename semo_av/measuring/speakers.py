@@ -1,6 +1,12 @@
-"""Giving each utterance to the face whose mouth moves with it."""
+"""Giving each utterance to the face whose mouth moves with it.
+
+The evidence for a face is in log odds against a voice from off camera. That the lips move at the pace of
+syllables counts most. That they open and close with the sound decides between mouths that both move, but never
+takes speech from one that plainly does: sound and picture may be out of step.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,16 +14,122 @@ from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
 from semo_av.measuring.measurements import OFF_CAMERA
+from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
+
+_TICK_S = 0.02
+_SYLLABLE_HALF_S = 0.1
+_TREND_S = 0.25
+_STILL_LIPS, _MOST_LIP_MOTION = 0.8, 5.0
+"""In % of the eye distance: speech averages 3, and a resting mouth 0.3."""
+_SYNC, _SYNC_NOISE = 0.35, 0.3
+"""A speaker's correlation of lips and sound, and its standard error for one second."""
+_LEADS_S = np.array([0.02, *np.arange(-0.22, -0.01, 0.04), *np.arange(0.06, 0.27, 0.04)])
+"""How far the picture may run ahead of the sound; the usual value comes first."""
+_ODDS_AGAINST_OFFSET = 5.0
+_SAME_TURN_ODDS, _SAME_TURN_GAP_S = 2.5, 0.8
+_SAME_VOICE_ST = 6.0
+
+
+def _ripple(time_s: FloatArray, values: FloatArray) -> FloatArray:
+    """Values less their running mean."""
+    sums = np.concatenate([[0], np.cumsum(values, dtype=float)])
+    first, last = np.searchsorted(time_s, [time_s - _TREND_S, time_s + _TREND_S])
+    return values - (sums[last] - sums[first]) / (last - first)
+
+
+@dataclass(frozen=True)
+class _Speech:
+    """Ticks inside the utterances, with the opening of the mouth that the sound suggests."""
+
+    time_s: FloatArray
+    utterance: IntArray
+    openness: FloatArray
+    count: int
+
+    @classmethod
+    def of(cls, voice: VoiceMeasures) -> "_Speech":
+        time_s, level_db = voice.contour_time_s[::2], np.nan_to_num(voice.openness_db[::2])
+        utterance = np.searchsorted(voice.start_s, time_s, side="right") - 1
+        peak_db = np.full(len(voice.start_s), -np.inf)
+        np.maximum.at(peak_db, utterance, level_db)
+        openness = _ripple(time_s, np.maximum(level_db - peak_db[utterance], -30))
+        return cls(time_s, utterance, openness, len(voice.start_s))
+
+    def total(self, values: FloatArray) -> FloatArray:
+        """Each utterance's integral over time."""
+        return np.bincount(self.utterance, values, self.count) * _TICK_S
+
+
+def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -> tuple[FloatArray, ...]:
+    """For each utterance: the share in view, the odds from lip motion, and the odds from sync at each lead."""
+    frame_s = float(np.median(np.diff(frame_time_s))) if len(frame_time_s) > 1 else _SYLLABLE_HALF_S
+    time_s = track.time_s
+    mouth = np.maximum(np.nan_to_num(track.measures[:, MEASURE_NAMES.index("mouth_opening")]), 0)
+    step_s = max(_SYLLABLE_HALF_S, frame_s)
+    next_s = np.append(time_s, np.inf)[np.searchsorted(time_s, speech.time_s - step_s)]
+    in_view = (next_s <= speech.time_s + step_s).astype(float)
+    seen_s = speech.total(in_view)
+
+    # A second difference leaves out slow moves, such as a smile or a yawn.
+    around = (np.interp(time_s - step_s, time_s, mouth) + np.interp(time_s + step_s, time_s, mouth)) / 2
+    motion = np.interp(speech.time_s, time_s, np.minimum(np.abs(mouth - around), _MOST_LIP_MOTION))
+    mean_motion = speech.total(motion * in_view) / np.maximum(seen_s, _TICK_S)
+    enough = np.minimum(seen_s / (8 * step_s), 1)
+    moving = enough * np.clip(4 * np.log(mean_motion / _STILL_LIPS + 1e-9), -8, 5)
+
+    ripple, sound = _ripple(time_s, np.sqrt(mouth + 1)), speech.openness * in_view
+    sound_power = speech.total(sound**2)
+    synced = []
+    for lead_s in _LEADS_S:
+        lips = np.interp(speech.time_s - lead_s, time_s, ripple) * in_view
+        correlation = speech.total(lips * sound) / np.sqrt(speech.total(lips**2) * sound_power + 1e-12)
+        synced.append(seen_s * _SYNC * (correlation - _SYNC / 2) / _SYNC_NOISE**2)
+    # Frames further apart than half a syllable show less and less of the sync.
+    sampled = (_SYLLABLE_HALF_S / step_s) ** 2
+    return seen_s / np.maximum(speech.total(np.ones_like(in_view)), _TICK_S), moving, sampled * np.array(synced)
+
+
+def _best_path(odds: FloatArray, gaps_s: FloatArray) -> IntArray:
+    """The likeliest column for each row, where speech after a short pause tends to be the same person's."""
+    totals = odds.copy()
+    stay = _SAME_TURN_ODDS * np.exp(-gaps_s / _SAME_TURN_GAP_S)
+    for row in range(1, len(odds)):
+        totals[row] += np.maximum(totals[row - 1] + stay[row - 1], totals[row - 1].max())
+    path = totals.argmax(axis=1)
+    for row in reversed(range(len(odds) - 1)):
+        if totals[row, path[row + 1]] + stay[row] >= totals[row].max():
+            path[row] = path[row + 1]
+    return path
+
+
+def _claim_unseen(speaker: IntArray, share_seen: FloatArray, voice: VoiceMeasures) -> None:
+    """Give a recording's only person what is said, in a voice like theirs, while their face is out of sight."""
+    pitch_st = voice.cues[:, CUE_NAMES.index("pitch_level")]
+    seen = (share_seen > 0.3) & np.isfinite(pitch_st)
+    own, other = (
+        np.abs(pitch_st - np.median(pitch_st[rows])) if rows.any() else np.inf
+        for rows in (seen & (speaker == 0), seen & (speaker == OFF_CAMERA))
+    )
+    speaker[(share_seen <= 0.3) & (own < np.minimum(other, _SAME_VOICE_ST))] = 0
 
 
 def assign_speakers(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_time_s: FloatArray) -> IntArray:
     """For each utterance, an index into ``tracks``, or `OFF_CAMERA`."""
-    speaker = np.full(len(voice.start_s), OFF_CAMERA)
-    column = MEASURE_NAMES.index("mouth_opening")
-    for row, span_s in enumerate(zip(voice.start_s, voice.end_s, strict=True)):
-        mouths = [track.measures[slice(*np.searchsorted(track.time_s, span_s)), column] for track in tracks]
-        motion = [np.abs(np.diff(mouth)).sum() for mouth in mouths]
-        if motion and max(motion) > 0:
-            speaker[row] = np.argmax(motion)
+    if not tracks or not len(voice.start_s):
+        return np.full(len(voice.start_s), OFF_CAMERA)
+    speech = _Speech.of(voice)
+    evidence = [_lip_evidence(track, speech, frame_time_s) for track in tracks]
+    share_seen, moving, synced = (np.stack(part, axis=-1) for part in zip(*evidence, strict=True))
+    fit = np.logaddexp(0, np.logaddexp.reduce(moving + synced, axis=-1)).sum(axis=-1)
+    fit[0] += _ODDS_AGAINST_OFFSET
+    sync = synced[fit.argmax()]
+    # Sync ranks the moving mouths in full, but may raise or lower the best of them only so far.
+    odds = moving + np.where(moving > 0, sync, np.minimum(sync, 1))
+    odds += np.maximum(moving.max(axis=1) - 1.5 - odds.max(axis=1), 0)[:, None] * (moving > 0)
+    odds += np.where(share_seen > 0, 0.3, -0.5 * (voice.end_s - voice.start_s)[:, None])
+    path = _best_path(np.column_stack([odds, np.zeros(len(odds))]), voice.start_s[1:] - voice.end_s[:-1])
+    speaker = np.where(path == len(tracks), OFF_CAMERA, path)
+    if len(tracks) == 1:
+        _claim_unseen(speaker, share_seen[:, 0], voice)
     return speaker
