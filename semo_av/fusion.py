@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from scipy.special import softmax
 
-from semo_av.arrays import FloatArray
+from semo_av.arrays import BoolArray, FloatArray
 from semo_av.baseline.material import row_at
 from semo_av.rules.scoring import Scorecard, Term, spread
 
@@ -29,12 +29,12 @@ class Evidence:
     emphasis: FloatArray | float = 1.0
     """How much each second of a row counts when a span is judged at its peak."""
 
-    def over(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool) -> "Pooled":
+    def over(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool | BoolArray) -> "Pooled":
         """The mean of the rows in each span, weighted by time and reliability, and ``at_peak`` by emphasis too."""
-        weight = self.reliability * self.emphasis if at_peak else self.reliability
+        emphasised, peaks = self.reliability * self.emphasis, np.broadcast_to(at_peak, len(start_s))
         activations, reliability = np.zeros((len(start_s), self.activations.shape[1])), np.zeros(len(start_s))
         for span, rows, shared_s in overlaps(self.start_s, self.end_s, start_s, end_s):
-            mass = shared_s * weight[rows]
+            mass = shared_s * (emphasised if peaks[span] else self.reliability)[rows]
             if mass.sum() > 0:
                 activations[span] = mass @ self.activations[rows] / mass.sum()
                 reliability[span] = shared_s @ self.reliability[rows] / shared_s.sum()

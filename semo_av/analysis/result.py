@@ -16,7 +16,7 @@ from semo_av.analysis.reasons import Reason, explain, headline
 from semo_av.analysis.study import mixed_baselines
 from semo_av.analysis.subject import Subject
 from semo_av.analysis.tables import Table, to_frame, trial_columns
-from semo_av.analysis.timeline import find_segments
+from semo_av.analysis.timeline import find_segments, judge_segments
 from semo_av.arrays import FloatArray
 from semo_av.baseline.material import Material, row_at
 from semo_av.baseline.person import Baseline
@@ -51,8 +51,10 @@ class TrackResult:
 
     @cached_property
     def judgement(self) -> Judgement:
-        """A span for each segment. A user's own, or a recording's only one, is judged as a recording is."""
-        return self.subject.judge(*self.spans, at_peak=self.case.segments is not None or len(self.spans[0]) == 1)
+        """A span for each segment. A user's own is judged as a trial is."""
+        if self.case.segments is None:
+            return judge_segments(self.subject, *self.spans)
+        return self.subject.judge(*self.spans, at_peak=True)
 
     @cached_property
     def reasons(self) -> list[list[Reason]]:

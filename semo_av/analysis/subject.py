@@ -9,7 +9,7 @@ import numpy as np
 from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.method import Method
 from semo_av.analysis.voice_evidence import VoiceReading
-from semo_av.arrays import FloatArray
+from semo_av.arrays import BoolArray, FloatArray
 from semo_av.baseline.material import Material
 from semo_av.baseline.person import Baseline
 from semo_av.fusion import Evidence, Judgement, Modality, model_card
@@ -40,7 +40,7 @@ class Subject:
         found = (self.rule_evidence(source, card) for source, card in cards.items() if card.terms)
         return (*filter(None, found), *self._model_evidence())
 
-    def judge(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool = False) -> Judgement:
+    def judge(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool | BoolArray = False) -> Judgement:
         """Each span's evidence, pooled."""
         parts = tuple(evidence.over(start_s, end_s, at_peak=at_peak) for evidence in self.evidence)
         return Judgement(self.method.emotions, len(start_s), parts, self.method.rules.fusion)

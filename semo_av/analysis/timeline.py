@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from semo_av.analysis.subject import Subject
 from semo_av.arrays import FloatArray, IntArray
-from semo_av.fusion import Modality
+from semo_av.fusion import Judgement, Modality, overlaps
 
 
 @dataclass
@@ -34,11 +34,19 @@ def smoothed_probabilities(subject: Subject, modality: Modality = "both") -> Flo
 def find_segments(subject: Subject) -> tuple[FloatArray, FloatArray]:
     """The segments' starts and ends. Time without evidence lies in no segment."""
     cuts = _cuts(subject)
-    emotions = winners(subject.judge(cuts[:-1], cuts[1:]).scores())
+    emotions = winners(judge_segments(subject, cuts[:-1], cuts[1:]).scores())
     utterances = subject.material.utterance_at((cuts[:-1] + cuts[1:]) / 2)
     pieces = [_Piece(*piece) for piece in zip(cuts[:-1], cuts[1:], utterances, emotions, strict=True) if piece[3] >= 0]
     segments = _joined(pieces, subject.method.rules.settings["shortest_segment_s"])
     return np.array([piece.start_s for piece in segments]), np.array([piece.end_s for piece in segments])
+
+
+def judge_segments(subject: Subject, start_s: FloatArray, end_s: FloatArray) -> Judgement:
+    """An utterance or a sequence is one act, judged at its peak. A pause may be long, so it is averaged."""
+    acts = np.full(len(start_s), not subject.material.timed)
+    if voice := subject.material.voice:
+        acts[[span for span, *_ in overlaps(voice.start_s, voice.end_s, start_s, end_s)]] = True
+    return subject.judge(start_s, end_s, at_peak=acts)
 
 
 def winners(scores: FloatArray) -> IntArray:

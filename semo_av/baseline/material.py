@@ -76,7 +76,8 @@ class Material:
     def _keeping(self, start_s: float, end_s: float, *, inside: bool) -> Self:
         track, voice = self.track, self.voice
         if track and not (frames := _between(track.time_s, start_s, end_s) == inside).all():
-            track = FaceTrack(track.time_s[frames], track.box[frames], track.measures[frames]) if frames.any() else None
+            kept = {name: getattr(track, name)[frames] for name in ("time_s", "box", "measures")}
+            track = replace(track, **kept) if frames.any() else None
         if voice:
             # The tail of the previous trial's speech is not this trial's evidence.
             shared_s = np.minimum(voice.end_s, end_s) - np.maximum(voice.start_s, start_s)

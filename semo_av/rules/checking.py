@@ -13,6 +13,8 @@ from semo_av.rules.documents import Place, key_form
 from semo_av.rules.ruleset import FACE_CUES, VOICE_CUES, Condition, Rule, RuleSet, RuleSource, Unit
 from semo_av.rules.schema import Affect, Ramp, RuleKeys, UnitKeys
 
+MAX_UNIT_DEPTH = 16
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -113,7 +115,11 @@ def _units(entries: Mapping[str, Entry], conditions: Mapping[str, tuple[Conditio
         circle = error.args[1]
         raise entries[circle[0]].place("when").error(f"units defined in a circle: {' → '.join(circle)}") from error
     units: dict[str, Unit] = {}
+    depths: dict[str, int] = {}
     for key in order:
+        depths[key] = 1 + max((depths[other] for other in needs[key]), default=0)
+        if depths[key] > MAX_UNIT_DEPTH:
+            raise entries[key].place("when").error(f"units refer to one another more than {MAX_UNIT_DEPTH} deep")
         keys = UnitKeys(**entries[key].keys | {"when": None})
         units[key] = Unit(keys, conditions[key], _reads(conditions[key], units))
     return {key: units[key] for key in entries}

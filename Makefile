@@ -1,0 +1,32 @@
+# Both targets make the virtual environment first. Choose its Python with: make demo PYTHON=/path/to/python3.12
+PYTHON ?= $(shell for python in python3 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)))' 2>/dev/null && echo $$python && break; done)
+VENV ?= .venv
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: demo test lint
+
+demo: $(VENV)/.core
+	$(BIN)/semo-av analyze examples/demo.mp4 -o out
+	@echo "Open out/demo/report.html in a browser."
+
+test: $(VENV)/.dev
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(VENV)/pyvenv.cfg:
+	$(if $(PYTHON),$(PYTHON) -m venv $(VENV),$(error semo-av needs Python 3.11 or 3.12, and neither was found))
+
+$(VENV)/.core: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
+	$(INSTALL) ".[dev,cluster,neural,opensmile]"
+	@touch $@ $(VENV)/.core

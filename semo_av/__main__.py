@@ -1,0 +1,3 @@
+from semo_av.cli.main import main
+
+main()
