@@ -10,7 +10,8 @@ from typing import TypeAlias
 from semo_av.analysis.case import Failure
 from semo_av.errors import InputError, UsageError, unknown
 from semo_av.manifest import SUFFIXES, Neutral, Trial, parse_neutral, read_manifest
-from semo_av.media.discovery import find_recordings
+from semo_av.measuring.session import SessionFacts
+from semo_av.media.discovery import find_recordings, is_session
 from semo_av.sheets import parse_seconds
 
 PathName: TypeAlias = str | os.PathLike[str]
@@ -47,7 +48,7 @@ def collect_trials(inputs: Iterable[PathName], selection: Selection) -> list[Tri
         found = [(trial, error) for trial, error in found if error or trial.person == selection.person]
     items: list[Trial | Failure] = []
     for row, (listed, error) in enumerate(found, 1):
-        trial = replace(_with_defaults(listed, defaults), row=row)
+        trial = replace(_with_session(_with_defaults(listed, defaults)), row=row)
         items.append(Failure(trial, error) if error else trial)
     return items
 
@@ -95,6 +96,18 @@ def _defaults(selection: Selection) -> Trial:
         segments=Path(selection.segments) if selection.segments else None,
         tier=selection.tier,
     )
+
+
+def _with_session(trial: Trial) -> Trial:
+    """A live session knows its participant and what was neutral, unless the user says otherwise."""
+    if not is_session(trial.path):
+        return trial
+    try:
+        facts = SessionFacts.load(trial.path)
+        neutral = trial.neutral or parse_neutral(facts.neutral, trial.path)
+    except (InputError, ValueError):
+        return trial  # Measuring reports the damage, as this trial's failure.
+    return replace(trial, person=trial.person or facts.participant, neutral=neutral)
 
 
 def _with_defaults(trial: Trial, defaults: Trial) -> Trial:

@@ -18,7 +18,9 @@ from semo_av.measuring.cache import Cache, Source
 from semo_av.measuring.extractors import EXTRACTORS, join_voice
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.pool import Pool
+from semo_av.measuring.session import read_session
 from semo_av.measuring.speakers import assign_speakers
+from semo_av.media.discovery import is_session
 from semo_av.media.info import MediaInfo
 
 _PLAN_RANK = -1
@@ -41,7 +43,8 @@ class Recording:
         self._parts: list[_Part] = []
         self._cancelled = threading.Event()
         self._failures: list[Exception] = []
-        self._planned = pool.submit(_PLAN_RANK, self._plan)
+        first_step = functools.partial(read_session, request) if is_session(self._path) else self._plan
+        self._planned: Future[Any] = pool.submit(_PLAN_RANK, first_step)
 
     def unfinished(self) -> list[Future[Any]]:
         if not self._planned.done():
@@ -57,7 +60,8 @@ class Recording:
 
     def result(self) -> Measurements | SemoError:
         try:
-            return self._join(*self._planned.result())
+            planned = self._planned.result()
+            return planned if isinstance(planned, Measurements) else self._join(*planned)
         except Exception as error:
             self.cancel()
             # The first failure cancels the other chunks, and is the one to report.

@@ -1,5 +1,6 @@
 """Which files and folders are recordings. Names alone decide: nothing is decoded here."""
 
+import os
 import re
 import stat
 from collections.abc import Iterator
@@ -17,6 +18,7 @@ AUDIO_SUFFIXES = frozenset(
     | {".sph", ".w64", ".wav", ".wma"}
 )
 MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES | AUDIO_SUFFIXES
+SESSION_MEASUREMENTS = "measurements.semo"
 
 _NUMBERED = re.compile(r"(.*?)(\d+)(\D*)", re.DOTALL)
 _FRAMES_PER_STRAY = 3
@@ -59,6 +61,11 @@ def check_readable(path: Path) -> None:
         raise InputError(f"{path}: the file is empty")
 
 
+def is_session(path: Path) -> bool:
+    """Whether this is a live session's folder, whose kept measurements stand for a recording."""
+    return os.path.isfile(path / SESSION_MEASUREMENTS)  # noqa: PTH113  # Unlike Path's, it never raises.
+
+
 def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES and not path.is_dir()
 
@@ -67,6 +74,9 @@ def _search(folder: Path, visited: set[Path]) -> Iterator[Path]:
     if folder.resolve() in visited:  # Links may form a loop.
         return
     visited.add(folder.resolve())
+    if is_session(folder):
+        yield folder
+        return
     is_sequence = bool(sequence_pictures(folder))
     if is_sequence:
         yield folder

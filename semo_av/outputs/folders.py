@@ -26,7 +26,7 @@ def locked(folder: Path) -> Iterator[None]:
         raise UsageError(f"{folder}: the output must be a folder, and this is a file")
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        lock = FileLock(folder / ".semo-av.lock").acquire(timeout=0)
+        lock = FileLock(folder / ".semo-av.lock", thread_local=False).acquire(timeout=0)
     except Timeout as error:
         raise UsageError(f"{folder}: another run is writing here; wait for it, or choose another folder") from error
     with lock:

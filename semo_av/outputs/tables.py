@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -14,14 +15,18 @@ from semo_av.storage import whole_file
 
 
 def write_csv(path: Path, parts: Sequence[Table]) -> None:
+    with whole_file(path) as partial, partial.open("wb") as stream:
+        write_rows(stream, parts)
+
+
+def write_rows(stream: BinaryIO, parts: Sequence[Table], *, header: bool = True) -> None:
     """UTF-8, with missing values empty, and text that a spreadsheet cannot take for a formula."""
     table, safe = joined(parts), cache(lambda text: text and guarded(text))
     columns = {
         guarded(name): _column(name, np.array([*map(safe, values)], object) if values.dtype == object else values)
         for name, values in table.items()
     }
-    with whole_file(path) as partial, partial.open("wb") as stream:
-        csv.write_csv(pa.table(columns), stream)
+    csv.write_csv(pa.table(columns), stream, csv.WriteOptions(include_header=header))
 
 
 def write_parquet(path: Path, parts: Sequence[Table]) -> None:

@@ -1,0 +1,1 @@
+"""Live sessions: both stages on frames and samples as they arrive."""

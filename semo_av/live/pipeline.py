@@ -1,0 +1,129 @@
+"""What happens to each frame and block of sound, and how a session's folder is kept up to date."""
+
+import csv
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from queue import SimpleQueue
+
+from semo_av.analysis.method import Method
+from semo_av.arrays import FloatArray
+from semo_av.baseline.calibration import Calibration
+from semo_av.live.recent import Recent
+from semo_av.live.recorder import Recorder
+from semo_av.live.scoring import Event, Scorer, pitch_of
+from semo_av.live.senses import Listener, Watcher
+from semo_av.live.tables import RunningTables
+from semo_av.manifest import Trial
+from semo_av.measuring.session import BASELINE, Journal, SessionFacts
+from semo_av.media.frame import Frame
+from semo_av.sheets import guarded
+from semo_av.voice.measures import VoiceMeasures
+
+MARKERS = "markers.csv"
+
+
+class Pipeline:
+    """`see`, `hear` and `save` may each run on a thread of its own."""
+
+    def __init__(
+        self,
+        trial: Trial,
+        facts: SessionFacts,
+        method: Method,
+        neutral: Calibration | float,
+        report: Callable[[Event], None],
+        recorder: Recorder | None,
+    ) -> None:
+        """``neutral`` is a saved baseline, or the seconds of calibration."""
+        self._folder: Path = trial.path
+        self._facts, self._report, self._recorder = facts, report, recorder
+        self._journal = Journal(self._folder)
+        self._watcher, self._listener, self._recent = Watcher(), Listener(), Recent()
+        saved, calibration_s = (neutral, 0.0) if isinstance(neutral, Calibration) else (None, neutral)
+        self._scorer = Scorer(method, self._recent, saved, calibration_s)
+        self._tables = RunningTables(trial, self._scorer, self._recent)
+        self._unsaved: SimpleQueue[VoiceMeasures] = SimpleQueue()
+        self._calibrated, self._calibrating = False, threading.Lock()
+        self._saved_baseline: Calibration | None = None
+        self._write_marker(["time_s", "name"])
+        self.save()
+
+    def see(self, frame: Frame) -> None:
+        sighting, landmarks = self._watcher.see(frame) or (None, None)
+        self._recent.add_frame(frame.time_s, sighting)
+        self._facts.frames += 1
+        event: Event = {"type": "face", "time_s": round(frame.time_s, 4), "seen": sighting is not None}
+        scores = self._scorer.frame(frame.time_s) if self._is_past_calibration(frame.time_s) else {"calibrating": True}
+        self._report(event | scores | {"landmarks": landmarks})
+        if self._recorder:
+            self._recorder.add_frame(frame)
+
+    def hear(self, samples: FloatArray, resumes_s: float | None, end_s: float) -> None:
+        if not self._facts.width:
+            self._is_past_calibration(end_s)
+        for voice in self._listener.hear(samples, resumes_s):
+            self._said(voice)
+        if self._recorder:
+            self._recorder.add_samples(samples, resumes_s)
+
+    def mark(self, name: str, time_s: float) -> None:
+        self._write_marker([f"{time_s:.3f}", guarded(name)])
+        self._report({"type": "marker", "time_s": round(time_s, 3), "name": name})
+
+    def save(self) -> None:
+        """The measurements go first, since everything else can be made again from them."""
+        self._save_measurements()
+        self._tables.update(self._facts.duration_s, heard=self._facts.heard)
+
+    def close(self) -> None:
+        try:
+            for voice in self._listener.finish():
+                self._said(voice)
+            self._facts.finished = True
+        finally:
+            self._save_measurements()
+            self._journal.close()
+            self._tables.close()
+            if self._recorder:
+                self._recorder.close()
+
+    def _save_measurements(self) -> None:
+        if chunk := self._watcher.take():
+            self._journal.append(chunk)
+        while not self._unsaved.empty():
+            self._journal.append(self._unsaved.get())
+        self._facts.save(self._folder)
+        given = self._scorer.baseline.given
+        if given is not self._saved_baseline and given and (given.face is not None or given.voice):
+            given.save(self._folder / BASELINE)
+            self._saved_baseline = given
+
+    def _said(self, voice: VoiceMeasures) -> None:
+        self._unsaved.put(voice)
+        start_s, end_s = float(voice.start_s[0]), float(voice.end_s[0])
+        if own := self._scorer.is_participants(voice):
+            self._recent.add_utterance(voice)
+        event: Event = {"type": "voice", "start_s": start_s, "end_s": end_s, "off_camera": not own}
+        if (start_s + end_s) / 2 > self._scorer.calibration_s:
+            self._is_past_calibration(end_s)
+            self._report(event | self._scorer.utterance(voice, own=own) | pitch_of(voice))
+            return
+        self._report(event | {"calibrating": True} | pitch_of(voice))
+        with self._calibrating:
+            if self._calibrated and own:  # The neutral sentence ran on past the end of the calibration.
+                self._report(self._scorer.calibrate())
+
+    def _is_past_calibration(self, time_s: float) -> bool:
+        """The first time that it is, the baseline is frozen."""
+        if time_s < self._scorer.calibration_s:
+            return False
+        with self._calibrating:
+            if not self._calibrated:
+                self._report(self._scorer.calibrate())
+                self._calibrated = True
+        return True
+
+    def _write_marker(self, row: list[str]) -> None:
+        with (self._folder / MARKERS).open("a", encoding="utf-8", newline="") as stream:
+            csv.writer(stream, lineterminator="\n").writerow(row)

@@ -1,0 +1,114 @@
+"""The interpreting stage on a session's last seconds. Its results are plain data, ready to be JSON."""
+
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from semo_av.analysis.method import Method
+from semo_av.analysis.reasons import explain, headline
+from semo_av.analysis.subject import Subject
+from semo_av.baseline.calibration import Calibration
+from semo_av.baseline.person import Baseline
+from semo_av.fusion import Judgement, Modality, Pooled
+from semo_av.live.recent import Recent
+from semo_av.measuring.measurements import OFF_CAMERA
+from semo_av.measuring.speakers import assign_speakers
+from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.measures import VoiceMeasures
+
+Event: TypeAlias = dict[str, Any]
+
+VOICE_HELD_S = 2.0
+"""An utterance is known only when it is over, so it has its say in the fused score for this long afterwards."""
+_CONTEXT_S = 2.0
+"""Telling a blink or a syllable from an expression takes the frames before it."""
+_FRAME_S = 1 / 30
+_ACTIVE = 0.1
+_MOST_REASONS = 6
+_CONTOUR_STEP = 2
+
+
+class Scorer:
+    def __init__(self, method: Method, recent: Recent, saved: Calibration | None, calibration_s: float) -> None:
+        self.method, self.calibration_s = method, calibration_s
+        self.baseline = Baseline(method.face_norms, method.voice_norms, saved)
+        self._recent = recent
+        self._last_said: tuple[float, tuple[Pooled, ...]] = (-np.inf, ())
+
+    def calibrate(self) -> Event:
+        """Take the calibration's range as neutral. What it lacks, face or voice, is measured against the population."""
+        if self.calibration_s:
+            neutral = self._recent.material(0, self.calibration_s).within(0, self.calibration_s)
+            self.baseline = replace(self.baseline, given=Calibration.of(neutral, same_recording=True))
+        return {"type": "baseline", "face": self.baseline.face_kind, "voice": self.baseline.voice_kind}
+
+    def frame(self, time_s: float) -> Event:
+        """The scores as of the newest frame, over the rule set's smoothing time."""
+        end_s, rules = time_s + _FRAME_S, self.method.rules
+        subject = Subject(self._recent.material(time_s - _CONTEXT_S, end_s, heard=False), self.baseline, self.method)
+        start_s = min(max(end_s - rules.settings["smoothing_s"], self.calibration_s), time_s)
+        judgement = subject.judge(np.array([start_s]), np.array([end_s]))
+        said_s, said = self._last_said
+        if time_s < said_s + VOICE_HELD_S:
+            judgement = replace(judgement, parts=judgement.parts + said)
+        face = subject.face if subject.face and subject.face.start_s[-1] == time_s else None
+        shown = {
+            unit.name: face.readings[key][-1] for key, unit in rules.face_units.items() if face and unit.keys.expressive
+        }
+        units = {name: round(float(value), 2) for name, value in shown.items() if value >= _ACTIVE}
+        return _verdicts(judgement) | {"units": units}
+
+    def is_participants(self, voice: VoiceMeasures) -> bool:
+        """Whether the participant's lips moved with an utterance, or no face was there to tell by."""
+        material = self._recent.material(voice.start_s[0] - _CONTEXT_S, voice.end_s[0] + _CONTEXT_S, heard=False)
+        if material.track is None or material.track.time_s[-1] < voice.start_s[0]:
+            return True
+        return bool(assign_speakers([material.track], voice, material.tick_s)[0] != OFF_CAMERA)
+
+    def utterance(self, voice: VoiceMeasures, *, own: bool) -> Event:
+        """An utterance's scores, with the face as it was meanwhile. Someone else's is never fused with that face."""
+        material = self._recent.material(voice.start_s[0] - _CONTEXT_S, voice.end_s[0] + _CONTEXT_S)
+        material = replace(material, voice=voice, track=material.track if own else None)
+        judgement = Subject(material, self.baseline, self.method).judge(voice.start_s, voice.end_s)
+        if own:
+            self._last_said = voice.end_s[0], tuple(part for part in judgement.parts if part.modality != "face")
+        return _verdicts(judgement)
+
+
+def pitch_of(voice: VoiceMeasures) -> Event:
+    def hertz(semitones: Any) -> float | None:
+        return round(100 * 2 ** (float(semitones) / 12), 1) if np.isfinite(semitones) else None
+
+    contour = zip(voice.contour_time_s[::_CONTOUR_STEP].round(3).tolist(), voice.pitch_st[::_CONTOUR_STEP], strict=True)
+    return {
+        "pitch_hz": hertz(voice.cues[0, CUE_NAMES.index("pitch_level")]),
+        "contour": [[time_s, hertz(pitch_st)] for time_s, pitch_st in contour],
+    }
+
+
+def _verdicts(judgement: Judgement) -> Event:
+    [reasons] = explain(judgement)
+    conditions = [reason for reason in reasons if reason.strength is not None or not reason.rule]
+    strongest = sorted(conditions, key=lambda reason: -abs(reason.contribution))[:_MOST_REASONS]
+    return {
+        "fused": _verdict(judgement, "both"),
+        "face": _verdict(judgement, "face"),
+        "voice": _verdict(judgement, "voice"),
+        "why": headline(reasons),
+        "reasons": [
+            {"source": reason.source, "text": reason.text, "contribution": round(reason.contribution, 2)}
+            for reason in strongest
+        ],
+    }
+
+
+def _verdict(judgement: Judgement, modality: Modality) -> Event | None:
+    [probabilities] = judgement.probabilities(modality)
+    if np.isnan(probabilities[0]):
+        return None
+    return {
+        "emotion": judgement.emotions[probabilities.argmax()],
+        "confidence": round(float(probabilities.max()), 3),
+        "p": dict(zip(judgement.emotions, probabilities.round(3).tolist(), strict=True)),
+    }

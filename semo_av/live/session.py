@@ -1,0 +1,205 @@
+"""`LiveSession`: frames, samples and markers in, on one clock; scores and result files out."""
+
+import itertools
+import re
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from semo_av.analysis.method import load_method
+from semo_av.analysis.result import Analysis
+from semo_av.baseline.calibration import Calibration
+from semo_av.batch.inputs import PathName, Selection, collect_trials
+from semo_av.batch.options import Options
+from semo_av.batch.run import analyze_trials
+from semo_av.errors import InputError, UsageError
+from semo_av.live.lanes import Lane
+from semo_av.live.pipeline import Pipeline
+from semo_av.live.recorder import Recorder
+from semo_av.live.scoring import Event
+from semo_av.live.senses import Resampler, warm_up
+from semo_av.manifest import Trial
+from semo_av.measuring.session import BASELINE, SessionFacts
+from semo_av.media.audio import to_mono_16k
+from semo_av.media.info import MAX_DURATION_S, SAMPLE_RATE_HZ, check_size
+from semo_av.media.video import frame_from_array
+from semo_av.outputs.results import Wanted, write_results
+
+CALIBRATION_S = 5.0
+LONGEST_CALIBRATION_S = 30.0
+LONGEST_NAME = 200
+_SAVE_EVERY_S = 2.0
+_DRIFT_S = 0.2
+"""Sound whose time strays further than this from the count of its samples has a gap or an overlap."""
+_WAITING_BLOCKS = 1000
+_LAST_FRAME_S = 1 / 30
+
+
+class LiveSession:
+    """Scores a person as they are seen and heard, and writes the results to ``folder``, which must be new or empty.
+
+    Times are seconds from the session's start. Without one, an input is stamped as it arrives.
+
+    The first ``calibration_s`` seconds are taken as neutral, unless ``baseline`` names a saved one. ``on_event``
+    gets each result, on one of the session's threads. Picture and sound are stored only with ``record``.
+    A ``realtime`` session returns from each call at once, and drops a frame rather than fall behind; any other
+    does the work inside the call.
+    """
+
+    def __init__(
+        self,
+        folder: PathName,
+        *,
+        participant: str = "",
+        calibration_s: float = CALIBRATION_S,
+        baseline: PathName | None = None,
+        rules: PathName | None = None,
+        model: PathName | None = None,
+        record: bool = False,
+        realtime: bool = True,
+        on_event: Callable[[Event], None] | None = None,
+    ) -> None:
+        if not 0 <= calibration_s <= LONGEST_CALIBRATION_S:
+            raise UsageError(f"a calibration lasts 0 to {LONGEST_CALIBRATION_S:g} s, not {calibration_s}")
+        self.folder, participant = Path(folder), _checked_name(participant)
+        self.latest: dict[str, Event] = {}
+        """The newest event of each type."""
+        self.method, self._model = load_method(rules, model), model
+        saved = Calibration.load(Path(baseline)) if baseline else None
+        if self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
+            raise UsageError(f"{self.folder}: a session needs a new or empty folder")
+        self.folder.mkdir(parents=True, exist_ok=True)
+        warm_up()
+        self.calibration_s = 0.0 if saved else float(calibration_s)
+        neutral = BASELINE if saved else f"0-{calibration_s:g}" if calibration_s else "none"
+        self.facts = SessionFacts(participant, datetime.now().astimezone().isoformat(timespec="milliseconds"), neutral)
+        self._on_event, self._reporting = on_event, threading.RLock()
+        trial, recorder = Trial(self.folder, str(self.folder), participant), Recorder(self.folder) if record else None
+        self._pipeline = Pipeline(trial, self.facts, self.method, saved or self.calibration_s, self._report, recorder)
+        self._frames, self._sound, self._saves = (Lane(room, threaded=realtime) for room in (1, _WAITING_BLOCKS, 1))
+        self._resample = Resampler()
+        self._zero, self._frame_s, self._saved_s = time.monotonic(), -np.inf, 0.0
+        self._sound_s: float | None = None
+        self._closed = False
+        self._analysis: Analysis | None = None
+
+    @property
+    def now_s(self) -> float:
+        """The session's clock. It follows the times that are given with frames and samples."""
+        return time.monotonic() - self._zero
+
+    def add_frame(self, image: ArrayLike, time_s: float | None = None) -> None:
+        """An RGB picture of shape (height, width, 3), in bytes. OpenCV's frames are BGR: pass ``frame[..., ::-1]``."""
+        pixels = np.array(image)  # A copy, since a camera may reuse its buffer.
+        if pixels.dtype != np.uint8 or pixels.shape[2:] != (3,) or min(pixels.shape[:2]) < 2:
+            raise InputError(f"a frame is bytes of shape (height, width, 3), not {pixels.dtype} of {pixels.shape}")
+        check_size(self.folder, pixels.shape[1], pixels.shape[0])
+        time_s = self._stamp(time_s)
+        if time_s <= self._frame_s:
+            self.count_dropped(1)
+            return
+        self._frame_s, facts = time_s, self.facts
+        if not facts.width:
+            facts.height, facts.width = pixels.shape[:2]
+        frame = frame_from_array(pixels, time_s, (facts.width, facts.height))
+        self.count_dropped(self._frames.submit(partial(self._pipeline.see, frame), displace=True))
+        self._advance(time_s + _LAST_FRAME_S)
+
+    def add_samples(self, samples: ArrayLike, rate_hz: int, time_s: float | None = None) -> None:
+        """A block of floats or integer PCM, whose first sample is at ``time_s``. By default it follows the last."""
+        to_mono_16k([], rate_hz)  # Refuses a rate that cannot be right.
+        mono = to_mono_16k(samples, SAMPLE_RATE_HZ)
+        if time_s is None:
+            time_s = max(self.now_s - len(mono) / rate_hz, 0.0) if self._sound_s is None else self._sound_s
+        self._stamp(time_s + len(mono) / rate_hz if time_s >= 0 else time_s, follow=False)
+        is_gap = self._sound_s is None or time_s > self._sound_s + _DRIFT_S
+        start_s = time_s if is_gap or self._sound_s is None else self._sound_s
+        if start_s > time_s + _DRIFT_S:
+            mono = mono[round((start_s - time_s) * rate_hz) :]
+        if not len(mono):
+            return
+        self._sound_s, self.facts.heard = start_s + len(mono) / rate_hz, True
+        block = self._resample(mono, round(rate_hz))
+        self._sound.submit(partial(self._pipeline.hear, block, start_s if is_gap else None, self._sound_s))
+        self._advance(self._sound_s)
+
+    def mark(self, name: str, time_s: float | None = None) -> None:
+        """Note a named moment, such as a stimulus, in ``markers.csv``."""
+        with self._reporting:
+            self._pipeline.mark(_checked_name(name) or "marker", self._stamp(time_s, follow=False))
+
+    def count_dropped(self, frames: int) -> None:
+        """Count frames that were dropped before they reached the session."""
+        self.facts.dropped_frames += frames
+
+    def close(self) -> Analysis:
+        """Score the whole session as ``semo-av analyze`` would, write the final files, and return the results."""
+        if self._analysis is None:
+            self._stop()
+            options = Options(baseline="population")
+            trials = collect_trials([self.folder], Selection())
+            analysis = Analysis(tuple(analyze_trials(trials, self.method, options)))
+            settings = {"rules": self.method.rules.name, "model": str(self._model or "default")}
+            settings |= {name: getattr(options, name) for name in ("modality", "baseline", "fps")}
+            write_results(self.folder, [self.folder], analysis.recordings, Wanted(settings=settings))
+            self._analysis = analysis
+        return self._analysis
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _stop(self) -> None:
+        if not self._closed:
+            self._closed, lanes = True, (self._frames, self._sound, self._saves)
+            for lane in lanes:
+                lane.close()
+            self._pipeline.close()
+            for lane in lanes:
+                lane.check()
+
+    def _stamp(self, time_s: float | None, *, follow: bool = True) -> float:
+        if self._closed:
+            raise UsageError(f"{self.folder}: the session is closed")
+        if time_s is None:
+            return self.now_s
+        if not 0 <= time_s <= MAX_DURATION_S:
+            raise InputError(f"a time counts from the session's start, from 0 to {MAX_DURATION_S} s; {time_s} does not")
+        if follow:
+            self._zero = time.monotonic() - time_s
+        return float(time_s)
+
+    def _advance(self, time_s: float) -> None:
+        self.facts.duration_s = max(self.facts.duration_s, round(time_s, 4))
+        if time_s >= self._saved_s + _SAVE_EVERY_S:
+            self._saved_s = time_s
+            self._saves.submit(self._pipeline.save, displace=True)
+
+    def _report(self, event: Event) -> None:
+        with self._reporting:
+            self.latest[event["type"]] = event
+            if self._on_event:
+                self._on_event(event)
+
+
+def new_session_folder(parent: Path, participant: str) -> Path:
+    """A name of the participant and the time, which nothing in ``parent`` has yet."""
+    name = "-".join([*re.findall(r"\w+", participant[:40]), datetime.now().strftime("%Y%m%d-%H%M%S")])
+    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    return next(parent / name for name in names if not (parent / name).exists())
+
+
+def _checked_name(name: str) -> str:
+    name = " ".join(str(name).split())
+    if len(name) > LONGEST_NAME or re.search(r"[\x00-\x1f\ud800-\udfff]", name):
+        raise UsageError(f"a name is up to {LONGEST_NAME} printable characters")
+    return name

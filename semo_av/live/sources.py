@@ -1,0 +1,129 @@
+"""Feeding a session without a browser: from a camera and a microphone, or from a file."""
+
+import heapq
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import cv2
+
+from semo_av.errors import InputError
+from semo_av.live.session import LiveSession
+from semo_av.media.audio import read_samples
+from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
+from semo_av.media.probe import probe
+from semo_av.media.video import read_frames
+
+_BLOCK_S = 0.02
+_Step = tuple[float, Callable[[], None]]
+
+
+class Replay:
+    """A recording, handed over when a camera and a microphone would have done so, or as fast as it is taken."""
+
+    def __init__(self, path: Path, *, paced: bool = True, face: bool = True, voice: bool = True) -> None:
+        self._info, self._paced, self._face, self._voice = probe(path), paced, face, voice
+
+    def feed(self, session: LiveSession, stop: threading.Event, until_s: float) -> None:
+        frames = _frame_steps(self._info, session) if self._face else iter(())
+        sound = _sound_steps(self._info, session) if self._voice else iter(())
+        zero = time.monotonic()
+        for due_s, step in heapq.merge(frames, sound, key=lambda step: step[0]):
+            if due_s > until_s or stop.wait(zero + due_s - time.monotonic() if self._paced else 0):
+                return
+            step()
+
+    def close(self) -> None:
+        """A file is open only while it is read."""
+
+
+def _frame_steps(info: MediaInfo, session: LiveSession) -> Iterator[_Step]:
+    return ((frame.time_s, partial(session.add_frame, frame.rgb(), frame.time_s)) for frame in read_frames(info))
+
+
+def _sound_steps(info: MediaInfo, session: LiveSession) -> Iterator[_Step]:
+    position, size = 0, round(_BLOCK_S * SAMPLE_RATE_HZ)
+    for samples in read_samples(info):
+        for block in (samples[at : at + size] for at in range(0, len(samples), size)):
+            start_s, position = position / SAMPLE_RATE_HZ, position + len(block)
+            yield position / SAMPLE_RATE_HZ, partial(session.add_samples, block, SAMPLE_RATE_HZ, start_s)
+
+
+class Devices:
+    """A camera and a microphone. Where one is missing or fails, ``warn`` is told and the other goes on."""
+
+    def __init__(
+        self, camera: int, microphone: str | None, warn: Callable[[str], None], *, face: bool, voice: bool
+    ) -> None:
+        self._warn, self._open = warn, ExitStack()
+        self._blocks: SimpleQueue[tuple[Any, float]] = SimpleQueue()
+        self._camera = self._open_camera(camera) if face else None
+        self._microphone = self._open_microphone(microphone) if voice else None
+        if self._camera is None and self._microphone is None:
+            raise InputError("There is no camera or microphone to read; --replay FILE reads a recording instead.")
+
+    def _open_camera(self, number: int) -> cv2.VideoCapture | None:
+        camera = cv2.VideoCapture(number)
+        self._open.callback(camera.release)
+        if camera.isOpened():
+            return camera
+        self._warn(f"Camera {number} cannot be opened: it is missing, in use, or not permitted.")
+        return None
+
+    def _open_microphone(self, name: str | None) -> Any:
+        try:
+            import sounddevice
+        except OSError as error:
+            self._warn(f"No microphone can be read: {error}. On Debian and Ubuntu, install libportaudio2.")
+            return None
+        try:
+            device = int(name) if name and name.isdigit() else name
+            stream = sounddevice.InputStream(device=device, channels=1, latency="low", callback=self._received)
+        except (sounddevice.PortAudioError, ValueError) as error:
+            self._warn(f"The microphone cannot be opened: {error}.")
+            return None
+        self._open.callback(stream.close)
+        return stream
+
+    def _received(self, block: Any, *_: object) -> None:
+        self._blocks.put((block[:, 0].copy(), time.monotonic()))
+
+    def feed(self, session: LiveSession, stop: threading.Event, until_s: float) -> None:
+        zero = time.monotonic() - session.now_s
+        if self._microphone:
+            self._microphone.start()
+        while (self._camera or self._microphone) and not stop.is_set() and time.monotonic() - zero < until_s:
+            if self._camera:
+                self._pass_frame(self._camera, session)
+            if self._microphone:
+                self._pass_sound(session, zero)
+
+    def _pass_frame(self, camera: cv2.VideoCapture, session: LiveSession) -> None:
+        is_read, picture = camera.read()
+        if is_read:
+            session.add_frame(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))
+        else:
+            self._warn("The camera has stopped.")
+            self._camera = None
+
+    def _pass_sound(self, session: LiveSession, zero: float) -> None:
+        rate_hz = round(self._microphone.samplerate)
+        try:
+            # The camera sets the pace where there is one.
+            while True:
+                block, arrived = self._blocks.get(block=self._camera is None, timeout=0.1)
+                session.add_samples(block, rate_hz, max(arrived - zero - len(block) / rate_hz, 0))
+                if self._blocks.empty():
+                    return
+        except Empty:
+            if not self._microphone.active:
+                self._warn("The microphone has stopped.")
+                self._microphone = None
+
+    def close(self) -> None:
+        self._open.close()

@@ -1,0 +1,168 @@
+"""The measurements that a live session keeps, and reading them back as those of a recording.
+
+They are one file of records, each a length and a NumPy archive. Records are only ever appended, so a crash
+spoils the last one at most. The first names the columns, which lets a later release read them by name.
+"""
+
+import hashlib
+import io
+import os
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any, Self
+from zipfile import BadZipFile
+
+import numpy as np
+
+from semo_av.arrays import BoolArray, FloatArray
+from semo_av.errors import InputError
+from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.face.identity import link
+from semo_av.face.track import FaceChunk, FaceTrack
+from semo_av.measuring.extractors import EXTRACTORS
+from semo_av.measuring.measurements import Measurements, Request
+from semo_av.measuring.speakers import assign_speakers
+from semo_av.media.discovery import SESSION_MEASUREMENTS
+from semo_av.media.info import MediaInfo
+from semo_av.storage import read_document, write_document
+from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.features import FEATURE_NAMES
+from semo_av.voice.measures import VoiceMeasures
+
+FORMAT_VERSION = 1
+FACTS, BASELINE, RECORDING = "session.json", "baseline.json", "recording.mp4"
+_LENGTH = struct.Struct("<I")
+_COLUMNS = {"measures": MEASURE_NAMES, "cues": CUE_NAMES, "features": FEATURE_NAMES}
+
+
+@dataclass
+class SessionFacts:
+    participant: str
+    started: str
+    """The local time at which the session's clock read zero, in ISO 8601."""
+    neutral: str
+    """As in a manifest: the calibration's range, the saved baseline in the session's folder, or ``none``."""
+    finished: bool = False
+    duration_s: float = 0.0
+    width: int = 0
+    height: int = 0
+    heard: bool = False
+    frames: int = 0
+    dropped_frames: int = 0
+
+    def save(self, folder: Path) -> None:
+        write_document(folder / FACTS, "session", FORMAT_VERSION, asdict(self))
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        document = read_document(folder / FACTS, "session", FORMAT_VERSION)
+        try:
+            return cls(**{field.name: field.type(document[field.name]) for field in fields(cls)})  # type: ignore[operator]
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{folder / FACTS}: the file is damaged ({error!r})") from error
+
+
+class Journal:
+    """Appends to a new session's measurements."""
+
+    def __init__(self, folder: Path) -> None:
+        self._stream = (folder / SESSION_MEASUREMENTS).open("xb")
+        self._write("header", _COLUMNS | {"versions": _versions()})
+
+    def append(self, part: FaceChunk | VoiceMeasures) -> None:
+        self._write("face" if isinstance(part, FaceChunk) else "voice", vars(part))
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def _write(self, kind: str, arrays: dict[str, Any]) -> None:
+        buffer = io.BytesIO()
+        np.savez_compressed(buffer, kind=kind, **arrays)
+        self._stream.write(_LENGTH.pack(len(buffer.getvalue())) + buffer.getvalue())
+        self._stream.flush()
+        os.fsync(self._stream.fileno())
+
+
+def sampled(time_s: FloatArray, fps: float | None) -> BoolArray:
+    """The first frame of each 1/fps interval, as a video is sampled."""
+    return np.diff(np.floor((time_s + 1e-6) * fps) if fps else time_s, prepend=-np.inf) > 0
+
+
+def read_session(request: Request) -> Measurements:
+    folder = Path(request.path)
+    facts = SessionFacts.load(folder)
+    info = _info(folder, facts)
+    info.check_channel(request.channel)
+    chunks, utterances, notes = _read_parts(folder / SESSION_MEASUREMENTS)
+    chunks = chunks if request.face else []
+    frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks)])
+    frame_time_s = frame_time_s[sampled(frame_time_s, request.fps)]
+    tracks = tuple(
+        FaceTrack(track.time_s[rows], track.box[rows], track.measures[rows])
+        for track in link(chunks)
+        if (rows := np.isin(track.time_s, frame_time_s)).any()
+    )
+    voice = VoiceMeasures.concatenate(utterances) if request.voice and facts.heard else None
+    speaker = np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s)
+    with (folder / SESSION_MEASUREMENTS).open("rb") as stream:
+        content_hash = hashlib.file_digest(stream, "sha256").hexdigest()
+    if not facts.finished:
+        notes.append("the session was not closed, so its last seconds may be missing")
+    if facts.dropped_frames:
+        notes.append(f"{facts.dropped_frames} of {facts.frames + facts.dropped_frames} frames were dropped")
+    return Measurements(info, content_hash, frame_time_s, tracks, voice, speaker, notes=tuple(notes))
+
+
+def _info(folder: Path, facts: SessionFacts) -> MediaInfo:
+    """Its path is the stored recording's where there is one, and else the folder's."""
+    if facts.duration_s <= 0:
+        raise InputError(f"{folder}: the session received no picture and no sound")
+    if (folder / RECORDING).is_file():
+        from semo_av.media.probe import probe
+
+        return replace(probe(folder / RECORDING), duration_s=facts.duration_s, missing_s=0.0)
+    kind: Any = "video" if facts.frames else "audio"
+    fps = facts.frames / facts.duration_s
+    return MediaInfo(folder, kind, facts.duration_s, facts.width, facts.height, fps, channels=int(facts.heard))
+
+
+def _versions() -> str:
+    return str([[part for part in EXTRACTORS[kind].version if isinstance(part, int)] for kind in ("face", "voice")])
+
+
+def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], list[str]]:
+    parts: dict[str, list[Any]] = {"face": [], "voice": []}
+    header, notes = None, []
+    try:
+        records = _records(path)
+        header = next(records)
+        stored = {name: header[name].tolist() for name in _COLUMNS}
+        for record in records:
+            kind = record.pop("kind").item()
+            record |= {name: _by_name(record[name], stored[name], _COLUMNS[name]) for name in stored if name in record}
+            parts[kind].append(EXTRACTORS[kind].result(**record))
+    except (BadZipFile, EOFError, KeyError, StopIteration, TypeError, ValueError) as error:
+        if header is None:
+            raise InputError(f"{path}: not the measurements of a session") from error
+        notes.append("the session's measurements are damaged, and were read only as far as the damage")
+    if header["versions"].item() != _versions():
+        notes.append("another release measured this session, so its values may differ a little from this one's")
+    return parts["face"], parts["voice"], notes
+
+
+def _records(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as stream:
+        while len(prefix := stream.read(_LENGTH.size)) == _LENGTH.size:
+            with np.load(io.BytesIO(stream.read(*_LENGTH.unpack(prefix))), allow_pickle=False) as archive:
+                yield dict(archive)
+
+
+def _by_name(table: FloatArray, stored: list[str], wanted: Sequence[str]) -> FloatArray:
+    """A column that was not stored is missing."""
+    if stored == list(wanted):
+        return table
+    position = {name: column for column, name in enumerate(stored)}
+    padded = np.hstack([table, np.full((len(table), 1), np.nan, table.dtype)])
+    return padded[:, [position.get(name, -1) for name in wanted]]
