@@ -10,7 +10,7 @@ from semo_av.face.catalog import MEASURE_NAMES
 COLUMN = {name: column for column, name in enumerate(MEASURE_NAMES)}
 _OPENING, _WIDTH, _TEETH = COLUMN["mouth_opening"], COLUMN["mouth_width"], COLUMN["teeth"]
 _LIPS = [_OPENING, _WIDTH]
-_LINES = [COLUMN[name] for name in ("nose_wrinkles", "brow_furrows", "smile_lines")]
+LINES = [COLUMN[name] for name in ("nose_wrinkles", "brow_furrows", "smile_lines")]
 _MOUTH = np.array([name.startswith(("mouth", "lip", "jaw", "nose_width")) or "_lip_" in name for name in COLUMN])
 
 # Assumed, not measured, because face-shapes has no pixels. They follow the FACS units that define each emotion: the
@@ -94,7 +94,7 @@ class Simulator:
         moves[:, _TEETH] = self._teeth(moves[:, _OPENING], teeth_share)
         # Smooth skin, blur and flat light hide the lines of some faces altogether.
         shown = self.rng.gamma(3, 0.45, (count, 3)) * (self.rng.random((count, 1)) < 0.6)
-        moves[:, _LINES] = shown * lines + self.rng.normal(0, 0.7 if emotion == NEUTRAL else 1, (count, 3))
+        moves[:, LINES] = shown * lines + self.rng.normal(0, 0.7 if emotion == NEUTRAL else 1, (count, 3))
         return moves
 
     def _teeth(self, opening: FloatArray, share: float) -> FloatArray:

@@ -16,3 +16,9 @@ rules:
     when:
       - all: {speaking: present, eyes widened: present, weight: 3}
       - all: {speaking: present, lips thinned: present, weight: 2.5}
+
+  - id: talk-neutral
+    note: Any talker moves the lids, lips and head a little. This offsets what that earns from the two rules above.
+    emotion: neutral
+    when:
+      speaking: 0.8

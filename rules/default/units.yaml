@@ -7,8 +7,8 @@ units:
   - {id: SU5, when: {outer_brow_height: {from: 0.3, to: 11}}}
   - {id: SU6, when: {brow_slant: {from: 0, to: 7}}}
   - {id: SU7, when: {cheek_height: {from: 0.2, to: 7}}}
-  - {id: SU8, expressive: false, when: {upper_lid_height: {from: -0.3, to: -5}}}
-  - {id: SU9, expressive: false, when: {eye_opening: {from: -0.3, to: -9}}}
+  - {id: SU8, when: {upper_lid_height: {from: -0.3, to: -5}}}
+  - {id: SU9, when: {eye_opening: {from: -0.3, to: -9}}}
   - {id: SU10, when: {lower_lid_height: {from: 0, to: 4.2}}}
   - {id: SU11, when: {eye_opening: {from: 0.2, to: 6}}}
   - id: SU12
@@ -17,18 +17,18 @@ units:
       nose_wrinkles: {from: 0.7, to: 7, weight: 0.45}
   - {id: SU14, when: {cheek_height: {from: 0, to: -4}}}
   - {id: SU15, when: {brow_gap: {from: -0.2, to: -4.5}}}
-  - {id: SU16, expressive: false, when: {mouth_opening: {from: 1, to: 40}}}
+  - {id: SU16, when: {mouth_opening: {from: 1, to: 40}}}
   - {id: SU18, when: {mouth_width: {from: 0, to: 36}}}
   - {id: SU19, when: {lower_lip_height: {from: 0, to: 14}}}
   - id: SU20
     when:
       lip_curve: {from: 0.5, to: 15}
       lip_corner_height: {from: 0.5, to: 16}
-  - {id: SU21, expressive: false, when: {jaw_drop: {from: 2, to: 28}}}
+  - {id: SU21, when: {jaw_drop: {from: 2, to: 28}}}
   - {id: SU22, when: {lip_curve: {from: 0, to: -7}}}
   - {id: SU23, when: {upper_lip_height: {from: 0.3, to: 8}}}
   - {id: SU24, when: {mouth_width: {from: 0, to: -15}}}
-  - {id: SU25, expressive: false, when: {teeth: {from: 1, to: 16}}}
+  - {id: SU25, when: {teeth: {from: 1, to: 16}}}
   - id: SU26
     when:
       upper_lip_thickness: {from: 0, to: -6}

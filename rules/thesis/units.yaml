@@ -2,8 +2,9 @@
 # meaning is reconstructed from the unit's region and the emotions that share it.
 #
 # A ramp counts from the person's neutral face. It is 0 at `from` and 1 at `to`, in % of the distance between the eyes
-# (angles in degrees, skin lines in dB). The ramps were chosen on simulated faces, for Table 4-2's equal weights.
+# (angles in degrees, skin lines in dB). The ramps were chosen on simulated faces, for Table 4-2.
 # A movement shorter than `held_s` is ignored, which removes blinks; `held_speaking_s` removes syllables.
+# A unit that blinks or speech also make is not `expressive`: it has no say in which frames are a recording's peak.
 
 units:
   - id: SU0
@@ -31,8 +32,8 @@ units:
     held_s: 0.2
     when:
       any:
-        - inner_brow_height: {from: 0.7, to: 3}
-        - inner_brow_height: {from: -0.7, to: -3}
+        - inner_brow_height: {from: 0.7, to: 2.7}
+        - inner_brow_height: {from: -0.7, to: -2.7}
 
   - id: SU3
     name: outer brows lowered
@@ -40,7 +41,7 @@ units:
     facs: AU4
     held_s: 0.2
     when:
-      outer_brow_height: {from: -0.3, to: -3}
+      outer_brow_height: {from: -2, to: -7}
 
   - id: SU4
     name: inner brows raised
@@ -48,7 +49,7 @@ units:
     facs: AU1
     held_s: 0.2
     when:
-      inner_brow_height: {from: 0.5, to: 4}
+      inner_brow_height: {from: 0.6, to: 3.6}
 
   - id: SU5
     name: outer brows raised
@@ -56,7 +57,7 @@ units:
     facs: AU2
     held_s: 0.4
     when:
-      outer_brow_height: {from: 1, to: 6}
+      outer_brow_height: {from: 3, to: 8}
 
   - id: SU6
     name: brows slanted up inward
@@ -64,7 +65,7 @@ units:
     facs: AU1 with AU4
     held_s: 0.2
     when:
-      brow_slant: {from: 0.7, to: 3}
+      brow_slant: {from: 0.4, to: 1.7}
 
   - id: SU7
     name: cheeks raised
@@ -72,25 +73,27 @@ units:
     facs: AU6
     held_s: 0.4
     when:
-      cheek_height: {from: 1.5, to: 5}
+      cheek_height: {from: 2, to: 3.5}
 
   - id: SU8
     name: upper lids drooping
     region: eyes
     facs: AU43
     held_s: 0.4
+    expressive: false
     when:
-      upper_lid_height: {from: -0.7, to: -3}
+      upper_lid_height: {from: -1.5, to: -4.5}
 
   - id: SU9
     name: eyes squeezed
     region: eyes
     facs: AU6 with AU7
     held_s: 0.4
+    expressive: false
     when:
       all:
-        eye_opening: {from: -2, to: -6}
-        lower_lid_height: {from: 0.8, to: 2.4}
+        eye_opening: {from: -1, to: -4}
+        lower_lid_height: {from: 0.4, to: 1.6}
 
   - id: SU10
     name: lower lids tensed
@@ -98,7 +101,7 @@ units:
     facs: AU7
     held_s: 0.4
     when:
-      lower_lid_height: {from: 0.3, to: 1.6}
+      lower_lid_height: {from: 0.3, to: 1}
 
   - id: SU11
     name: eyes widened
@@ -106,7 +109,7 @@ units:
     facs: AU5
     held_s: 0.2
     when:
-      eye_opening: {from: 0.7, to: 3}
+      eye_opening: {from: 2.5, to: 6.5}
 
   - id: SU12
     name: nose wrinkled
@@ -114,7 +117,7 @@ units:
     facs: AU9
     held_s: 0.4
     when:
-      nose_length: {from: -1.5, to: -5, weight: 0.8}
+      nose_length: {from: -0.7, to: -4.7}
       nose_wrinkles: {from: 1, to: 4, weight: 0.6}
 
   - id: SU13
@@ -124,7 +127,7 @@ units:
     expressive: false
     when:
       not:
-        mid_brow_height: {from: -1, to: -4}
+        mid_brow_height: {from: -0.7, to: -3.7}
 
   - id: SU14
     name: cheeks lowered
@@ -132,7 +135,7 @@ units:
     facs: AU15
     held_s: 0.2
     when:
-      cheek_height: {from: -0.2, to: -1.6}
+      cheek_height: {from: -0.4, to: -1.5}
 
   - id: SU15
     name: brows drawn together
@@ -141,7 +144,7 @@ units:
     held_s: 0.2
     when:
       any:
-        brow_gap: {from: -0.4, to: -2}
+        brow_gap: {from: -0.4, to: -1.5}
         brow_furrows: {from: 0.8, to: 3}
 
   # The lower face
@@ -152,8 +155,9 @@ units:
     facs: AU25
     held_s: 0.2
     held_speaking_s: 0.5
+    expressive: false
     when:
-      mouth_opening: {from: 4, to: 16}
+      mouth_opening: {from: 6, to: 30}
 
   - id: SU17
     name: upper lip not raised
@@ -161,8 +165,7 @@ units:
     facs: no AU10
     expressive: false
     when:
-      not:
-        upper_lip_height: {from: 1, to: 4}
+      not: upper lip raised
 
   - id: SU18
     name: mouth stretched
@@ -171,7 +174,7 @@ units:
     held_s: 0.2
     held_speaking_s: 0.5
     when:
-      mouth_width: {from: 5, to: 16}
+      mouth_width: {from: 6, to: 12}
 
   - id: SU19
     name: lower lip pushed up
@@ -180,7 +183,7 @@ units:
     held_s: 0.2
     held_speaking_s: 0.5
     when:
-      lower_lip_height: {from: 1, to: 5}
+      lower_lip_height: {from: 1, to: 4}
 
   - id: SU20
     name: lip corners raised
@@ -190,8 +193,8 @@ units:
     held_speaking_s: 0.5
     combine: mean
     when:
-      lip_curve: {from: 3, to: 9}
-      lip_corner_height: {from: 3, to: 9}
+      lip_curve: {from: 2.5, to: 9}
+      lip_corner_height: {from: 2.5, to: 9}
 
   - id: SU21
     name: jaw dropped
@@ -200,7 +203,7 @@ units:
     held_s: 0.2
     held_speaking_s: 0.5
     when:
-      jaw_drop: {from: 6, to: 16}
+      jaw_drop: {from: 7, to: 12}
 
   - id: SU22
     name: lip corners lowered
@@ -209,7 +212,7 @@ units:
     held_s: 0.2
     held_speaking_s: 0.5
     when:
-      lip_curve: {from: -0.8, to: -3.5}
+      lip_curve: {from: -0.7, to: -2.5}
 
   - id: SU23
     name: upper lip raised
@@ -218,7 +221,8 @@ units:
     held_s: 0.2
     held_speaking_s: 0.5
     when:
-      upper_lip_height: {from: 1, to: 4}
+      upper_lip_height: {from: 0.7, to: 2.7, weight: 0.6}
+      nose_length: {from: -0.7, to: -2.7, weight: 0.6}
 
   - id: SU24
     name: mouth narrowed
@@ -227,7 +231,7 @@ units:
     held_s: 0.2
     held_speaking_s: 0.5
     when:
-      mouth_width: {from: -2, to: -7}
+      mouth_width: {from: -2, to: -6}
 
   - id: SU25
     name: teeth visible
@@ -235,8 +239,9 @@ units:
     facs: AU25
     held_s: 0.2
     held_speaking_s: 0.5
+    expressive: false
     when:
-      teeth: {from: 2, to: 7}
+      teeth: {from: 1, to: 6}
 
   - id: SU26
     name: lips thinned
@@ -246,8 +251,8 @@ units:
     held_speaking_s: 0.5
     combine: mean
     when:
-      upper_lip_thickness: {from: -0.4, to: -2}
-      lower_lip_thickness: {from: -0.4, to: -2}
+      upper_lip_thickness: {from: -0.5, to: -4.5}
+      lower_lip_thickness: {from: -0.5, to: -4.5}
 
   - id: SU27
     name: lips pressed
@@ -258,7 +263,7 @@ units:
     when:
       all:
         raw_mouth_opening: {from: 6, to: 2}
-        upper_lip_thickness: {from: -0.7, to: -2.1}
+        upper_lip_thickness: {from: -0.3, to: -2.1}
         lip_curve: {from: 5, to: 2}
 
   # The head
