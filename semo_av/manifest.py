@@ -86,6 +86,9 @@ def _file(text: str, folder: Path) -> Path:
 
 
 def _trial(row: Row, folder: Path) -> Trial:
+    # A pasted no-break space would make a second person or condition that looks the same. A file's name may hold one.
+    plain = {name: text.replace("\xa0", " ") for name, text in row.cells.items() if name != "path"}
+    row = replace(row, cells=row.cells | plain)
     carried = {name: text for name, text in row.cells.items() if name not in _COLUMNS}
     row = replace(row, cells={name: text for name, text in row.cells.items() if text not in NOT_GIVEN})
     cell = dict.fromkeys(_COLUMNS, "") | row.cells

@@ -1,6 +1,7 @@
 """The entry point: it gathers the commands, and turns our errors into messages and exit statuses."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -29,6 +30,8 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it cannot encode every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(arguments, prog_name="semo-av")
     except (SemoError, OSError) as error:

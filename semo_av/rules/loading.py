@@ -31,7 +31,10 @@ def load_rules(name: str | PathLike[str] = "default", *, edits: Mapping[Path, by
     ``edits`` gives unsaved content that takes the place of those files.
     """
     reading = _Reading({path.resolve(): content for path, content in (edits or {}).items()})
-    return check(str(name), _draft(locate(name), reading))
+    rules = check(str(name), _draft(locate(name), reading))
+    if not rules.rules:
+        raise RuleError(f"{rule_files(locate(name))[0]}:1: the set has no rules; write some, or add 'extends: default'")
+    return rules
 
 
 def locate(name: str | PathLike[str], beside: Path = Path()) -> Path:

@@ -20,6 +20,7 @@ TYPED = {
     "empty rows and columns": CLEAN.replace("\n", ",,\n,,,,\n\n"),
     "header case": CLEAN.replace("path,person", "PATH , Person").replace("start", "Start (s)"),
     "padding": CLEAN.replace(",", " , "),
+    "no-break spaces": CLEAN.replace("007", "007\xa0"),
     "synonym": CLEAN.replace("happiness", "Happy"),
     "backslashes": CLEAN.replace("/", "\\"),
     "clock times": CLEAN.replace("61.5", "1:01.5").replace("0-2.5", "0:00 – 00:00:02.5"),

@@ -107,6 +107,7 @@ CHAIN = "units:\n- {id: u0, when: {f1: high}}\n" + "".join(f"- {{id: u{n + 1}, w
         ("extends: .", 1, "circle"),
         ("extends: thesis\nremove: [voise-4]", 2, "did you mean 'voice-4'?"),
         ("fusion:\n  voice_rule: 1", 2, "did you mean 'voice_rules'?"),
+        ("", 1, "has no rules"),
         ("format: 2", 1, "'format' should be less than or equal to 1"),
         ("units:\n- {id: a, when: b}\n- {id: b, when: a}", 2, "circle"),
         ("units:\n- {id: f1, when: {f2: high}}", 2, "already names a cue"),
