@@ -8,12 +8,27 @@ from semo_av.errors import InputError, RuleError, SemoError, UsageError
 if TYPE_CHECKING:
     from semo_av.analysis.result import Analysis
     from semo_av.batch.api import analyze, analyze_samples
+    from semo_av.live.session import LiveSession
 
 __version__ = "0.1.0"
-__all__ = ["Analysis", "InputError", "RuleError", "SemoError", "UsageError", "analyze", "analyze_samples"]
+__all__ = [
+    "Analysis",
+    "InputError",
+    "LiveSession",
+    "RuleError",
+    "SemoError",
+    "UsageError",
+    "analyze",
+    "analyze_samples",
+]
 
 # Each name loads its module when first used, so that importing the package, and the command's help, stay instant.
-_HOMES = {"Analysis": "analysis.result", "analyze": "batch.api", "analyze_samples": "batch.api"}
+_HOMES = {
+    "LiveSession": "live.session",
+    "Analysis": "analysis.result",
+    "analyze": "batch.api",
+    "analyze_samples": "batch.api",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -57,7 +57,8 @@ def share_columns(emotions: tuple[str, ...], segments: Columns, start_s: FloatAr
 def measure_columns(subject: Subject, start_s: FloatArray, end_s: FloatArray) -> Columns:
     """Coverage, blinks, and the mean of each cue, unit and face measure over each span."""
     face, voice = subject.face, subject.voice
-    covered, means = {}, {}
+    covered: Columns = {}
+    means: Columns = {}
     for name, rows, values in (("voice", voice, _voice_values(subject)), ("face", face, _face_values(subject))):
         firsts, lasts = (rows.start_s, rows.end_s) if rows else (np.empty(0), np.empty(0))
         seconds = _integrals(firsts, lasts, np.ones((len(firsts), 1)), start_s, end_s)[:, 0]

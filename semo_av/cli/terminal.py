@@ -14,7 +14,7 @@ _LOG_EVERY_S = 10.0
 
 
 def warn(text: str) -> None:
-    print(_printable(text), file=sys.stderr)
+    print(printable(text), file=sys.stderr)
 
 
 @contextmanager
@@ -43,7 +43,7 @@ def progress_bar(label: str = "Measuring") -> Iterator[Callable[[float, float], 
 def print_timeline(result: "TrackResult", *, brief: bool) -> None:
     """The verdict in a line, and unless ``brief`` the first segments under it."""
     row = {name: values[0] for name, values in result.summary.items()}
-    who = [row["path"], row["person"], result.case.track and f"face {result.case.track}"]
+    who = [row["path"], row["person"], f"face {result.case.track}" if result.case.track else None]
     if row["status"] == "ok":
         sides = ", ".join(f"{side} {row[f'{side}_emotion']}" for side in ("voice", "face") if row[f"{side}_emotion"])
         verdict = f"{row['emotion']} {row['confidence']:.0%} ({sides})"
@@ -58,7 +58,7 @@ def print_timeline(result: "TrackResult", *, brief: bool) -> None:
             lines.append(f"  {span}  {judged}".rstrip())
         if (more := len(table["emotion"]) - _MOST_SEGMENTS) > 0:
             lines.append(f"  and {more} more in segments.csv")
-    print(_printable("\n".join(lines)), flush=True)
+    print(printable("\n".join(lines)), flush=True)
 
 
 def _clock(time_s: float) -> str:
@@ -66,6 +66,6 @@ def _clock(time_s: float) -> str:
     return f"{minutes:.0f}:{seconds:04.1f}"
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A name may hold escape codes, which a terminal would obey."""
     return "".join(letter if letter.isprintable() or letter == "\n" else "?" for letter in text)

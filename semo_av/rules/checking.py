@@ -56,7 +56,7 @@ def check(name: str, draft: Draft) -> RuleSet:
     units = _units(draft.units, {key: conditions["units", key] for key in draft.units})
     rules = tuple(
         Rule(
-            RuleKeys(**entry.keys | {"emotion": emotions[key], "when": None}),
+            RuleKeys.model_validate(entry.keys | {"emotion": emotions[key], "when": None}),
             conditions["rules", key],
             source_of(conditions["rules", key], units),
         )
@@ -120,7 +120,7 @@ def _units(entries: Mapping[str, Entry], conditions: Mapping[str, tuple[Conditio
         depths[key] = 1 + max((depths[other] for other in needs[key]), default=0)
         if depths[key] > MAX_UNIT_DEPTH:
             raise entries[key].place("when").error(f"units refer to one another more than {MAX_UNIT_DEPTH} deep")
-        keys = UnitKeys(**entries[key].keys | {"when": None})
+        keys = UnitKeys.model_validate(entries[key].keys | {"when": None})
         units[key] = Unit(keys, conditions[key], _reads(conditions[key], units))
     return {key: units[key] for key in entries}
 
