@@ -35,6 +35,7 @@ fusion:
   face_rules: 1
   hybrid_rules: 0.5
   voice_model: 0.5
+  face_model: 0.5
 
 # A condition that fails takes away the share of a source's say that its weight gives.
 reliability:

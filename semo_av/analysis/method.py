@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Protocol
 
+from semo_av.analysis.face_model import FaceModelSource
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.arrays import FloatArray
 from semo_av.baseline.material import Material
@@ -69,7 +70,7 @@ def load_method(rules: str | PathLike[str] | None = None, model: str | PathLike[
         Norms.load((folder if folder and (folder / name).is_file() else _PACKAGE / "baseline") / name)
         for name in ("face_norms.json", "voice_norms.json")
     ]
-    models = tuple(VoiceModelSource.find(folder)) if folder else ()
+    models = (*VoiceModelSource.find(folder), *FaceModelSource.find(folder)) if folder else ()
     return Method(load_rules(rules or own_rules), norms[0], norms[1], models)
 
 

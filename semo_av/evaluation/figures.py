@@ -9,10 +9,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from semo_av.outputs.palette import SERIES
+
 Scores = Mapping[str, Mapping[str, Any]]
 """What `metrics.score` gives, for each condition or group."""
 
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555")
 _STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "semo-av",
@@ -54,7 +55,7 @@ def uar_figure(panels: Mapping[str, Scores], chance: float) -> str:
     axes = figure.subplots()
     for k, (series, scores) in enumerate(panels.items()):
         y = np.array([rows.index(name) for name in scores]) + (k - (len(panels) - 1) / 2) * 0.7 / len(panels)
-        _draw_estimates(axes, y, scores, series, _COLOURS[k % len(_COLOURS)])
+        _draw_estimates(axes, y, scores, series, SERIES[k % len(SERIES)])
     axes.axvline(100 * chance, color="#777777", linestyle=":", linewidth=1)
     axes.set_yticks(range(len(rows)), rows)
     axes.set(xlim=(0, 101), ylim=(len(rows) - 0.5, -0.5), xlabel="UAR (%) with its 95% interval; dotted: chance")
@@ -75,7 +76,7 @@ def reliability_figure(scores: Scores) -> str:
         answers, confidence, accuracy = (
             np.array([part[key] for part in score["reliability"]]) for key in ("answers", "confidence", "accuracy")
         )
-        colour = _COLOURS[k % len(_COLOURS)]
+        colour = SERIES[k % len(SERIES)]
         axes.plot(confidence, accuracy, color=colour, linewidth=1, label=f"{name} (ECE {score['ece']:.3f})")
         axes.scatter(confidence, accuracy, s=250 * answers / answers.sum(), color=colour, clip_on=False)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Confidence", ylabel="Accuracy", aspect="equal")

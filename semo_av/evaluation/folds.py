@@ -19,18 +19,23 @@ class Fold:
     test: BoolArray
 
 
-def person_folds(people: Sequence[str], n_folds: int | None = None, *, seed: int = 0) -> list[Fold]:
-    """Deal people into folds. By default a small study leaves out one person at a time.
+def person_folds(
+    people: Sequence[str], n_folds: int | None = None, *, among: Sequence[str] | None = None, seed: int = 0
+) -> list[Fold]:
+    """Deal people into folds, or only those ``among`` them. By default a small study leaves out one at a time.
 
     The folds depend on the set of names alone, not on the order of the rows.
     """
-    names, person = np.unique(np.asarray(people, dtype=str), return_inverse=True)
+    names = np.unique(np.asarray(people if among is None else among, dtype=str))
     if n_folds is None:
         n_folds = len(names) if len(names) <= MOST_PEOPLE_LEFT_OUT_SINGLY else DEFAULT_FOLDS
-    if not 2 <= n_folds <= len(names):
-        raise UsageError(f"cannot split {len(names)} people into {n_folds} folds; there must be 2 or more of each")
-    fold = (np.random.default_rng(seed).permutation(len(names)) % n_folds)[person]
-    return [Fold(str(k + 1), fold != k, fold == k) for k in range(n_folds)]
+    if len(names) < 2:
+        raise UsageError("training and testing on different people takes at least 2, and the labelled rows have 1")
+    if n_folds > len(names):
+        raise UsageError(f"cannot split {len(names)} people into {n_folds} folds")
+    dealt = np.random.default_rng(seed).permutation(len(names)) % n_folds
+    tests = (np.isin(people, names[dealt == k]) for k in range(n_folds))
+    return [Fold(str(number), ~test, test) for number, test in enumerate(tests, 1)]
 
 
 def given_folds(people: Sequence[str], parts: Sequence[str]) -> list[Fold]:
@@ -38,7 +43,7 @@ def given_folds(people: Sequence[str], parts: Sequence[str]) -> list[Fold]:
     part = np.array([name.strip().casefold() for name in parts])
     if "" in part:
         raise InputError("some rows are in no part of the split")
-    refuse_shared("person", people, part.tolist())
+    _refuse_shared(people, part.tolist())
     names = np.unique(part).tolist()
     if len(names) < 2:
         raise InputError(f"the split has only one part, '{names[0]}'")
@@ -49,15 +54,14 @@ def given_folds(people: Sequence[str], parts: Sequence[str]) -> list[Fold]:
     return [Fold(name, part != name, part == name) for name in names]
 
 
-def refuse_shared(kind: str, members: Sequence[str], parts: Sequence[str]) -> None:
-    """Refuse a split in which a person, or a recording, is in two parts. `S1` and `s1`, `7` and `007` are one."""
+def _refuse_shared(people: Sequence[str], parts: Sequence[str]) -> None:
     first_seen: dict[str, str] = {}
-    for member, part in zip(members, parts, strict=True):
-        first = first_seen.setdefault(plain_name(member), part)
+    for person, part in zip(people, parts, strict=True):
+        first = first_seen.setdefault(plain_name(person), part)
         if first != part:
-            raise InputError(f"{kind} '{member}' is in both '{first}' and '{part}'; a split must not share a {kind}")
+            raise InputError(f"person '{person}' is in both '{first}' and '{part}'; a split must not share a person")
 
 
 def plain_name(name: str) -> str:
-    """A person's name without what a typist or a spreadsheet changes."""
+    """A person's name without what a typist or a spreadsheet changes: `S1` is `s1`, and `007` is `7`."""
     return name.strip().casefold().lstrip("0")

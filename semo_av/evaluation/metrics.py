@@ -50,14 +50,7 @@ class Tally:
         return Tally(self.confusion.sum(axis=0, keepdims=True), self.bins.sum(axis=0, keepdims=True))
 
     def resampled(self, seed: int) -> "Tally":
-        """Totals over people drawn with replacement. One seed draws the same people from any tally of this size."""
-        n, random = len(self.confusion), np.random.default_rng(seed)
-        confusion, bins = [], []
-        for _ in range(RESAMPLES // _RESAMPLES_AT_ONCE):
-            times_drawn = random.multinomial(n, np.full(n, 1 / n), size=_RESAMPLES_AT_ONCE).astype(float)
-            confusion.append(np.tensordot(times_drawn, self.confusion, 1))
-            bins.append(np.tensordot(times_drawn, self.bins, 1))
-        return Tally(np.concatenate(confusion), np.concatenate(bins))
+        return Tally(resample(self.confusion, seed), resample(self.bins, seed))
 
     @property
     def hits(self) -> FloatArray:
@@ -70,19 +63,19 @@ class Tally:
     def by_emotion(self) -> dict[str, FloatArray]:
         """Recall, precision and F1, each of shape (n, emotions). An emotion with no trial has no recall or F1."""
         answers = self.confusion.sum(axis=1)[:, :-2]
-        f1 = _ratio(2 * self.hits, np.where(self.support > 0, self.support + answers, 0))
-        return {"recall": _ratio(self.hits, self.support), "precision": _ratio(self.hits, answers), "f1": f1}
+        f1 = ratio(2 * self.hits, np.where(self.support > 0, self.support + answers, 0))
+        return {"recall": ratio(self.hits, self.support), "precision": ratio(self.hits, answers), "f1": f1}
 
     def figures(self) -> dict[str, FloatArray]:
         """The headline figures, each of shape (n,). A trial with no answer counts as wrong."""
         each, trials, present = self.by_emotion(), self.support.sum(axis=1), (self.support > 0).sum(axis=1)
         answers, right, confidence = self.bins.transpose(2, 0, 1)
         return {
-            "uar": _ratio(np.nansum(each["recall"], axis=1), present),
-            "accuracy": _ratio(self.hits.sum(axis=1), trials),
-            "f1": _ratio(np.nansum(each["f1"], axis=1), present),
-            "ece": _ratio(np.abs(right - confidence).sum(axis=1), answers.sum(axis=1)),
-            "coverage": 1 - _ratio(self.confusion[:, :, -1].sum(axis=1), trials),
+            "uar": ratio(np.nansum(each["recall"], axis=1), present),
+            "accuracy": ratio(self.hits.sum(axis=1), trials),
+            "f1": ratio(np.nansum(each["f1"], axis=1), present),
+            "ece": ratio(np.abs(right - confidence).sum(axis=1), answers.sum(axis=1)),
+            "coverage": 1 - ratio(self.confusion[:, :, -1].sum(axis=1), trials),
         }
 
 
@@ -91,6 +84,14 @@ def number_people(table: pd.DataFrame) -> tuple[IntArray, int]:
     named, names = pd.factorize(table["person"], sort=True)
     unnamed, rows = pd.factorize(table["row"].where(named < 0), sort=True)
     return np.where(named >= 0, named, len(names) + unnamed), len(names) + len(rows)
+
+
+def resample(counts: FloatArray, seed: int) -> FloatArray:
+    """Totals over people (the first axis) drawn with replacement. A seed always draws the same of n people."""
+    n, random = len(counts), np.random.default_rng(seed)
+    batches = range(RESAMPLES // _RESAMPLES_AT_ONCE)
+    times_drawn = (random.multinomial(n, np.full(n, 1 / n), size=_RESAMPLES_AT_ONCE) for _ in batches)
+    return np.concatenate([np.tensordot(times.astype(float), counts, 1) for times in times_drawn])
 
 
 def interval(resampled: FloatArray, n_people: int) -> list[float] | None:
@@ -135,5 +136,5 @@ def number(value: float) -> float | None:
     return float(value) if np.isfinite(value) else None
 
 
-def _ratio(numerator: FloatArray, denominator: FloatArray) -> FloatArray:
+def ratio(numerator: FloatArray, denominator: FloatArray) -> FloatArray:
     return np.divide(numerator, denominator, out=np.full(numerator.shape, np.nan), where=denominator > 0)

@@ -104,5 +104,5 @@ def test_a_split_that_shares_a_person_is_refused(people):
 
 
 def test_one_person_cannot_be_split():
-    with pytest.raises(UsageError, match="cannot split 1 people"):
+    with pytest.raises(UsageError, match="at least 2"):
         person_folds(["a", "a"])

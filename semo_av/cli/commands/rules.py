@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from semo_av.cli import labelled
 from semo_av.cli import options as opt
 
 command = typer.Typer(no_args_is_help=True, help="Read, check, copy, fit and compare rule sets.")
@@ -41,6 +42,40 @@ def export(name: Name, output: opt.Output) -> None:
 
     write_rules(load_rules(name), output)
     print(f"Wrote {output}. Edit it, and pass it as --rules.")
+
+
+@command.command()
+def fit(
+    manifest: labelled.Manifest,
+    output: opt.Output,
+    rules: opt.Rules = None,
+    modality: opt.Modality = "both",
+    neutral: opt.Neutral = None,
+    baseline: opt.Baseline = "single",
+    most_conditions: Annotated[int, typer.Option(min=1, help="The length of the longest fitted rule.")] = 10,
+    where: labelled.Where = None,
+    root: opt.Root = None,
+    fps: opt.Fps = "10",
+    jobs: opt.Jobs = None,
+    cache: opt.Cache = True,
+) -> None:
+    """Fit signed weights to a manifest's labels: one short voice rule and one short face rule for each emotion."""
+    from semo_av.analysis.method import load_method
+    from semo_av.batch.inputs import Selection
+    from semo_av.batch.options import Options, parse_fps
+    from semo_av.evaluation.dataset import read_listing
+    from semo_av.evaluation.saving import new_folder, save_record
+    from semo_av.evaluation.training import train_rules
+    from semo_av.rules.writing import write_rules
+
+    options, start = Options(modality, baseline, parse_fps(fps), jobs, cache), load_method(rules, "none")
+    listing = read_listing(manifest, Selection(neutral=neutral, root=root), where or ())
+    with new_folder(output) as folder:
+        dataset = labelled.measure_listing(listing, options)
+        write_rules(train_rules(dataset, start, most_conditions), folder)
+        save_record(listing, dataset, folder)
+    print(f"Wrote {output}. Pass it as --rules, or see what changed: semo-av rules diff {start.rules.name} {output}")
+    raise typer.Exit(1 if dataset.failures else 0)
 
 
 @command.command()

@@ -1,0 +1,48 @@
+"""A trained face classifier as a source of evidence."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from semo_av.arrays import FloatArray
+from semo_av.baseline.material import Material
+from semo_av.baseline.person import Baseline
+from semo_av.fusion import Modality
+from semo_av.models.face_classifier import FILE_NAME, FaceAdaptation, FaceClassifier
+
+
+@dataclass(frozen=True)
+class FaceModelSource:
+    classifier: FaceClassifier
+    fingerprint: str = ""
+    name: str = "face_model"
+    modality: Modality = "face"
+    _adaptations: WeakKeyDictionary[Baseline, FaceAdaptation] = field(
+        default_factory=WeakKeyDictionary, init=False, repr=False
+    )
+
+    @classmethod
+    def find(cls, folder: Path) -> Iterator[Self]:
+        """The folder's face model, if it has one."""
+        if (folder / FILE_NAME).is_file():
+            yield cls(FaceClassifier.load(folder), hashlib.sha256((folder / FILE_NAME).read_bytes()).hexdigest())
+
+    @property
+    def emotions(self) -> tuple[str, ...]:
+        return self.classifier.emotions
+
+    def log_scores(self, material: Material, baseline: Baseline) -> FloatArray:
+        """It reads movement, so it says nothing of pictures and sequences."""
+        assert material.track is not None
+        if not material.timed:
+            return np.full((len(material.track.time_s), len(self.emotions)), np.nan)
+        if baseline not in self._adaptations:
+            self._adaptations[baseline] = self.classifier.adapt(
+                [own.track for own in baseline.own if own.track and own.timed]
+            )
+        return self.classifier.log_scores(material.track, self._adaptations[baseline]) + np.log(len(self.emotions))

@@ -1,0 +1,50 @@
+"""semo-av train"""
+
+import typer
+
+from semo_av.cli import labelled
+from semo_av.cli import options as opt
+from semo_av.cli.terminal import printable, warn
+
+
+def command(
+    manifest: labelled.Manifest,
+    output: opt.Output,
+    rules: opt.Rules = None,
+    model: opt.Model = None,
+    modality: opt.Modality = "both",
+    neutral: opt.Neutral = None,
+    baseline: opt.Baseline = "single",
+    where: labelled.Where = None,
+    seed: labelled.Seed = 0,
+    root: opt.Root = None,
+    channel: opt.Channel = None,
+    fps: opt.Fps = "10",
+    jobs: opt.Jobs = None,
+    cache: opt.Cache = True,
+    scheduler: opt.Scheduler = None,
+) -> None:
+    """Fit norms, rule weights, classifiers and their fusion to a manifest. Use the folder as --model."""
+    from semo_av.analysis.method import load_method
+    from semo_av.batch.inputs import Selection
+    from semo_av.batch.options import Options, parse_fps
+    from semo_av.emotions import NEUTRAL
+    from semo_av.evaluation.dataset import read_listing
+    from semo_av.evaluation.results import in_words
+    from semo_av.evaluation.saving import new_folder, save_method, save_record
+    from semo_av.evaluation.training import train_method
+
+    options, start = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler), load_method(rules, model)
+    listing = read_listing(manifest, Selection(neutral=neutral, channel=channel, root=root), where or ())
+    people = set(listing.named_people())
+    with new_folder(output) as folder:
+        dataset = labelled.measure_listing(listing, options)
+        method = train_method(dataset, start, classifiers=model != "none", seed=seed)
+        save_method(method, folder)
+        save_record(listing, dataset, folder)
+    parts = in_words(["rules", *(source.name.replace("_", " ") for source in method.models)])
+    print(printable(f"{output}: {parts} for {in_words(method.emotions)}, from {len(people)} people"))
+    if NEUTRAL not in method.emotions:
+        warn("No trial is labelled neutral, so this model never answers neutral.")
+    warn(f"Use it with --model {output}. 'semo-av evaluate --train' tells how well it does on new people.")
+    raise typer.Exit(1 if dataset.failures else 0)

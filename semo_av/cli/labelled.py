@@ -1,0 +1,43 @@
+"""What the commands that read a labelled manifest share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from semo_av.cli.terminal import printable, progress_bar, warn
+
+if TYPE_CHECKING:
+    from semo_av.batch.options import Options
+    from semo_av.evaluation.dataset import Dataset, Listing
+    from semo_av.evaluation.results import Experiment
+
+_MOST_FAILURES = 20
+
+Manifest = Annotated[Path, typer.Argument(help="A CSV file with the columns path, person and emotion.")]
+Where = Annotated[list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Only the rows that have this value.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides the folds and the resamples.")]
+
+
+def measure_listing(listing: "Listing", options: "Options") -> "Dataset":
+    from semo_av.evaluation.dataset import measure
+
+    with progress_bar() as progress:
+        dataset = measure(listing, options, progress)
+    for failure in dataset.failures[:_MOST_FAILURES]:
+        warn(failure)
+    if (more := len(dataset.failures) - _MOST_FAILURES) > 0:
+        warn(f"{more} more failed.")
+    return dataset
+
+
+def publish(experiment: "Experiment", output: Path, by: Sequence[str], seed: int, *, report: bool = True) -> None:
+    from semo_av.evaluation.report import summary_lines, write_results
+    from semo_av.evaluation.results import summarise
+
+    metrics = summarise(experiment, by, seed=seed)
+    notes = write_results(output, metrics, experiment.predictions, report=report)
+    print(printable("\n".join(summary_lines(metrics))), flush=True)
+    for note in (*experiment.warnings, *notes, f"Results are in {output}"):
+        warn(note)

@@ -1,0 +1,123 @@
+"""A labelled manifest, and its trials after the measuring stage."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from semo_av.analysis.case import Case, Failure
+from semo_av.arrays import BoolArray, IntArray
+from semo_av.batch.gathering import Progress, gather
+from semo_av.batch.inputs import Selection, collect_trials
+from semo_av.batch.options import Options
+from semo_av.errors import InputError
+from semo_av.evaluation.selection import rows_where
+from semo_av.manifest import Trial
+
+MOST_EMOTIONS = 50
+_OUR_COLUMNS = ("row", "fold", "condition", "predicted", "confidence")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The rows of a manifest that a run uses. Rows with no label are not scored, but can help to set a baseline."""
+
+    path: Path
+    trials: tuple[Trial, ...]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The manifest as text, under its own column names. What is empty is missing."""
+        rows = [
+            {"path": trial.name, "person": trial.person, "emotion": trial.label, **trial.columns}
+            for trial in self.trials
+        ]
+        return pd.DataFrame(rows, dtype="str").replace("", np.nan)
+
+    def scored(self) -> pd.DataFrame:
+        """The labelled rows, as the first columns of a predictions table. The index is the trial's position."""
+        table = self.table.rename(columns=carried_name)
+        table.insert(0, "row", [trial.row for trial in self.trials])
+        table.insert(2, "start", [trial.start_s for trial in self.trials])
+        table.insert(3, "end", [trial.end_s if trial.end_s < math.inf else np.nan for trial in self.trials])
+        return table[table["emotion"].notna()]
+
+    def named_people(self) -> list[str]:
+        for trial in self.trials:
+            if not trial.person:
+                raise InputError(
+                    f"{self.path}: '{trial.name}' has no person. Training needs one in every row, "
+                    "so that nobody is both trained and tested on."
+                )
+        return [trial.person for trial in self.trials]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """The trials that could be measured. Each has one case: the face and voice that its label is about."""
+
+    cases: tuple[Case, ...]
+    positions: IntArray
+    """Each case's place in the listing."""
+    options: Options
+    failures: tuple[str, ...] = ()
+
+    @cached_property
+    def labels(self) -> np.ndarray:
+        return np.array([case.trial.label for case in self.cases], str)
+
+    @cached_property
+    def people(self) -> np.ndarray:
+        return np.array([case.trial.person for case in self.cases], str)
+
+    @cached_property
+    def emotions(self) -> tuple[str, ...]:
+        return tuple(sorted(set(self.labels.tolist()) - {""}))
+
+    def select(self, mask: BoolArray) -> "Dataset":
+        return Dataset(tuple(self.cases[at] for at in np.flatnonzero(mask)), self.positions[mask], self.options)
+
+
+def carried_name(column: str) -> str:
+    """A manifest's column steps aside for one of ours."""
+    return f"manifest_{column}" if column in _OUR_COLUMNS or column.startswith("p_") else column
+
+
+def read_listing(path: Path, selection: Selection, where: Sequence[str] = ()) -> Listing:
+    trials = []
+    for item in collect_trials([path], selection):
+        if isinstance(item, Failure):
+            raise InputError(item.message)
+        trials.append(item)
+    keep = rows_where(Listing(path, tuple(trials)).table, where)
+    listing = Listing(path, tuple(trial for trial, kept in zip(trials, keep, strict=True) if kept))
+    emotions = listing.table["emotion"].nunique()
+    if not emotions:
+        raise InputError(f"{path}: no row has a label; a manifest needs the columns 'path' and 'emotion' here")
+    if emotions > MOST_EMOTIONS:
+        raise InputError(f"{path}: the emotion column has {emotions} different labels; the limit is {MOST_EMOTIONS}")
+    return listing
+
+
+def measure(listing: Listing, options: Options, progress: Progress | None = None) -> Dataset:
+    """Run the measuring stage of `analyze`. A trial that fails is left out, and so will have no answer."""
+    trials = [trial for trial in listing.trials if trial.label or options.baseline == "adapted"]
+    cases, failures = {}, {}
+    for item in (item for group in gather(trials, options, progress) for item in group):
+        if isinstance(item, Failure):
+            failures[item.trial.row] = item.message
+        elif item.identified:
+            cases[item.trial.row] = item
+        else:
+            advice = "say which one the label is about in a face_track column"
+            failures[item.trial.row] = f"{item.trial.path}: it shows several faces; {advice}"
+    messages = tuple(dict.fromkeys(message for row, message in sorted(failures.items()) if row not in cases))
+    if not any(case.trial.label for case in cases.values()):
+        advice = "If the manifest's paths start from another folder, name it with --root."
+        raise InputError("\n".join([f"{listing.path}: no labelled trial could be read. {advice}", *messages[:3]]))
+    positions = [position for position, trial in enumerate(listing.trials) if trial.row in cases]
+    return Dataset(tuple(cases[listing.trials[at].row] for at in positions), np.array(positions), options, messages)

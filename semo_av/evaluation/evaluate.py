@@ -1,0 +1,119 @@
+"""One evaluation: every condition's answer to every labelled trial."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import combinations
+
+import pandas as pd
+
+from semo_av.analysis.method import Method
+from semo_av.errors import InputError
+from semo_av.evaluation import account
+from semo_av.evaluation.dataset import Dataset
+from semo_av.evaluation.folds import Fold
+from semo_av.evaluation.plan import Plan
+from semo_av.evaluation.results import Experiment
+from semo_av.evaluation.support import rule_support
+from semo_av.evaluation.training import train_method
+from semo_av.evaluation.verdicts import FUSED, answers, condition_scores, judge, predictions_table
+from semo_av.fusion import Judgement
+
+Answers = dict[str, pd.DataFrame]
+"""For each condition, a table indexed by the trials' positions in the listing."""
+
+
+def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, float], None] | None = None) -> Experiment:
+    """Without a dataset, only other tools' predictions are scored."""
+    conditions: Answers = {}
+    support = []
+    if dataset:
+        rounds = iter(range(1, len(plan.methods) * len(plan.folds) + 1))
+
+        def advance() -> None:
+            if progress:
+                progress(next(rounds), len(plan.methods) * len(plan.folds))
+
+        for prefix, method in plan.methods.items():
+            given = judge(dataset, method)
+            support += [line | {"rule": prefix + line["rule"]} for line in rule_support(dataset, given, method.rules)]
+            found = _held_out(plan, dataset, method, advance) if plan.train else _answers(plan, dataset, given)
+            conditions |= {prefix + name: table for name, table in found.items()}
+    ours = list(conditions)
+    conditions |= {f"{name} (file)" if name in ours else name: table for name, table in plan.outside.items()}
+    predictions = predictions_table(plan.scored, conditions)
+    return Experiment(
+        title=f"Evaluation of {plan.listing.path.name}",
+        predictions=predictions,
+        pairs=list(_pairs(plan, conditions, ours)),
+        method=account.method_text(plan, dataset),
+        run=account.run_record(plan, dataset),
+        warnings=list(account.warnings(plan, dataset)),
+        rule_support=support,
+    )
+
+
+def _answers(plan: Plan, dataset: Dataset, judgement: Judgement) -> Answers:
+    """A modality is a condition where some recording has it, even if nothing was found in any."""
+    modality = dataset.options.modality
+    absent = {
+        "voice": modality == "face" or not any(case.info.channels for case in dataset.cases),
+        "face": modality == "voice" or not any(case.info.width for case in dataset.cases),
+        FUSED: modality != "both",
+    }
+    known = judgement.emotions
+    return {
+        name: answers(scores, known, plan.allowed or known).set_axis(dataset.positions)
+        for name, scores in condition_scores(judgement).items()
+        if not absent.get(name)
+    }
+
+
+def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[], None]) -> Answers:
+    tables: dict[str, list[pd.DataFrame]] = {}
+    for fold in plan.folds:
+        train, test = dataset.select(fold.train[dataset.positions]), dataset.select(fold.test[dataset.positions])
+        if test.cases:
+            _refuse_copies(train, test, fold)
+            method = train_method(train, start, classifiers=plan.model != "none", seed=plan.seed)
+            for name, table in _answers(plan, test, judge(test, method)).items():
+                tables.setdefault(name, []).append(table)
+        advance()
+    return {name: pd.concat(parts) for name, parts in tables.items()}
+
+
+def _refuse_copies(train: Dataset, test: Dataset, fold: Fold) -> None:
+    """One stretch of one recording under two names is one person on both sides."""
+
+    def contents(part: Dataset) -> dict[tuple[object, ...], str]:
+        return {
+            (case.content_hash, case.material.start_s, case.material.end_s, case.track, case.trial.channel): (
+                f"'{case.trial.name}' (person {case.trial.person})"
+            )
+            for case in part.cases
+            if case.material.track or case.material.voice
+        }
+
+    trained, tested = contents(train), contents(test)
+    for key in trained.keys() & tested.keys():
+        raise InputError(
+            f"{trained[key]} and {tested[key]} are the same recording, so fold {fold.name} would be tested on what "
+            "it was trained on; remove one, or give both the same person"
+        )
+
+
+def _pairs(plan: Plan, conditions: Mapping[str, pd.DataFrame], ours: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The questions that a run asks. Testing every pair would only weaken the correction."""
+    modalities = [name for name in ("voice", "face") if name in ours]
+    main = [FUSED, *modalities] if len(modalities) > 1 else modalities
+    yield from combinations(main, 2)
+    for modality in modalities:
+        if {f"{modality}_model", f"{modality}_rules"} <= {*ours}:
+            yield f"{modality}_model", f"{modality}_rules"
+    for prefix in filter(None, plan.methods):
+        yield from ((name, prefix + name) for name in main)
+    outside = [name for name in conditions if name not in ours]
+    for name in outside if main else ():
+        like = name.rpartition(": ")[2]
+        if like in main or like == name:
+            yield like if like in main else main[0], name
+    if not main:
+        yield from combinations(outside, 2)

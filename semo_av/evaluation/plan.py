@@ -1,0 +1,98 @@
+"""What an evaluation is asked to do, checked before anything is measured."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from semo_av.analysis.method import Method, load_method
+from semo_av.errors import InputError, UsageError
+from semo_av.evaluation.dataset import Listing, carried_name
+from semo_av.evaluation.folds import Fold, given_folds, person_folds
+from semo_av.evaluation.other_tools import read_predictions
+from semo_av.evaluation.selection import column_named
+
+MOST_GROUPS = 200
+
+
+@dataclass(frozen=True)
+class Plan:
+    listing: Listing
+    rules: str | None = None
+    model: str | None = None
+    compare: str | None = None
+    """A second rule set."""
+    train: bool = False
+    n_folds: int | None = None
+    split: str | None = None
+    """The manifest's column that gives the split."""
+    all_emotions: bool = False
+    by: tuple[str, ...] = ()
+    predictions: tuple[Path, ...] = ()
+    seed: int = 0
+
+    def check(self) -> None:
+        """Raise now whatever would otherwise be raised after the slow part."""
+        if self.n_folds and (self.split or not self.train):
+            raise UsageError("--folds goes with --train, and not with --split")
+        _ = self.methods, self.folds, self.groups, self.outside
+
+    @cached_property
+    def methods(self) -> dict[str, Method]:
+        """Each method to score, under the prefix of its conditions' names."""
+        first = {"": load_method(self.rules, self.model)}
+        if self.compare is None:
+            return first
+        return first | {f"{Path(self.compare).resolve().name}: ": load_method(self.compare, self.model)}
+
+    @cached_property
+    def folds(self) -> list[Fold]:
+        """Over the listing's trials. Without training, a given split still says which trials are scored."""
+        if not (self.train or self.split):
+            return []
+        people, table = self.listing.named_people(), self.listing.table
+        if self.split is None:
+            labelled = table.loc[table["emotion"].notna(), "person"]
+            return person_folds(people, self.n_folds, among=labelled.tolist(), seed=self.seed)
+        try:
+            return given_folds(people, table[column_named(table, self.split)].fillna("").tolist())
+        except InputError as error:
+            raise InputError(f"{self.listing.path}: {error}") from error
+
+    @cached_property
+    def scored(self) -> pd.DataFrame:
+        """The trials to score, each with the fold that tests it."""
+        table = self.listing.scored()
+        names = pd.Series(index=self.listing.table.index, dtype="str")
+        for fold in self.folds:
+            names[fold.test] = fold.name
+        table = table.assign(fold=names)
+        if (table := table[table["fold"].notna()] if self.folds else table).empty:
+            raise InputError(f"{self.listing.path}: no row of the test part has a label")
+        return table
+
+    @cached_property
+    def allowed(self) -> tuple[str, ...] | None:
+        """The emotions that an answer is chosen from; `None` for all. A choice of one would always be right."""
+        emotions = tuple(sorted(self.listing.table["emotion"].dropna().unique()))
+        return None if self.all_emotions or len(emotions) == 1 else emotions
+
+    @cached_property
+    def groups(self) -> list[str]:
+        columns = [carried_name(column_named(self.listing.table, name)) for name in self.by]
+        for column in columns:
+            if (count := self.scored[column].nunique()) > MOST_GROUPS:
+                raise UsageError(f"--by {column} makes {count} groups; the limit is {MOST_GROUPS}")
+        return columns
+
+    @cached_property
+    def outside(self) -> dict[str, pd.DataFrame]:
+        """Other tools' answers, by condition."""
+        found: dict[str, pd.DataFrame] = {}
+        for path in self.predictions:
+            given = read_predictions(path, self.listing, self.allowed)
+            if given.keys() & found.keys():
+                raise UsageError(f"{path}: two files of predictions have this name; rename one")
+            found |= given
+        return found

@@ -1,0 +1,84 @@
+"""Whom a model or a rule set was fitted on, so that a score on those people says so."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+from semo_av.analysis.method import SHIPPED_MODEL
+from semo_av.analysis.voice_model import VoiceModelSource
+from semo_av.errors import InputError
+from semo_av.evaluation.corpus_names import recognise
+from semo_av.evaluation.folds import plain_name
+from semo_av.manifest import Trial
+from semo_av.storage import read_document
+
+FORMAT_VERSION = 1
+RECORD = "training.json"
+FUSION_PEOPLE = ("01", "03", "05", "07", "09")
+"""The Javanese people on whom the default fusion weights were chosen."""
+
+_ALIKE = ("ravdess", "banglaser")
+"""Their file names can be the same, so here the manifest knows better."""
+
+People: TypeAlias = Mapping[str, Sequence[str]]
+"""From a corpus's name, which may be empty, to people in it."""
+
+
+def identities(trials: Sequence[Trial]) -> list[tuple[str, str]]:
+    """Each trial's corpus and person. A public corpus is known by its file names, whatever the manifest calls it."""
+    found = recognise([trial.path for trial in trials])
+    stated = [(trial.columns.get("corpus", "").casefold(), trial.person) for trial in trials]
+    return [
+        own if not named or (own[0] in _ALIKE and own[1]) else named for own, named in zip(stated, found, strict=True)
+    ]
+
+
+def people_of(trials: Sequence[Trial]) -> dict[str, list[str]]:
+    people: dict[str, list[str]] = {}
+    for corpus, person in sorted(set(identities(trials))):
+        people.setdefault(corpus, []).append(person)
+    return people
+
+
+def seen_by_shipped_voice(trials: Sequence[Trial]) -> int:
+    """The shipped voice model, voice norms and default voice rules all come from the same people."""
+    return _shared(trials, _shipped_voice_people())
+
+
+def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool) -> Iterator[str]:
+    """A sentence for each part of the method that has seen these people. ``refitted`` is for ``--train``."""
+    caution = "so these figures are too good to expect on new people"
+    for folder in dict.fromkeys(Path(name) for name in (model, rules) if name not in ("default", "thesis", "none")):
+        if count := _shared(trials, _recorded(folder)):
+            yield f"{folder} was trained on {count} of the people being scored, {caution}."
+    corpora = {corpus for corpus, _ in identities(trials)}
+    if "london" in corpora:
+        yield f"The shipped face norms and default face rules were fitted with the London Set, {caution}."
+    if "ckplus" in corpora and rules != "thesis":
+        yield f"The default face rules were fitted to summary statistics of 55 of CK+'s people, {caution}."
+    if refitted:
+        return
+    if model in ("default", "none") and (count := seen_by_shipped_voice(trials)):
+        parts = "model was" if model == "default" else "voice norms and default voice rules were"
+        yield f"The shipped {parts} trained on {count} of the people being scored, {caution}. Add --train."
+    if rules == "default" and (count := _shared(trials, {"javanese": FUSION_PEOPLE})):
+        yield f"The default fusion weights were chosen on {count} of the people being scored, {caution}."
+
+
+@cache
+def _shipped_voice_people() -> People:
+    return next((source.classifier.trained_on for source in VoiceModelSource.find(SHIPPED_MODEL)), {})
+
+
+def _recorded(folder: Path) -> People:
+    path = next((path for path in (folder / RECORD, folder.parent / RECORD) if path.is_file()), None)
+    people = read_document(path, "training", FORMAT_VERSION).get("people") if path else {}
+    if not isinstance(people, dict) or not all(isinstance(names, list) for names in people.values()):
+        raise InputError(f"{path}: the list of people is damaged")
+    return people
+
+
+def _shared(trials: Sequence[Trial], trained_on: People) -> int:
+    known = {(corpus, plain_name(str(person))) for corpus, people in trained_on.items() for person in people if person}
+    return len({(corpus, plain_name(person)) for corpus, person in identities(trials) if person} & known)

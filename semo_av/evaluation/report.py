@@ -1,0 +1,119 @@
+"""Writing an evaluation: metrics.json, predictions.csv, the figures and a self-contained report."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from semo_av.evaluation import figures
+from semo_av.outputs.folders import locked, refuse_foreign, rewriting
+from semo_av.outputs.pages import data_address, render
+from semo_av.outputs.tables import write_csv
+from semo_av.storage import write_document, write_text
+
+FORMAT_VERSION = 1
+MOST_GROUP_MATRICES = 6
+_FILES = ("metrics.json", "predictions.csv", "report.html")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    section: str
+    file: str
+    svg: str
+
+    @property
+    def address(self) -> str:
+        return data_address(self.svg)
+
+
+@contextmanager
+def reserved(folder: Path) -> Iterator[None]:
+    """Hold the folder for one run, and refuse it at once if it has somebody else's files under our names."""
+    with locked(folder):
+        refuse_foreign(folder, _FILES)
+        yield
+
+
+def write_results(folder: Path, metrics: Mapping[str, Any], predictions: pd.DataFrame, *, report: bool) -> list[str]:
+    """Returns a note for each earlier file that was kept because the user had edited it."""
+    drawings = list(_draw(metrics)) if report else []
+    with (
+        rewriting(folder, _FILES) as notes,
+        rewriting(folder / "figures", [drawing.file for drawing in drawings]) as more,
+    ):
+        write_csv(folder / "predictions.csv", [{str(name): _plain(column) for name, column in predictions.items()}])
+        for drawing in drawings:
+            write_text(folder / "figures" / drawing.file, drawing.svg)
+        if report:
+            page = render(
+                "semo_av.evaluation",
+                "report.html",
+                {"percent": percent, "points": points},
+                drawings=drawings,
+                **metrics,
+            )
+            write_text(folder / "report.html", page)
+        write_document(folder / "metrics.json", "metrics", FORMAT_VERSION, metrics)
+    return notes + more
+
+
+def percent(value: float | None) -> str:
+    return "–" if value is None else f"{100 * value:.1f}"
+
+
+def points(value: float | None) -> str:
+    return "–" if value is None else f"{100 * value:+.1f}".replace("-", "−")
+
+
+def summary_lines(metrics: Mapping[str, Any]) -> Iterator[str]:
+    """The headline figures, for a terminal."""
+    rows = dict(metrics["conditions"])
+    for column, conditions in metrics["groups"].items():
+        rows |= {f"{name}, {column} {value}": s for name, groups in conditions.items() for value, s in groups.items()}
+    width = max(map(len, rows)) + 2
+    yield f"{'':{width}}{'UAR':>5} {'95% interval':>14} {'accuracy':>9} {'F1':>6} {'ECE':>6} {'coverage':>9}"
+    for name, scores in rows.items():
+        bounds = " to ".join(map(percent, scores["intervals"]["uar"] or [None]))
+        uar, accuracy, f1, coverage = (percent(scores[key]) for key in ("uar", "accuracy", "f1", "coverage"))
+        ece = "–" if scores["ece"] is None else f"{scores['ece']:.3f}"
+        yield f"{name:{width}}{uar:>5} {bounds:>14} {accuracy:>9} {f1:>6} {ece:>6} {coverage:>9}"
+    for test in metrics["comparisons"]:
+        yield f"{test['first']} against {test['second']}: {points(test['uar_difference'])}, p = {test['p_holm']:.2g}"
+
+
+def _plain(column: pd.Series) -> np.ndarray:
+    return column.to_numpy() if column.dtype.kind in "if" else column.to_numpy(object, na_value=None)
+
+
+def _draw(metrics: Mapping[str, Any]) -> Iterator[Drawing]:
+    conditions, chance, taken = metrics["conditions"], 1 / len(metrics["emotions"]), set[str]()
+    yield Drawing("uar", "uar.svg", figures.uar_figure({"": conditions}, chance))
+    if rated := {name: scores for name, scores in _main(conditions).items() if scores["reliability"]}:
+        yield Drawing("calibration", "calibration.svg", figures.reliability_figure(rated))
+    for name, scores in conditions.items():
+        svg = figures.confusion_figure(scores["confusion"], f"{name}: UAR {percent(scores['uar'])}")
+        yield Drawing("confusion", _file_name(taken, "confusion", name), svg)
+    for column, each in metrics["groups"].items():
+        yield Drawing(f"by {column}", _file_name(taken, "uar by", column), figures.uar_figure(_main(each), chance))
+        for name, groups in _main(each).items():
+            for value, scores in groups.items() if len(groups) <= MOST_GROUP_MATRICES else ():
+                svg = figures.confusion_figure(scores["confusion"], f"{name}, {value}: UAR {percent(scores['uar'])}")
+                yield Drawing(f"by {column}", _file_name(taken, "confusion", name, column, value), svg)
+
+
+def _main(conditions: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Single sources would crowd a figure; the tables have them."""
+    return {name: item for name, item in conditions.items() if not name.endswith(("_rules", "_model"))} or conditions
+
+
+def _file_name(taken: set[str], *words: str) -> str:
+    stem = re.sub(r"\W+", "-", " ".join(words).casefold())[:60].strip("-")
+    name = f"{stem}.svg" if f"{stem}.svg" not in taken else f"{stem}.{len(taken)}.svg"
+    taken.add(name)
+    return name

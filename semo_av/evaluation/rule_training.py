@@ -1,0 +1,59 @@
+"""From labelled trials to fitted rule weights."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from semo_av.analysis.method import Method
+from semo_av.analysis.subject import Subject
+from semo_av.baseline.person import Baseline
+from semo_av.evaluation.dataset import Dataset
+from semo_av.evaluation.verdicts import stack
+from semo_av.fusion import Pooled
+from semo_av.rules.fitting import candidates, fit_rules
+from semo_av.rules.ruleset import RuleSet, RuleSource
+from semo_av.rules.schema import Affect
+from semo_av.rules.scoring import Scorecard
+
+MOST_CONDITIONS = 10
+_FITTED: tuple[RuleSource, ...] = ("voice_rules", "face_rules")
+
+
+def candidate_truths(dataset: Dataset, method: Method, baselines: Sequence[Baseline]) -> dict[RuleSource, Pooled]:
+    """How true each condition that a fitted rule could use is in each case, pooled as a verdict pools it."""
+    cards = {
+        source: Scorecard((), np.empty((0, 0)), candidates(method.rules, source, method.voice_norms.names))
+        for source in _FITTED
+    }
+
+    def pooled(subject: Subject) -> list[Pooled]:
+        span = np.array([subject.material.start_s]), np.array([subject.material.end_s])
+        found = (subject.rule_evidence(source, card) for source, card in cards.items())
+        return [evidence.over(*span, at_peak=True) for evidence in found if evidence]
+
+    subjects = (Subject(case.material, base, method) for case, base in zip(dataset.cases, baselines, strict=True))
+    parts = {part.source: part for part in stack(map(pooled, subjects), len(dataset.cases))}
+    return {source: parts[source] for source in _FITTED if source in parts}
+
+
+def fitted_rules(
+    rules: RuleSet, truths: Mapping[RuleSource, Pooled], labels: np.ndarray, most_conditions: int = MOST_CONDITIONS
+) -> RuleSet:
+    """Fit each source that has evidence on two emotions or more. A case with an empty label is not used."""
+    for source, part in truths.items():
+        rows = (part.reliability > 0) & (labels != "")
+        if len(set(labels[rows])) > 1:
+            conditions, names = part.card.conditions, labels[rows].tolist()
+            rules = fit_rules(rules, source, conditions, part.activations[rows], names, most_conditions=most_conditions)
+    return rules
+
+
+def only_emotions(rules: RuleSet, emotions: Collection[str]) -> RuleSet:
+    """The set without its other emotions."""
+    kept = [
+        replace(rule, keys=rule.keys.model_copy(update={"emotion": names}))
+        for rule in rules.rules
+        if (names := [name for name in rule.keys.emotion if name in emotions])
+    ]
+    return replace(rules, rules=tuple(kept), emotions={name: rules.emotions.get(name, Affect()) for name in emotions})

@@ -1,0 +1,116 @@
+"""Fitting a whole method to labelled trials: norms, rule weights, classifiers and the fusion."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from semo_av.analysis.face_model import FaceModelSource
+from semo_av.analysis.method import Method, TrainedSource
+from semo_av.analysis.voice_model import VoiceModelSource
+from semo_av.arrays import BoolArray
+from semo_av.batch.run import baselines_of
+from semo_av.errors import InputError
+from semo_av.evaluation.dataset import Dataset
+from semo_av.evaluation.folds import person_folds
+from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
+from semo_av.evaluation.provenance import identities, seen_by_shipped_voice
+from semo_av.evaluation.rule_training import MOST_CONDITIONS, candidate_truths, fitted_rules, only_emotions
+from semo_av.evaluation.verdicts import judge
+from semo_av.models.face_classifier import FaceClassifier
+from semo_av.models.voice_training import fit_voice_norms, train_voice_classifier
+from semo_av.rules.ruleset import RuleSet
+from semo_av.voice.measures import VoiceMeasures
+
+INNER_FOLDS = 3
+_FEWEST_OF_AN_EMOTION = 2
+
+
+def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, seed: int = 0) -> Method:
+    """A method for the dataset's emotions. What the data cannot teach, such as an absent modality, stays as it starts.
+
+    The fusion weights are chosen on people whom the other parts have not seen. On their own training trials the
+    most flexible source would look best, and every source would look surer than it is.
+    """
+    _check_emotions(dataset)
+    start = _starting_point(dataset, start)
+    baselines = baselines_of(dataset.cases, start, dataset.options.baseline)
+    truths = candidate_truths(dataset, start, baselines)
+
+    def fitted(labels: np.ndarray) -> Method:
+        models = train_sources(dataset, labels, start) if classifiers else ()
+        return replace(start, rules=fitted_rules(start.rules, truths, labels), models=models)
+
+    lessons: list[Lesson] = []
+    for test in _inner_tests(dataset, seed):
+        held_out, inner = dataset.select(test), fitted(np.where(test, "", dataset.labels))
+        judgement = judge(held_out, inner, [baselines[at] for at in np.flatnonzero(test)])
+        lessons += lessons_of(judgement, held_out.labels, dataset.emotions)
+    method = fitted(dataset.labels)
+    return replace(method, rules=replace(method.rules, fusion={**method.rules.fusion, **fit_weights(lessons)}))
+
+
+def train_rules(dataset: Dataset, start: Method, most_conditions: int = MOST_CONDITIONS) -> RuleSet:
+    """A rule set alone. It keeps its other emotions and its fusion weights, and goes with the same norms as before."""
+    _check_emotions(dataset)
+    truths = candidate_truths(dataset, start, baselines_of(dataset.cases, start, dataset.options.baseline))
+    rules = fitted_rules(start.rules, truths, dataset.labels, most_conditions)
+    if rules is start.rules:
+        raise InputError("no rule can be fitted: neither speech nor a face was found in trials of two emotions")
+    return replace(rules, description=f"Weights fitted to {np.sum(dataset.labels != '')} trials, from '{rules.name}'.")
+
+
+def train_sources(dataset: Dataset, labels: np.ndarray, start: Method) -> tuple[TrainedSource, ...]:
+    """Each classifier that these labels are enough for. A case with an empty label is not used."""
+    sources: list[TrainedSource] = []
+    if len(rows := _utterance_rows(dataset, labels)):
+        corpora = np.array(identities([case.trial for case in dataset.cases]))[:, 0]
+        features = np.vstack([voice.features for voice in _voices(dataset, rows)])
+        columns = (labels, dataset.people, dataset.positions, corpora)
+        sources.append(VoiceModelSource(train_voice_classifier(features, *(one[rows].tolist() for one in columns))))
+    videos = {
+        at: case.material.track
+        for at, case in enumerate(dataset.cases)
+        if labels[at] and case.material.track and case.material.timed
+    }
+    columns = (labels[[*videos]].tolist(), dataset.people[[*videos]].tolist())
+    if videos and (face := FaceClassifier.train([*videos.values()], *columns, start.face_norms)):
+        sources.append(FaceModelSource(face))
+    return tuple(sources)
+
+
+def _check_emotions(dataset: Dataset) -> None:
+    if len(dataset.emotions) < 2:
+        raise InputError(f"training needs trials of at least two emotions, and these have {len(dataset.emotions)}")
+
+
+def _starting_point(dataset: Dataset, start: Method) -> Method:
+    rules, norms = only_emotions(start.rules, dataset.emotions), start.voice_norms
+    if len(rows := _utterance_rows(dataset, dataset.labels)):
+        cues = np.vstack([voice.cues for voice in _voices(dataset, rows)])
+        norms = fit_voice_norms(cues, dataset.labels[rows].tolist(), dataset.people[rows].tolist())
+    if rules.name == "default" and seen_by_shipped_voice([case.trial for case in dataset.cases]):
+        # Fitted weights are drawn toward the starting ones, and these have seen the people who will be tested.
+        rules = replace(rules, rules=tuple(rule for rule in rules.rules if rule.source != "voice_rules"))
+    return Method(rules, start.face_norms, norms)
+
+
+def _utterance_rows(dataset: Dataset, labels: np.ndarray) -> np.ndarray:
+    """For each labelled utterance, its case. Empty where there is too little speech to fit anything."""
+    counts = [len(case.material.voice.start_s) if case.material.voice else 0 for case in dataset.cases]
+    rows = np.repeat(np.arange(len(counts)), counts * (labels != ""))
+    each = np.unique(labels[rows], return_counts=True)[1]
+    enough = len(each) > 1 and each.min() >= _FEWEST_OF_AN_EMOTION and len(set(dataset.people[rows])) > 1
+    return rows if enough else rows[:0]
+
+
+def _voices(dataset: Dataset, rows: np.ndarray) -> list[VoiceMeasures]:
+    return [voice for at in np.unique(rows) if (voice := dataset.cases[at].material.voice)]
+
+
+def _inner_tests(dataset: Dataset, seed: int) -> list[BoolArray]:
+    """The labelled cases of each inner fold. One person's own model can only hold out trials."""
+    labelled = dataset.labels != ""
+    units = dataset.people if len(set(dataset.people[labelled])) > 1 else dataset.positions.astype(str)
+    among = units[labelled].tolist()
+    folds = person_folds(units.tolist(), min(INNER_FOLDS, len(set(among))), among=among, seed=seed)
+    return [fold.test & labelled for fold in folds]
