@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import math
 import threading
+import time
 
 from semo_av.errors import SemoError, UsageError
 from semo_av.measuring.tasks import Task
@@ -13,6 +15,7 @@ NO_WORKERS_S = 300
 """How long a task waits on a cluster that has no worker, as when a batch queue has not yet started any."""
 
 _TICK_S = 0.5
+_RECOUNT_S = 10
 
 
 class Cluster:
@@ -27,6 +30,7 @@ class Cluster:
             raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from error
         self._address = address
         self._deserted = False
+        self._workers_seen_s = -math.inf
         # Twice the threads, so that a worker has its next task at hand, and more for workers that join later.
         self.slots = max(2 * sum(self._client.nthreads().values()), 16)
 
@@ -39,7 +43,7 @@ class Cluster:
                 while not cancelled.is_set():
                     with contextlib.suppress(TimeoutError):
                         return future.result(timeout=_TICK_S)
-                    alone_s = 0.0 if self._client.nthreads() else alone_s + _TICK_S
+                    alone_s = 0.0 if self._has_workers() else alone_s + _TICK_S
                     if alone_s >= (_TICK_S if self._deserted else NO_WORKERS_S):
                         self._deserted = True  # The remaining files need not each wait as long again.
                         raise TimeoutError(f"it has had no worker for {NO_WORKERS_S} s")
@@ -53,6 +57,14 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+
+    def _has_workers(self) -> bool:
+        """Hundreds of waiting tasks share one answer, so as not to flood the scheduler."""
+        if time.monotonic() - self._workers_seen_s > _RECOUNT_S:
+            if not self._client.nthreads():
+                return False
+            self._workers_seen_s = time.monotonic()
+        return True
 
 
 def _run_remotely(task: str) -> bytes:

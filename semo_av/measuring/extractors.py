@@ -89,7 +89,8 @@ def _measure_voice(chunk: Chunk, channel: int | None) -> VoiceMeasures:
 def join_voice(chunks: list[VoiceMeasures]) -> VoiceMeasures:
     parts, heard_s = [], -math.inf
     for chunk in chunks:
-        parts.append(chunk.select((chunk.start_s + chunk.end_s) / 2 > heard_s))
+        is_new = (chunk.start_s + chunk.end_s) / 2 > heard_s
+        parts.append(chunk if is_new.all() else chunk.select(is_new))
         heard_s = chunk.end_s.max(initial=heard_s)
     return VoiceMeasures.concatenate(parts)
 

@@ -30,8 +30,8 @@ _PLAN_RANK = -1
 class _Part(NamedTuple):
     task: tasks.Task
     length_s: float
-    future: Future[bytes] | None
-    """`None` where the cache holds the result."""
+    future: Future[bytes | None] | None
+    """`None`, or giving `None`, where the cache holds the result."""
 
 
 class Recording:
@@ -80,10 +80,15 @@ class Recording:
         parts = []
         for task in sorted(wanted, key=lambda task: task["span_s"][0]):
             is_held = self._cache.holds(source, tasks.entry_name(task))
-            future = None if is_held else self._pool.submit(self._rank, functools.partial(self._obtain, source, task))
+            future = None if is_held else self._pool.submit(self._rank, functools.partial(self._prepare, source, task))
             parts.append(_Part(task, min(task["span_s"][1], plan.info.duration_s) - task["span_s"][0], future))
         self._parts, self.duration_s = parts, plan.info.duration_s
         return source, plan.info
+
+    def _prepare(self, source: Source, task: tasks.Task) -> bytes | None:
+        """A result waits for its turn on disk, not in memory, where it can."""
+        packed = self._obtain(source, task)
+        return None if self._cache.holds(source, tasks.entry_name(task)) else packed
 
     def _obtain(self, source: Source, task: tasks.Task) -> bytes:
         """Look in the cache at the last moment, because another run may have done the work meanwhile."""
@@ -110,13 +115,13 @@ class Recording:
         lost_s: dict[str, float] = defaultdict(float)
         while self._parts:  # Each part's bytes are let go as soon as they are read.
             task, _, future = self._parts.pop(0)
-            packed = future.result() if future else self._obtain(source, task)
+            packed = (future and future.result()) or self._obtain(source, task)
             chunk, lost_here_s = tasks.read_chunk(packed, task["kind"])
             chunks[task["kind"]].append(chunk)
             lost_s[task["kind"]] += lost_here_s
         frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks["face"])])
         tracks = link(chunks.pop("face"))
-        voice = join_voice(chunks["voice"]) if chunks["voice"] else None
+        voice = join_voice(chunks.pop("voice")) if "voice" in chunks else None
         damaged_s = max(lost_s.values(), default=0.0)
         return Measurements(
             info=replace(info, path=self.request.path),

@@ -101,6 +101,19 @@ def test_a_stopped_run_is_taken_up_where_it_ended(stop, tmp_path, monkeypatch):
     np.testing.assert_allclose(resumed.tracks[0].time_s, np.arange(160) / 5)
 
 
+def test_a_script_that_ends_early_does_not_wait_for_the_work_ahead(tmp_path):
+    script = f"""
+import pathlib, sys
+from semo_av.measuring import run, workers
+workers._COMMAND = (sys.executable, "-c", {FAULTY_WORKER!r})
+results = run.measure_all([run.Request(pathlib.Path(name)) for name in sys.argv[1:]], jobs=2, cache=False)
+next(results)
+"""
+    command = [sys.executable, "-c", script, *sounds(tmp_path, "good", "hang")]
+    run = subprocess.run(command, capture_output=True, timeout=100, check=True)
+    assert run.stderr == b""
+
+
 def test_two_runs_at_once_share_the_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("SEMO_AV_CACHE", str(tmp_path))
     path = write_interview(tmp_path / "a.mp4", 1)
