@@ -17,9 +17,10 @@ SAME_FACE = 0.5
 _SAME_PERSON = 0.54
 _POSE_ALLOWANCE = 0.45
 """For each radian between two poses."""
-_LONGEST_BLINK_S = 2.0
+_LONGEST_GAP_S = 2.0
 _SEAT_PREFERENCE = 0.15
-_GLIMPSE_S = 1.0
+_GLIMPSE_S, _GLIMPSE_SHARE = (1.0, 15.0), 0.015
+"""So brief a sight of a face is more often a poor one of somebody known than one of somebody new."""
 _SAME_PERSON_IN_A_GLIMPSE = 0.9
 _FLICKER_S = 0.35
 
@@ -76,7 +77,7 @@ def _chains(tracklets: _Tracklets) -> list[IntArray]:
     chain = np.arange(len(start_s))
     open_end = np.ones(len(start_s), bool)
     for later in np.argsort(start_s, kind="stable"):
-        earlier = np.flatnonzero(open_end & (end_s < start_s[later]) & (end_s > start_s[later] - _LONGEST_BLINK_S))
+        earlier = np.flatnonzero(open_end & (end_s < start_s[later]) & (end_s > start_s[later] - _LONGEST_GAP_S))
         earlier = earlier[_same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0])]
         costs = unlikeness(tracklets.likeness[earlier, 2], tracklets.likeness[later, 0])
         if len(costs) and costs.min() < SAME_FACE:
@@ -135,7 +136,8 @@ def link(chunks: Sequence[FaceChunk]) -> tuple[FaceTrack, ...]:
     tracklets = _Tracklets.of([chunk for chunk in chunks if len(chunk.time_s)])
     people = _People(tracklets, frame_s)
     people.merge_alike(_SAME_PERSON)
-    people.merge_alike(_SAME_PERSON_IN_A_GLIMPSE, _GLIMPSE_S)
-    shortest_s = min(_FLICKER_S, 0.3 * frame_s * len(frame_time_s))
+    length_s = frame_s * len(frame_time_s)
+    people.merge_alike(_SAME_PERSON_IN_A_GLIMPSE, float(np.clip(_GLIMPSE_SHARE * length_s, *_GLIMPSE_S)))
+    shortest_s = min(_FLICKER_S, 0.3 * length_s)
     tracks = [tracklets.track(own) for own, s in zip(people.members, people.seen_s, strict=True) if s > shortest_s]
     return tuple(sorted(tracks, key=lambda track: (track.time_s[0], track.box[0, 0])))

@@ -24,9 +24,9 @@ _STILL_LIPS, _MOST_LIP_MOTION = 0.8, 5.0
 """In % of the eye distance: speech averages 3, and a resting mouth 0.3."""
 _SYNC, _SYNC_NOISE = 0.35, 0.3
 """A speaker's correlation of lips and sound, and its standard error for one second."""
-_LEADS_S = np.array([0.02, *np.arange(-0.22, -0.01, 0.04), *np.arange(0.06, 0.27, 0.04)])
-"""How far the picture may run ahead of the sound; the usual value comes first."""
-_ODDS_AGAINST_OFFSET = 5.0
+_LEADS_S = np.arange(-0.22, 0.27, 0.04)
+"""How far the picture may run ahead of the sound, throughout a recording."""
+_LEAD_ODDS = -8 * np.sqrt(np.abs(_LEADS_S - 0.02))
 _SAME_TURN_ODDS, _SAME_TURN_GAP_S = 2.5, 0.8
 _SAME_VOICE_ST = 6.0
 
@@ -76,7 +76,9 @@ def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -
     motion = np.interp(speech.time_s, time_s, np.minimum(np.abs(mouth - around), _MOST_LIP_MOTION))
     mean_motion = speech.total(motion * in_view) / np.maximum(seen_s, _TICK_S)
     enough = np.minimum(seen_s / (8 * step_s), 1)
-    moving = enough * np.clip(4 * np.log(mean_motion / _STILL_LIPS + 1e-9), -8, 5)
+    # Frames further apart than half a syllable show less and less of a mouth's stillness, or of its sync.
+    sampled = (_SYLLABLE_HALF_S / step_s) ** 2
+    moving = enough * np.clip(4 * np.log(mean_motion / _STILL_LIPS + 1e-9), -8 * sampled, 3.5)
 
     ripple, sound = _ripple(time_s, np.sqrt(mouth + 1)), speech.openness * in_view
     sound_power = speech.total(sound**2)
@@ -85,8 +87,6 @@ def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -
         lips = np.interp(speech.time_s - lead_s, time_s, ripple) * in_view
         correlation = speech.total(lips * sound) / np.sqrt(speech.total(lips**2) * sound_power + 1e-12)
         synced.append(seen_s * _SYNC * (correlation - _SYNC / 2) / _SYNC_NOISE**2)
-    # Frames further apart than half a syllable show less and less of the sync.
-    sampled = (_SYLLABLE_HALF_S / step_s) ** 2
     return seen_s / np.maximum(speech.total(np.ones_like(in_view)), _TICK_S), moving, sampled * np.array(synced)
 
 
@@ -122,8 +122,7 @@ def assign_speakers(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_tim
     evidence = [_lip_evidence(track, speech, frame_time_s) for track in tracks]
     share_seen, moving, synced = (np.stack(part, axis=-1) for part in zip(*evidence, strict=True))
     fit = np.logaddexp(0, np.logaddexp.reduce(moving + synced, axis=-1)).sum(axis=-1)
-    fit[0] += _ODDS_AGAINST_OFFSET
-    sync = synced[fit.argmax()]
+    sync = synced[np.argmax(fit + _LEAD_ODDS)]
     # Sync ranks the moving mouths in full, but may raise or lower the best of them only so far.
     odds = moving + np.where(moving > 0, sync, np.minimum(sync, 1))
     odds += np.maximum(moving.max(axis=1) - 1.5 - odds.max(axis=1), 0)[:, None] * (moving > 0)
