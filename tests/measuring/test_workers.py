@@ -76,6 +76,7 @@ def test_a_hang_is_stopped_and_slow_work_is_not(faulty_workers, tmp_path, monkey
 
 def start_run(path):
     script = (
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"  # A background job ignores it.
         "import pathlib, sys; from semo_av.measuring.run import Request, measure_all;"
         "[(_, result)] = measure_all([Request(pathlib.Path(sys.argv[1]), fps=5)], jobs=1); print(len(result.tracks))"
     )
