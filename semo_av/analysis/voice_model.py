@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Self
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,27 +13,24 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.material import Material
 from semo_av.baseline.person import Baseline
 from semo_av.fusion import Modality
-
-if TYPE_CHECKING:
-    from semo_av.models.voice_classifier import VoiceClassifier
+from semo_av.models.voice_classifier import FILE_NAME, Adaptation, VoiceClassifier
 
 
 @dataclass(frozen=True)
 class VoiceModelSource:
-    classifier: "VoiceClassifier"
+    classifier: VoiceClassifier
     fingerprint: str = ""
     name: str = "voice_model"
     modality: Modality = "voice"
-    _adaptations: WeakKeyDictionary[Baseline, Any] = field(default_factory=WeakKeyDictionary, init=False, repr=False)
+    _adaptations: WeakKeyDictionary[Baseline, Adaptation] = field(
+        default_factory=WeakKeyDictionary, init=False, repr=False
+    )
 
     @classmethod
     def find(cls, folder: Path) -> Iterator[Self]:
         """The folder's voice model, if it has one."""
-        if (folder / "model.json").is_file():
-            from semo_av.models.voice_classifier import VoiceClassifier
-
-            files = sorted(folder.glob("model.*"))
-            yield cls(VoiceClassifier.load(folder), hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest())
+        if (folder / FILE_NAME).is_file():
+            yield cls(VoiceClassifier.load(folder), hashlib.sha256((folder / FILE_NAME).read_bytes()).hexdigest())
 
     @property
     def emotions(self) -> tuple[str, ...]:

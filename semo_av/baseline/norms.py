@@ -137,7 +137,7 @@ class Norms:
                 break
             shares = updated
         evidence = (
-            (mass * fit - xlogy(mass, shares)).sum(axis=(1, 2))
+            (mass * fit - xlogy(mass, mass / weights[:, None])).sum(axis=(1, 2))
             + gammaln(self.prior + counts).sum(axis=1)
             + 0.5 * (np.linalg.slogdet(covariance)[1] - moments @ between_precision.ravel())
         )

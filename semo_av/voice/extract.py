@@ -18,7 +18,7 @@ from semo_av.voice.segmenter import Segmenter, Utterance
 from semo_av.voice.spectra import measure_spectra
 
 VERSION = 4
-"""Raise it whenever a result changes: caches and trained models depend on it."""
+"""Raise it whenever a result changes: the cache depends on it."""
 
 
 def measure_voice(

@@ -16,6 +16,9 @@ from semo_av.voice.frames import FRAMES_PER_S, quantiles, smooth
 from semo_av.voice.patterns import PatternBank
 from semo_av.voice.spectra import cosines
 
+VERSION = 1
+"""Raise it when a feature changes enough to mislead a trained model or a saved baseline."""
+
 _PLAIN_CUES = tuple(name for name in CUE_NAMES if name != "intensity")
 _SKEWED_CUES = ("pitch_range", "pitch_movement", "speech_rate", "syllables", "voiced_s", "jitter", "shimmer")
 _PERCENTILES = (2, 15, 50, 85, 98)

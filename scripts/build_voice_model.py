@@ -1,0 +1,87 @@
+"""Rebuild the shipped voice model, semo_av/baseline/voice_norms.json and rules/default/voice.yaml.
+
+Run ``python -m scripts.build_voice_model DATA`` in the repository's root.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from scripts.voice_corpora import CORPORA, Take, measure_takes
+from semo_av.analysis.method import SHIPPED_MODEL, load_method
+from semo_av.analysis.voice_evidence import VoiceReading
+from semo_av.baseline.material import Material
+from semo_av.baseline.norms import Norms
+from semo_av.baseline.person import Baseline
+from semo_av.models.voice_classifier import VoiceClassifier
+from semo_av.models.voice_training import fit_voice_norms, train_voice_classifier
+from semo_av.rules.fitting import candidates, fit_rules
+from semo_av.rules.loading import load_rules
+from semo_av.rules.ruleset import RuleSet
+from semo_av.rules.writing import item_keys, to_yaml
+from semo_av.storage import write_text
+from semo_av.voice.measures import VoiceMeasures
+
+ROOT = Path(__file__).parent.parent
+_HEADING = """\
+# Voice rules. Each cue is high or low for the person's neutral voice, and its weight is what it then adds to the
+# emotion's log score. scripts/build_voice_model.py writes this file. It fits the weights on EmoDB (Burkhardt et al.
+# 2005, CC0), CREMA-D (Cao et al. 2014, ODbL) and BanglaSER (Das et al. 2022, CC BY 4.0).
+
+"""
+
+
+def _each_utterance(takes: Sequence[Take], field: str) -> list[str]:
+    return [getattr(take, field) for take in takes for _ in take.voice.start_s]
+
+
+def fit_model(takes: Sequence[Take]) -> VoiceClassifier:
+    labels = (_each_utterance(takes, field) for field in ("emotion", "person", "recording", "corpus"))
+    features = np.vstack([take.voice.features for take in takes])
+    return train_voice_classifier(features, *labels, setups=_each_utterance(takes, "setup"))
+
+
+def fit_norms(takes: Sequence[Take]) -> Norms:
+    cues = np.vstack([take.voice.cues for take in takes])
+    return fit_voice_norms(cues, _each_utterance(takes, "emotion"), _each_utterance(takes, "speaker"))
+
+
+def fit_weights(takes: Sequence[Take], norms: Norms) -> RuleSet:
+    """The cues are read against each speaker's adapted baseline, with the longest utterance standing for a take."""
+    rules, face_norms = load_rules("thesis"), load_method("thesis", "none").face_norms
+    # Loudness stands for effort. Formants say more of the words than of the emotion, apart from the first.
+    cues = [name for name in norms.names if name not in ("effort", "f2", "f3")]
+    conditions = [found for found in candidates(rules, "voice_rules", cues) if found.term in ("high", "low")]
+    by_speaker = defaultdict(list)
+    for take in takes:
+        by_speaker[take.speaker].append(take)
+    truths, labels = [], []
+    for own in by_speaker.values():
+        voice = VoiceMeasures.concatenate([_longest(take.voice) for take in own])
+        baseline = Baseline(face_norms, norms, own=[Material(0, 0, np.empty(0), np.empty(0), None, voice)])
+        truths.append(VoiceReading(voice, baseline, rules).readings.truths(conditions, len(own)))
+        labels += [take.emotion for take in own]
+    return fit_rules(rules, "voice_rules", conditions, np.vstack(truths), labels, most_conditions=6, penalty=30)
+
+
+def _longest(voice: VoiceMeasures) -> VoiceMeasures:
+    return voice.select(np.arange(len(voice.start_s)) == np.argmax(voice.end_s - voice.start_s))
+
+
+def build(takes: Sequence[Take]) -> None:
+    fit_model(takes).save(SHIPPED_MODEL)
+    norms = fit_norms(takes)
+    norms.save(ROOT / "semo_av" / "baseline" / "voice_norms.json")
+    rules = fit_weights(takes, norms)
+    fitted = [item_keys(rule, rules) for rule in rules.rules if rule.source == "voice_rules"]
+    write_text(ROOT / "rules" / "default" / "voice.yaml", _HEADING + to_yaml({"remove": "voice-*", "rules": fitted}))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(CORPORA)}")
+    data = parser.parse_args().data
+    build([take for corpus in CORPORA for take in measure_takes(data, corpus)])

@@ -1,0 +1,78 @@
+"""Projecting thousands of features onto the few directions that part the emotions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg import cho_factor, cho_solve, helmert
+
+from semo_av.arrays import FloatArray, IntArray
+
+_RIDGE_PER_FEATURE = 6e-4
+_INNER_FOLDS = 5
+_STRANGER = 1.5
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Standardised features, with the emotion, set-up and person of each row as indices."""
+
+    x: FloatArray
+    emotion: IntArray
+    setup: IntArray
+    """One person at one microphone."""
+    person: IntArray
+    weight: FloatArray
+
+
+def fit_discriminants(examples: Examples) -> tuple[FloatArray, FloatArray]:
+    """The directions, and each example's projection by directions that never saw its person.
+
+    With k emotions there are 2(k - 1) directions. The first half suit a stranger: they avoid whatever differs between
+    people and microphones. The second half suit a voice whose neutral point is known, and so use that too.
+
+    So many features part the training examples far better than new ones. Whatever is fitted next must see the
+    held-out projections, or it would be overconfident.
+    """
+    x, back = examples.x, None
+    if len(x) < x.shape[1]:
+        # The answer lies in the span of the examples, where the algebra is cheaper.
+        back = np.linalg.qr(x.T)[0]
+        x = x @ back
+    ridge = _RIDGE_PER_FEATURE * examples.x.shape[1]
+    fold = examples.person % _INNER_FOLDS
+    weighted = x * np.sqrt(examples.weight, dtype=np.float32)[:, None]
+    products = [(part := weighted[fold == k]).T @ part for k in range(fold.max() + 1)]
+    whole = np.sum(products, axis=0)
+
+    directions = _solve(x, examples, examples.weight, whole, ridge)
+    projected = x @ directions
+    for k, product in enumerate(products):
+        weight = examples.weight * (fold != k)
+        # An emotion that only this fold's people show cannot be held out.
+        if np.bincount(examples.emotion, weight).all():
+            projected[fold == k] = x[fold == k] @ _solve(x, examples, weight, whole - product, ridge)
+    return directions if back is None else back @ directions, projected.astype(float)
+
+
+def _solve(x: FloatArray, examples: Examples, weight: FloatArray, product: FloatArray, ridge: float) -> FloatArray:
+    """Shrunken linear discriminants of the model ``x = emotion's mean + set-up's offset + noise``.
+
+    Emotions are compared within a set-up, so a microphone that alone recorded some emotion does not come to mean it.
+    """
+    emotions, setups = examples.emotion.max() + 1, examples.setup.max() + 1
+    design = np.zeros((len(x), emotions + setups), np.float32)
+    design[np.arange(len(x)), examples.emotion] = design[np.arange(len(x)), emotions + examples.setup] = 1
+    weighted = design.T * weight.astype(np.float32)
+    counts, sums = (weighted @ design).astype(float), weighted @ x
+    # The ridge on set-ups gives the emotions whatever both could explain.
+    effects = np.linalg.solve(counts + np.diag(np.r_[np.zeros(emotions), np.full(setups, 0.5)]), sums)
+    means, offsets = np.split(effects.astype(np.float32), [emotions])
+    within = product - sums.T @ effects.astype(np.float32)
+    between = offsets.T * np.diag(counts)[emotions:].astype(np.float32) @ offsets
+    contrasts = (helmert(emotions) @ means).T.astype(np.float32)
+    directions = []
+    for scatter in (within + _STRANGER * between, within):
+        scatter /= np.float32(weight.sum())
+        scatter.flat[:: len(scatter) + 1] += ridge
+        directions.append(cho_solve(cho_factor(scatter.T, overwrite_a=True, check_finite=False), contrasts))
+    return np.hstack(directions)

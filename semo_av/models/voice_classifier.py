@@ -1,0 +1,162 @@
+"""The voice classifier: discriminant directions, then a skew-normal mixture for each emotion in each voice group."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import log_softmax, logsumexp
+
+from semo_av.arrays import FloatArray
+from semo_av.baseline.norms import Norms
+from semo_av.errors import InputError
+from semo_av.models.skew_density import SkewComponents, log_density
+from semo_av.storage import read_document, write_document
+from semo_av.voice.features import FEATURE_NAMES, VERSION
+
+FORMAT_VERSION = 1
+FILE_NAME = "voice_model.json"
+PITCH, VOICED_S = FEATURE_NAMES.index("pitch_level"), FEATURE_NAMES.index("voiced_s")
+_HALF_TRUST = 3.0
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """What a person's utterances say of their voice."""
+
+    centre: FloatArray
+    """Their neutral point, in the space of `Projection`."""
+    trust: float
+    """From 0, to score them as a stranger, to 1, to score them by their distance from that point."""
+    groups: FloatArray
+    """The chances that theirs is a low and a high voice."""
+
+
+@dataclass(frozen=True)
+class Projection:
+    centre: FloatArray
+    scale: FloatArray
+    directions: FloatArray
+
+    def standardise(self, features: FloatArray) -> FloatArray:
+        """A missing feature counts as average, and a wild one as no more than extreme."""
+        return np.nan_to_num((features - self.centre) / self.scale).clip(-4, 4).astype(np.float32, copy=False)
+
+    def __call__(self, features: FloatArray) -> FloatArray:
+        """The directions for a stranger, then pitch, then the directions for a known voice."""
+        return with_pitch(self.standardise(features) @ self.directions, features)
+
+
+def with_pitch(projected: FloatArray, features: FloatArray) -> FloatArray:
+    return np.insert(projected.astype(float), projected.shape[1] // 2, features[:, PITCH], axis=1)
+
+
+def halves(points: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """A projection's part for a stranger and its part for a known voice. Both hold the pitch."""
+    middle = points.shape[-1] // 2
+    return points[..., : middle + 1], points[..., middle:]
+
+
+@dataclass(frozen=True)
+class VoiceGroups:
+    """The two means of people's neutral pitch. The groups are low and high voices, not sexes."""
+
+    pitch_st: FloatArray
+    spread_st: float
+
+    def chances(self, pitch_st: FloatArray, doubt_st: float = 0.0) -> FloatArray:
+        """Shape (..., 2), for a neutral pitch that is known to within ``doubt_st``."""
+        distances = (np.asarray(pitch_st)[..., None] - self.pitch_st) ** 2 / (self.spread_st**2 + doubt_st**2)
+        return np.exp(log_softmax(-distances / 2, axis=-1))
+
+
+@dataclass(frozen=True)
+class Mixtures:
+    components: Sequence[Sequence[SkewComponents]]
+    """For each voice group, for each emotion."""
+    sharpness: float
+    """The factor on log densities that calibrates them."""
+
+    def log_scores(self, points: FloatArray, groups: FloatArray) -> FloatArray:
+        """Shape (points, emotions). ``groups`` has shape (2,) or (points, 2)."""
+        densities = np.array([[log_density(points, mixture) for mixture in group] for group in self.components]).T
+        return self.sharpness * logsumexp(densities, b=groups[..., None, :], axis=2)
+
+
+@dataclass(frozen=True)
+class VoiceClassifier:
+    emotions: tuple[str, ...]
+    trained_on: Mapping[str, Sequence[str]]
+    """The people in each corpus."""
+    projection: Projection
+    norms: Norms
+    groups: VoiceGroups
+    stranger: Mixtures
+    known: Mixtures
+
+    def adapt(self, features: FloatArray, neutral: bool = False) -> Adaptation:
+        """From a person's own utterances, unlabelled or known to be neutral. With none, they are a stranger."""
+        features = features[np.isfinite(features[:, PITCH])]
+        points, worth = self.projection(features), np.minimum(features[:, VOICED_S].astype(float), 1)
+        reference = self.norms.calibrate(points) if neutral else self.norms.estimate(points, worth)
+        # An utterance is no baseline for itself.
+        others = worth.sum() if neutral else max(worth.sum() - 1, 0)
+        middle = len(reference.centre) // 2
+        groups = self.groups.chances(reference.centre[middle], reference.doubt[middle])
+        return Adaptation(reference.centre, others / (others + _HALF_TRUST), groups)
+
+    def log_scores(self, features: FloatArray, adaptation: Adaptation) -> FloatArray:
+        """Calibrated log posteriors under equal priors, of shape (utterances, emotions)."""
+        points = self.projection(features)
+        stranger = self.stranger.log_scores(halves(points)[0], np.full(2, 0.5))
+        known = self.known.log_scores(halves(points - adaptation.centre)[1], adaptation.groups)
+        return log_softmax(stranger + adaptation.trust * (known - stranger), axis=1)
+
+    def save(self, folder: Path) -> None:
+        content = {"features_version": VERSION} | {
+            field.name: _plain(getattr(self, field.name)) for field in fields(self)
+        }
+        write_document(folder / FILE_NAME, "voice model", FORMAT_VERSION, content, indent=None)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        path = folder / FILE_NAME
+        stored = read_document(path, "voice model", FORMAT_VERSION)
+        if stored.get("features_version") != VERSION:
+            raise InputError(f"{path}: the model was trained on another release's voice features; train it again")
+        try:
+            model = cls(
+                emotions=tuple(stored["emotions"]),
+                trained_on=dict(stored["trained_on"]),
+                projection=Projection(**_arrays(stored["projection"], np.float32)),
+                norms=Norms.from_dict(stored["norms"]),
+                groups=VoiceGroups(np.array(stored["groups"]["pitch_st"], float), float(stored["groups"]["spread_st"])),
+                stranger=_mixtures(stored["stranger"]),
+                known=_mixtures(stored["known"]),
+            )
+            # Scoring one utterance proves that the parts fit one another.
+            average = model.projection.centre[None]
+            if np.isfinite(model.log_scores(average, model.adapt(average))).sum() != len(model.emotions):
+                raise ValueError("no score for some emotion")
+        except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
+            raise InputError(f"{path}: the model is damaged ({error!r}); train it again") from error
+        return model
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        # Nine digits hold a single-precision number exactly, in half the text.
+        return np.char.mod("%.9g", value).astype(float).tolist() if value.dtype == np.float32 else value.tolist()
+    if hasattr(value, "__dataclass_fields__"):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
+    return [_plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _arrays(stored: Mapping[str, Any], kind: type = float) -> dict[str, FloatArray]:
+    return {name: np.array(values, kind) for name, values in stored.items()}
+
+
+def _mixtures(stored: Mapping[str, Any]) -> Mixtures:
+    components = [[SkewComponents(**_arrays(mixture)) for mixture in group] for group in stored["components"]]
+    return Mixtures(components, float(stored["sharpness"]))

@@ -1,0 +1,1 @@
+"""What the neural models read in speech: Whisper's layers, MFCC frames and words."""
