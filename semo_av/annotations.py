@@ -1,11 +1,24 @@
-"""A user's own segments of a recording."""
+"""A user's own segments of a recording, from a table, a Praat TextGrid or an ELAN file."""
 
+import itertools
+from collections import Counter
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from urllib.parse import unquote
 
-from semo_av.sheets import read_sheet
+from semo_av.errors import InputError, unknown
+from semo_av.sheets import MAX_BYTES, Row, read_sheet
 
-_COLUMNS = {"start": ("start_s",), "end": ("end_s",), "text": ("label", "emotion", "annotation")}
+_COLUMNS = {
+    "start": ("start_s", "start_time", "start_time_s", "begin", "begin_time", "begin_time_ss_msec", "onset", "tmin"),
+    "end": ("end_s", "end_time", "end_time_s", "end_time_ss_msec", "stop", "offset", "tmax"),
+    "duration": ("duration_s",),
+    "text": ("label", "emotion", "annotation", "code", "trial_type"),
+    "tier": (),
+}
+_ROUNDING_S = 0.0011
+"""Segments that overlap by no more than a millisecond only touch."""
+_DEEPEST_REFERENCE = 50
 
 
 class Annotation(NamedTuple):
@@ -14,9 +27,150 @@ class Annotation(NamedTuple):
     text: str
 
 
-def read_annotations(path: Path, tier: str | None = None) -> list[Annotation]:
-    """In time order, and without overlaps."""
+Placed = tuple[Annotation, str]
+"""With its place in the file, for messages."""
+
+
+def read_annotations(path: Path, tier: str | None = None, recording: Path | None = None) -> list[Annotation]:
+    """In time order, and without overlaps. ``tier`` may be left out where only one holds anything.
+
+    An ELAN file may link several recordings, each with an offset of its own; ``recording`` says which is meant.
+    """
+    if path.suffix.lower() not in (".eaf", ".textgrid"):
+        return in_order(_table(path, tier))
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+        return in_order(_elan(path, tier, recording) if path.suffix.lower() == ".eaf" else _textgrid(path, tier))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+
+
+def in_order(placed: list[Placed]) -> list[Annotation]:
+    """Sort segments, and refuse any that has no length or overlaps another."""
+    placed = sorted(placed, key=lambda item: item[0])
+    for (start_s, end_s, _), place in placed:
+        if not end_s > start_s:
+            raise InputError(
+                f"{place}: the segment starts at {start_s:.10g} s and ends at {end_s:.10g} s; it must end later"
+            )
+    for (first, _), (second, place) in itertools.pairwise(placed):
+        if second.start_s < first.end_s - _ROUNDING_S:
+            spans = [f"{annotation.start_s:.10g} to {annotation.end_s:.10g} s" for annotation in (second, first)]
+            raise InputError(f"{place}: the segment from {spans[0]} overlaps the one from {spans[1]}")
+    pairs = itertools.zip_longest(placed, placed[1:])
+    return [own._replace(end_s=min(own.end_s, after[0].start_s)) if after else own for (own, _), after in pairs]
+
+
+def row_annotation(row: Row, column: str = "text") -> Placed:
+    start_s, end_s = row.seconds("start"), row.seconds("end")
+    if start_s is not None and end_s is None and (duration_s := row.seconds("duration")) is not None:
+        end_s = round(start_s + duration_s, 6)
+    if start_s is None or end_s is None:
+        raise row.error(f"the segment has no {'start' if start_s is None else 'end'}")
+    return Annotation(start_s, end_s, row.cells.get(column, "")), f"{row.file}:{row.line}"
+
+
+def _chosen(path: Path, sizes: list[tuple[str, int]], tier: str | None) -> int:
+    """The position of the wanted tier, from each tier's name and number of segments."""
+    if tier is None:
+        found = [index for index, (_, size) in enumerate(sizes) if size]
+        if len(found) > 1:
+            names = ", ".join(f"'{sizes[index][0]}'" for index in found[:20])
+            raise InputError(f"{path}: it has several tiers ({names}); choose one with --tier")
+    else:
+        found = [index for index, (name, _) in enumerate(sizes) if name == tier] or [
+            index for index, (name, _) in enumerate(sizes) if name.strip().casefold() == tier.strip().casefold()
+        ]
+        if len(found) != 1:
+            cause = (
+                f"{len(found)} tiers are named '{tier}'" if found else unknown("tier", tier, filter(None, dict(sizes)))
+            )
+            raise InputError(f"{path}: {cause}")
+    if not found or not sizes[found[0]][1]:
+        raise InputError(f"{path}: {'it' if tier is None else f'the tier {tier!r}'} holds no segments")
+    return found[0]
+
+
+def _table(path: Path, tier: str | None) -> list[Placed]:
     rows = read_sheet(path, _COLUMNS, "start")
-    return sorted(
-        Annotation(row.seconds("start") or 0, row.seconds("end") or 0, row.cells.get("text", "")) for row in rows
-    )
+    if rows and not {"end", "duration"} & rows[0].cells.keys():
+        raise InputError(f"{path}: no header names the column 'end' or 'duration'")
+    sizes = list(Counter(row.cells.get("tier", "") for row in rows).items())
+    name, _ = sizes[_chosen(path, sizes, tier)]
+    return [row_annotation(row) for row in rows if row.cells.get("tier", "") == name]
+
+
+def _textgrid(path: Path, tier: str | None) -> list[Placed]:
+    """Praat reads it, in any of its formats and encodings. An interval without a label is a gap."""
+    import parselmouth
+    from parselmouth.praat import call
+
+    try:
+        grid = parselmouth.read(str(path.absolute()))
+    except parselmouth.PraatError as error:
+        raise InputError(f"{path}: Praat cannot read it as a TextGrid: {str(error).splitlines()[0]}") from error
+    if not isinstance(grid, parselmouth.TextGrid):
+        raise InputError(f"{path}: it holds a Praat {grid.class_name}, not a TextGrid")
+    sizes = [
+        (
+            call(grid, "Get tier name", number),
+            call(grid, "Is interval tier", number)
+            and call(grid, "Count intervals where", number, "matches (regex)", r"\S"),
+        )
+        for number in range(1, call(grid, "Get number of tiers") + 1)
+    ]
+    number = _chosen(path, sizes, tier) + 1
+    placed = []
+    for index in range(1, call(grid, "Get number of intervals", number) + 1):
+        if text := call(grid, "Get label of interval", number, index).strip():
+            start_s, end_s = (call(grid, f"Get {edge} time of interval", number, index) for edge in ("start", "end"))
+            placed.append((Annotation(start_s, end_s, text), f"{path}: interval {index}"))
+    return placed
+
+
+def _elan(path: Path, tier: str | None, recording: Path | None) -> list[Placed]:
+    document = _elan_document(path)
+    tiers = document.findall("TIER")
+    chosen = tiers[_chosen(path, [(each.get("TIER_ID", ""), len(each)) for each in tiers], tier)]
+    slots = {slot.get("TIME_SLOT_ID"): slot.get("TIME_VALUE") for slot in document.iterfind("TIME_ORDER/TIME_SLOT")}
+    by_name = {element.get("ANNOTATION_ID"): element for element in document.iterfind("TIER/ANNOTATION/*")}
+    origin_ms, placed = _origin_ms(document, recording), []
+    for element in chosen.iterfind("ANNOTATION/*"):
+        text, aligned = element.findtext("ANNOTATION_VALUE", "").strip(), element
+        place = f"{path}: annotation {element.get('ANNOTATION_ID')} ('{text[:40]}')"
+        for _ in range(_DEEPEST_REFERENCE):  # An annotation on a dependent tier has the times of its parent.
+            if (parent := aligned.get("ANNOTATION_REF")) in by_name and parent:
+                aligned = by_name[parent]
+        try:
+            times_ms: list[Any] = [slots[aligned.get(f"TIME_SLOT_REF{number}")] for number in (1, 2)]
+            start_s, end_s = ((int(time_ms) + int(origin_ms)) / 1000 for time_ms in times_ms)
+        except (KeyError, TypeError, ValueError, OverflowError) as error:
+            raise InputError(f"{place} has no times in milliseconds; choose a time-aligned tier") from error
+        if element.get("PREVIOUS_ANNOTATION"):
+            raise InputError(f"{place} is part of a subdivision without times; choose a time-aligned tier")
+        placed.append((Annotation(start_s, end_s, text), place))
+    return placed
+
+
+def _elan_document(path: Path) -> Any:
+    from defusedxml import DefusedXmlException, ElementTree
+
+    try:
+        document = ElementTree.parse(path).getroot()
+    except DefusedXmlException as error:
+        raise InputError(f"{path}: it declares XML entities, which ELAN never writes and semo-av refuses") from error
+    except (ElementTree.ParseError, LookupError, ValueError) as error:
+        raise InputError(f"{path}: not valid XML: {error}") from error
+    if document.tag != "ANNOTATION_DOCUMENT":
+        raise InputError(f"{path}: not an ELAN file")
+    if any(header.get("TIME_UNITS", "milliseconds") != "milliseconds" for header in document.iterfind("HEADER")):
+        raise InputError(f"{path}: its times are not in milliseconds; save it again with ELAN")
+    return document
+
+
+def _origin_ms(document: Any, recording: Path | None) -> str:
+    """Where ELAN's time zero lies in the recording, once media have been synchronised. The first is the master."""
+    links = document.findall("HEADER/MEDIA_DESCRIPTOR")
+    named = [link for link in links if recording and unquote(link.get("MEDIA_URL", "")).endswith(f"/{recording.name}")]
+    return next((link.get("TIME_ORIGIN", "0") for link in named + links), "0")

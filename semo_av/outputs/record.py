@@ -35,6 +35,7 @@ def write_record(path: Path, recording: RecordingAnalysis, settings: dict[str, A
         "versions": versions(),
         "hashes": method.fingerprints,
         "emotions": method.emotions,
+        "units": {key: unit.name for key, unit in method.rules.face_units.items()},
         "notes": recording.notes,
         "tracks": [_track(track) for track in recording.tracks],
     }

@@ -25,6 +25,10 @@ def command(
     neutral: opt.Neutral = None,
     baseline: opt.Baseline = "adapted",
     report: opt.Report = True,
+    faces: Annotated[bool, typer.Option(help="Show faces in report.html.")] = True,
+    export: Annotated[
+        list[str] | None, typer.Option(metavar="FORMATS", help="Also write any of elan,textgrid,vtt,parquet,overlay.")
+    ] = None,
     bin_s: Annotated[
         float | None, typer.Option("--bins", min=0.1, metavar="SECONDS", help="Also write bins.csv, a row a time bin.")
     ] = None,
@@ -47,7 +51,7 @@ def command(
     from semo_av.batch.options import Options, parse_fps
     from semo_av.batch.run import analyze_trials
     from semo_av.manifest import Trial
-    from semo_av.outputs.results import Wanted, write_results
+    from semo_av.outputs.results import Wanted, parse_exports, write_results
 
     options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
     method = load_method(rules, model)
@@ -55,6 +59,7 @@ def command(
     paths = [(item if isinstance(item, Trial) else item.trial).path for item in trials]
     settings = {"rules": method.rules.name, "model": model or "default"}
     settings |= {name: value for name, value in asdict(options).items() if name in ("modality", "baseline", "fps")}
+    wanted = Wanted(report, bin_s, settings, faces, parse_exports(export or ()))
     failures = []
 
     def show(recording: "RecordingAnalysis") -> None:
@@ -66,8 +71,8 @@ def command(
             failures.append(message)
             warn(message)
 
-    with progress_bar() as progress:
+    with progress_bar("Measuring and drawing" if "overlay" in wanted.exports else "Measuring") as progress:
         recordings = analyze_trials(trials, method, options, progress)
-        write_results(output, paths, recordings, Wanted(report, bin_s, settings), show, warn)
+        write_results(output, paths, recordings, wanted, show, warn, progress)
     warn(f"Results are in {output}" + (f"; {len(failures)} failed." if failures else ""))
     raise typer.Exit(1 if failures else 0)
