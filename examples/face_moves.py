@@ -51,8 +51,9 @@ _MOVES: dict[str, tuple[float, dict[str, tuple[float, float, float]]]] = {
         "corner": (-2, -3, 0), "lower lip": (0, -8, 0),
     }),
     "sadness": (0, {
-        "inner brow": (-2, -6, 0), "outer brow": (0, 1.5, 0), "cheek": (0, 1, 0), "nose wing": (0, 2, 0),
-        "nose base": (0, 2, 0), "upper lip": (0, 2, 0), "corner": (1, 10, 0), "chin": (0, 3, 0),
+        "inner brow": (-2, -10, 0), "outer brow": (0, 2, 0), "cheek": (0, 1.5, 0), "nose wing": (0, 2, 0),
+        "nose base": (0, 2, 0), "upper lip": (0, 2, 0), "corner": (1, 11, 0), "chin": (0, 4, 0),
+        "mid brow": (-1, -2, 0),
     }),
     "open": (20, {"corner": (-1, 0, 0), "upper lip": (0, -1, 0)}),
     "spread": (4, {"corner": (4, -1.5, 2), "upper lip": (0, -1, 1), "cheek": (0.5, -0.5, 0)}),

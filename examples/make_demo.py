@@ -1,5 +1,6 @@
 """Make examples/demo.mp4, a synthetic video: a portrait moved along its mesh, with synthesised speech.
 
+Its expressions and prosody are exaggerated so that they are easy to read: it shows the outputs, not the accuracy.
 Run ``python -m examples.make_demo`` in the repository's root. It needs the espeak-ng program.
 """
 
@@ -40,9 +41,9 @@ class Scene:
 
 SCENES = (
     Scene("neutral", 0.0, 3.4, "This is a synthetic recording.", 155, (185, 195, 180, 178, 160), 0.04, -0.3),
-    Scene("happiness", 3.4, 6.2, "What a lovely day it is!", 165, (250, 350, 290, 330, 270, 220), 0.09, 0.3),
-    Scene("surprise", 6.2, 8.6, "Is that really true?", 175, (220, 250, 380, 260, 330, 470), 0.07, 0.0),
-    Scene("sadness", 8.6, DURATION_S, "And now it is all over.", 120, (180, 176, 168, 165, 152), 0.02, -0.85),
+    Scene("happiness", 3.4, 6.2, "What a lovely day it is!", 165, (230, 300, 260, 380, 330, 200), 0.07, -0.2),
+    Scene("surprise", 6.2, 8.6, "Is that really true?", 200, (240, 420, 220, 260, 450), 0.07, -0.2),
+    Scene("sadness", 8.6, DURATION_S, "And now it is all over.", 100, (180, 176, 168, 165, 152), 0.025, -0.93),
 )
 _SPEECH_DELAY_S = 0.6
 

@@ -12,7 +12,7 @@ NAMES = tuple(name for name in COLUMN if name != "face_width")
 COLUMNS = [COLUMN[name] for name in NAMES]
 
 _SAMPLES = 4000
-_UNSEEN_PEOPLE = 0.7
+_UNSEEN_PEOPLE = 1.1
 """Deviation of the ways in which faces differ that a hundred people do not show, in each measure's unit."""
 _JITTER = 0.4
 
@@ -35,12 +35,13 @@ def _states(simulator: Simulator) -> dict[str, tuple[float, FloatArray]]:
     # Much of what a talker's face does is no emotion's pattern. Without a state that spreads evenly around rest, the
     # widest emotion would claim it all and drag the neutral face along.
     either_way = np.vstack([posed(emotion, -0.4, 0.4) for emotion in PEAK_PITCH])[:: len(PEAK_PITCH)]
-    states["lively"] = (0.5, either_way + posed(NEUTRAL, 1.5, 2.5) + speech())
+    states["lively, speaking"] = (0.5, either_way + posed(NEUTRAL, 1.5, 2.5) + speech())
     lids = simulator.blinks(_SAMPLES) * simulator.rng.uniform(0.3, 1, (_SAMPLES, 1))
-    states["eyes down or shut"] = (0.3, lids + posed(NEUTRAL, 1, 2) + speech() * (np.arange(_SAMPLES) % 2)[:, None])
+    states["lids low"] = (0.15, lids + posed(NEUTRAL, 1, 2))
+    states["lids low, speaking"] = (0.15, lids + posed(NEUTRAL, 1, 2) + speech())
     smiles = simulator.smiles(2 * _SAMPLES) + simulator.expression(NEUTRAL, 2 * _SAMPLES) / 2
     parted = smiles[:, COLUMN["teeth"]] > 1.5
-    return states | {"closed smile": (2.0, smiles[~parted]), "open smile": (1.0, smiles[parted])}
+    return states | {"closed smile": (0.7, smiles[~parted]), "open smile": (0.5, smiles[parted])}
 
 
 def _covariance(rows: FloatArray, floor: float) -> FloatArray:

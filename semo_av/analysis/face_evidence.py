@@ -13,6 +13,8 @@ from semo_av.face.track import FaceTrack
 from semo_av.rules.ruleset import RAW, SPEAKING, RuleSet, Unit
 from semo_av.rules.scoring import Readings
 
+_FEWEST_SPEAKING_FRAMES = 5  # At a frame or two a second, fewer could not tell speech from an open mouth.
+
 
 class FaceReading:
     """A row for each frame of the track."""
@@ -20,7 +22,8 @@ class FaceReading:
     def __init__(self, track: FaceTrack, material: Material, baseline: Baseline, rules: RuleSet) -> None:
         self._rules = rules
         self.start_s, self.end_s = track.time_s, material.tick_end_s[material.frame_ticks]
-        self._fps = 1 / float(np.median(self.end_s - self.start_s)) if material.timed else 0.0
+        self._flowing = material.timed or len(self.start_s) > rules.settings["longest_posed_sequence"]
+        self._fps = 1 / float(np.median(self.end_s - self.start_s)) if self._flowing else 0.0
         self.raw = dict(zip(MEASURE_NAMES, track.measures.T, strict=True))
         self.relative = baseline.relative_face(track.measures)
         cues = self.relative | {RAW + name: values for name, values in self.raw.items()}
@@ -32,7 +35,10 @@ class FaceReading:
     @cached_property
     def speaking(self) -> BoolArray:
         """Where the lips part and close again and again."""
-        opening, width = self.raw["mouth_opening"], self._frames(self._rules.settings["speaking_window_s"])
+        if not self._flowing:
+            return np.zeros(len(self.start_s), bool)
+        opening = self.raw["mouth_opening"]
+        width = max(self._frames(self._rules.settings["speaking_window_s"]), _FEWEST_SPEAKING_FRAMES)
         waver = np.abs(opening - median_filter(opening, width, mode="nearest"))
         return uniform_filter1d(waver, width) > self._rules.settings["speaking_motion"]
 
@@ -42,7 +48,8 @@ class FaceReading:
         shown = [self.readings[key] for key, unit in self._rules.face_units.items() if unit.keys.expressive]
         strength = np.sqrt(sum((np.nan_to_num(values) ** 2 for values in shown), np.zeros(len(self.start_s))))
         settings = self._rules.settings
-        return ((settings["peak_floor"] + strength) / (1 + strength.max())) ** settings["peak_power"]
+        power = settings["peak_power" if self._flowing else "sequence_peak_power"]
+        return ((settings["peak_floor"] + strength) / (1 + strength.max())) ** power
 
     def _frames(self, duration_s: float) -> int:
         return round(duration_s * self._fps) // 2 * 2 + 1

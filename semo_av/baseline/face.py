@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import softmax
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.norms import Norms, Reference
@@ -16,11 +18,24 @@ _LOOK_WIDTH = 30.0
 """Blocks are one look while their squared distance, in deviations within a state, is well below this."""
 _NEARLY_SHUT = 2.0
 _POSE = ("head_", "gaze_")
+_IN_STILLS = {"speaking": 0.03, "smile": 3.5}
+"""Factors on the prior of a state, by the last word of its name."""
 
 
 def _median(rows: FloatArray) -> FloatArray:
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # A measure may be missing throughout.
         return np.nanmedian(rows, axis=0) if np.isnan(rows).any() else np.median(rows, axis=0)
+
+
+def _suited(norms: Norms, frames: FloatArray, *, still: bool) -> Norms:
+    """The norms as they apply to these frames.
+
+    People often smile for a still picture, and are seldom caught in mid-word. A measure that is missing throughout,
+    as the teeth are on a small face, is given so wide a spread that it speaks for no state.
+    """
+    factors = [_IN_STILLS.get(name.split()[-1], 1) for name in norms.states] if still else 1
+    missing = np.isnan(frames).all(axis=0)
+    return replace(norms, prior=norms.prior * factors, within=norms.within + np.diag(1e4 * missing))
 
 
 def given_face(measures: FloatArray) -> FloatArray:
@@ -55,7 +70,8 @@ def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]
     distances = np.square(looks[:, None] - looks).sum(axis=2)
     rarity = 1 / np.exp(-distances / _LOOK_WIDTH).sum(axis=1)
     # Of the looks' total worth, the usual ones get more than the fleeting ones.
-    return norms.estimate(samples, rarity.sum() * np.sqrt(rarity) / np.sqrt(rarity).sum())
+    weights = rarity.sum() * np.sqrt(rarity) / np.sqrt(rarity).sum()
+    return _suited(norms, samples, still=all(len(frames) == 1 for _, frames in tracks)).estimate(samples, weights)
 
 
 def population_centres(norms: Norms, frames: FloatArray) -> FloatArray:
@@ -64,13 +80,15 @@ def population_centres(norms: Norms, frames: FloatArray) -> FloatArray:
     People's faces and cameras differ by as much as most expressions do, so the population's mean face alone would
     read low brows as anger and a squeezed picture as surprise. Nothing is pooled: equal frames get equal centres.
     """
+    norms = _suited(norms, frames, still=len(frames) == 1)
     centred = np.nan_to_num(frames - norms.neutral)
     spreads = norms.between + norms.within
-    precisions = np.linalg.inv(spreads)
-    fit = np.log(norms.prior) - 0.5 * np.linalg.slogdet(spreads)[1] + np.zeros((len(frames), 1))
-    for state, (shift, precision) in enumerate(zip(norms.shifts, precisions, strict=True)):
-        fit[:, state] -= 0.5 * ((centred - shift) @ precision * (centred - shift)).sum(axis=1)
-    belief = np.exp(fit - fit.max(axis=1, keepdims=True))
-    belief /= belief.sum(axis=1, keepdims=True)
-    pull = sum(belief[:, [state]] * ((centred - shift) @ precisions[state]) for state, shift in enumerate(norms.shifts))
+    log_priors = np.log(norms.prior) - 0.5 * np.linalg.slogdet(spreads)[1]
+    states = list(zip(norms.shifts, np.linalg.inv(spreads), strict=True))
+    misfits = np.array([((centred - shift) @ precision * (centred - shift)).sum(axis=1) for shift, precision in states])
+    beliefs = softmax(log_priors[:, None] - 0.5 * misfits, axis=0)
+    pull = sum(
+        belief[:, None] * ((centred - shift) @ precision)
+        for belief, (shift, precision) in zip(beliefs, states, strict=True)
+    )
     return norms.neutral + pull @ norms.between
