@@ -108,8 +108,8 @@ def _fitting(plan: Plan) -> Iterator[str]:
     if not plan.train:
         yield "Nothing was fitted in this run."
         return
-    if plan.split:
-        folds = f"on the split given in the column '{plan.split}'"
+    if plan.split_column:
+        folds = f"on the split given in the column '{plan.split_column}'"
     elif len(plan.folds) == plan.scored["person"].nunique():
         folds = "leaving out one person at a time"
     else:

@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from semo_av.analysis.case import Case, Failure
+from semo_av.analysis.face_evidence import FaceReading
 from semo_av.arrays import BoolArray, IntArray
 from semo_av.batch.gathering import Progress, gather
 from semo_av.batch.inputs import Selection, collect_trials
@@ -65,6 +67,8 @@ class Dataset:
     """Each case's place in the listing."""
     options: Options
     failures: tuple[str, ...] = ()
+    faces: tuple[FaceReading | None, ...] = ()
+    """Each case's action units, where `verdicts.with_faces_read` has kept them."""
 
     @cached_property
     def labels(self) -> np.ndarray:
@@ -79,7 +83,8 @@ class Dataset:
         return tuple(sorted(set(self.labels.tolist()) - {""}))
 
     def select(self, mask: BoolArray) -> "Dataset":
-        return Dataset(tuple(self.cases[at] for at in np.flatnonzero(mask)), self.positions[mask], self.options)
+        cases, faces = (tuple(compress(items, mask)) for items in (self.cases, self.faces))
+        return Dataset(cases, self.positions[mask], self.options, faces=faces)
 
 
 def carried_name(column: str) -> str:

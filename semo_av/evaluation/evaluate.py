@@ -14,7 +14,7 @@ from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.results import Experiment
 from semo_av.evaluation.support import rule_support
 from semo_av.evaluation.training import train_method
-from semo_av.evaluation.verdicts import FUSED, answers, condition_scores, judge, predictions_table
+from semo_av.evaluation.verdicts import FUSED, answers, condition_scores, judge, predictions_table, with_faces_read
 from semo_av.fusion import Judgement
 
 Answers = dict[str, pd.DataFrame]
@@ -33,9 +33,10 @@ def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, flo
                 progress(next(rounds), len(plan.methods) * len(plan.folds))
 
         for prefix, method in plan.methods.items():
-            given = judge(dataset, method)
+            read = with_faces_read(dataset, method) if plan.train else dataset
+            given = judge(read, method)
             support += [line | {"rule": prefix + line["rule"]} for line in rule_support(dataset, given, method.rules)]
-            found = _held_out(plan, dataset, method, advance) if plan.train else _answers(plan, dataset, given)
+            found = _held_out(plan, read, method, advance) if plan.train else _answers(plan, dataset, given)
             conditions |= {prefix + name: table for name, table in found.items()}
     ours = list(conditions)
     conditions |= {f"{name} (file)" if name in ours else name: table for name, table in plan.outside.items()}

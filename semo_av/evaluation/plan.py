@@ -47,16 +47,24 @@ class Plan:
         return first | {f"{Path(self.compare).resolve().name}: ": load_method(self.compare, self.model)}
 
     @cached_property
+    def split_column(self) -> str | None:
+        """A column named ``split`` is not passed over in silence: it is the split, unless --folds says otherwise."""
+        if self.split:
+            return column_named(self.listing.table, self.split)
+        named = (column for column in self.listing.table.columns if column.casefold() == "split")
+        return None if self.n_folds else next(named, None)
+
+    @cached_property
     def folds(self) -> list[Fold]:
         """Over the listing's trials. Without training, a given split still says which trials are scored."""
         if not (self.train or self.split):
             return []
         people, table = self.listing.named_people(), self.listing.table
-        if self.split is None:
+        if self.split_column is None:
             labelled = table.loc[table["emotion"].notna(), "person"]
             return person_folds(people, self.n_folds, among=labelled.tolist(), seed=self.seed)
         try:
-            return given_folds(people, table[column_named(table, self.split)].fillna("").tolist())
+            return given_folds(people, table[self.split_column].fillna("").tolist())
         except InputError as error:
             raise InputError(f"{self.listing.path}: {error}") from error
 

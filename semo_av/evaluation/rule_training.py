@@ -9,7 +9,7 @@ from semo_av.analysis.method import Method
 from semo_av.analysis.subject import Subject
 from semo_av.baseline.person import Baseline
 from semo_av.evaluation.dataset import Dataset
-from semo_av.evaluation.verdicts import stack
+from semo_av.evaluation.verdicts import stack, subjects
 from semo_av.fusion import Pooled
 from semo_av.rules.fitting import candidates, fit_rules
 from semo_av.rules.ruleset import RuleSet, RuleSource
@@ -32,8 +32,7 @@ def candidate_truths(dataset: Dataset, method: Method, baselines: Sequence[Basel
         found = (subject.rule_evidence(source, card) for source, card in cards.items())
         return [evidence.over(*span, at_peak=True) for evidence in found if evidence]
 
-    subjects = (Subject(case.material, base, method) for case, base in zip(dataset.cases, baselines, strict=True))
-    parts = {part.source: part for part in stack(map(pooled, subjects), len(dataset.cases))}
+    parts = {part.source: part for part in stack(map(pooled, subjects(dataset, method, baselines)), len(dataset.cases))}
     return {source: parts[source] for source in _FITTED if source in parts}
 
 

@@ -15,13 +15,17 @@ from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
 from semo_av.evaluation.provenance import identities, seen_by_shipped_voice
 from semo_av.evaluation.rule_training import MOST_CONDITIONS, candidate_truths, fitted_rules, only_emotions
-from semo_av.evaluation.verdicts import judge
+from semo_av.evaluation.verdicts import judge, with_faces_read
 from semo_av.models.face_classifier import FaceClassifier
 from semo_av.models.voice_training import fit_voice_norms, train_voice_classifier
 from semo_av.rules.ruleset import RuleSet
 from semo_av.voice.measures import VoiceMeasures
 
 INNER_FOLDS = 3
+_ENOUGH_HELD_OUT = 600
+"""Trials. So few weights gain nothing from more, and each inner fold fits everything again."""
+_UNPROVEN_WEIGHT = 0.1
+"""For a classifier that the inner folds were too small to fit, and so to test."""
 _FEWEST_OF_AN_EMOTION = 2
 
 
@@ -32,7 +36,7 @@ def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, s
     most flexible source would look best, and every source would look surer than it is.
     """
     _check_emotions(dataset)
-    start = _starting_point(dataset, start)
+    dataset, start = with_faces_read(dataset, start), _starting_point(dataset, start)
     baselines = baselines_of(dataset.cases, start, dataset.options.baseline)
     truths = candidate_truths(dataset, start, baselines)
 
@@ -46,7 +50,8 @@ def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, s
         judgement = judge(held_out, inner, [baselines[at] for at in np.flatnonzero(test)])
         lessons += lessons_of(judgement, held_out.labels, dataset.emotions)
     method = fitted(dataset.labels)
-    return replace(method, rules=replace(method.rules, fusion={**method.rules.fusion, **fit_weights(lessons)}))
+    weights = {model.name: _UNPROVEN_WEIGHT for model in method.models} | fit_weights(lessons)
+    return replace(method, rules=replace(method.rules, fusion={**method.rules.fusion, **weights}))
 
 
 def train_rules(dataset: Dataset, start: Method, most_conditions: int = MOST_CONDITIONS) -> RuleSet:
@@ -79,8 +84,9 @@ def train_sources(dataset: Dataset, labels: np.ndarray, start: Method) -> tuple[
 
 
 def _check_emotions(dataset: Dataset) -> None:
-    if len(dataset.emotions) < 2:
-        raise InputError(f"training needs trials of at least two emotions, and these have {len(dataset.emotions)}")
+    shown = {case.trial.label for case in dataset.cases if case.material.voice or case.material.track} - {""}
+    if len(shown) < 2:
+        raise InputError(f"training needs speech or a face in trials of at least two emotions, and found {len(shown)}")
 
 
 def _starting_point(dataset: Dataset, start: Method) -> Method:
@@ -113,4 +119,5 @@ def _inner_tests(dataset: Dataset, seed: int) -> list[BoolArray]:
     units = dataset.people if len(set(dataset.people[labelled])) > 1 else dataset.positions.astype(str)
     among = units[labelled].tolist()
     folds = person_folds(units.tolist(), min(INNER_FOLDS, len(set(among))), among=among, seed=seed)
-    return [fold.test & labelled for fold in folds]
+    tests = [fold.test & labelled for fold in folds]
+    return tests[: 1 + np.searchsorted(np.cumsum(np.sum(tests, axis=1)), _ENOUGH_HELD_OUT)]

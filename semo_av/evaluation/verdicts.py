@@ -1,12 +1,14 @@
 """The interpreting stage of `analyze` over many trials, and the answer that each condition gives."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
+from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.method import Method
 from semo_av.analysis.subject import Subject
 from semo_av.arrays import FloatArray
@@ -18,13 +20,29 @@ from semo_av.fusion import Judgement, Pooled
 FUSED = "fused"
 
 
+@dataclass(frozen=True)
+class _Reread(Subject):
+    read_face: FaceReading | None = None
+
+    @cached_property
+    def face(self) -> FaceReading | None:
+        return self.read_face
+
+
+def subjects(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Iterator[Subject]:
+    for at, baseline in enumerate(baselines or baselines_of(dataset.cases, method, dataset.options.baseline)):
+        parts = dataset.cases[at].material, baseline, method
+        yield _Reread(*parts, read_face=dataset.faces[at]) if dataset.faces else Subject(*parts)
+
+
+def with_faces_read(dataset: Dataset, method: Method) -> Dataset:
+    """Training changes neither the units nor the face norms, so one reading of each face serves every fold."""
+    return dataset if dataset.faces else replace(dataset, faces=tuple(one.face for one in subjects(dataset, method)))
+
+
 def judge(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Judgement:
     """Each case's verdict, as one judgement with a span for each case."""
-    baselines = baselines or baselines_of(dataset.cases, method, dataset.options.baseline)
-    subjects = (
-        Subject(case.material, baseline, method) for case, baseline in zip(dataset.cases, baselines, strict=True)
-    )
-    parts = stack((subject.verdict().parts for subject in subjects), len(dataset.cases))
+    parts = stack((subject.verdict().parts for subject in subjects(dataset, method, baselines)), len(dataset.cases))
     return Judgement(method.emotions, len(dataset.cases), parts, method.rules.fusion)
 
 

@@ -1,0 +1,37 @@
+"""semo-av compare-mixtures"""
+
+from typing import Annotated
+
+import typer
+
+from semo_av.cli import labelled
+from semo_av.cli import options as opt
+
+PAPER_EMOTIONS = "anger,boredom,happiness,neutral,sadness"
+
+
+def command(
+    manifest: labelled.Manifest,
+    output: opt.Output,
+    emotions: Annotated[str, typer.Option(help="By default, the five of EmoDB that the paper uses.")] = PAPER_EMOTIONS,
+    components: Annotated[int, typer.Option(min=1, max=64, help="In each emotion's mixture.")] = 1,
+    seed: labelled.Seed = 0,
+    root: opt.Root = None,
+    jobs: opt.Jobs = None,
+    cache: opt.Cache = True,
+) -> None:
+    """Run the skew paper's experiment: skew against Gaussian mixtures, with a confusion matrix for each voice group."""
+    from semo_av.batch.inputs import Selection
+    from semo_av.batch.options import Options
+    from semo_av.evaluation.dataset import read_listing
+    from semo_av.evaluation.mixture_experiment import GROUP, compare_mixtures
+    from semo_av.evaluation.plan import Plan
+    from semo_av.evaluation.report import reserved
+
+    listing = read_listing(manifest, Selection(root=root), [f"emotion={emotions}"])
+    plan = Plan(listing, model="none", train=True, seed=seed)
+    plan.check()
+    with reserved(output):
+        dataset = labelled.measure_listing(listing, Options("voice", "single", jobs=jobs, cache=cache))
+        labelled.publish(compare_mixtures(plan, dataset, components), output, [GROUP], seed)
+    raise typer.Exit(1 if dataset.failures else 0)
