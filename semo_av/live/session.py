@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from semo_av.analysis.method import load_method
+from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.result import Analysis
 from semo_av.baseline.calibration import Calibration
 from semo_av.batch.inputs import PathName, Selection, collect_trials
@@ -126,7 +126,7 @@ class LiveSession:
         if not len(mono):
             return
         self._sound_s, self.facts.heard = start_s + len(mono) / rate_hz, True
-        block = self._resample(mono, round(rate_hz))
+        block = self._resample(mono, int(rate_hz))
         self._sound.submit(partial(self._pipeline.hear, block, start_s if is_gap else None, self._sound_s))
         self._advance(self._sound_s)
 
@@ -143,13 +143,7 @@ class LiveSession:
         """Score the whole session as ``semo-av analyze`` would, write the final files, and return the results."""
         if self._analysis is None:
             self._stop()
-            options = Options(baseline="population")
-            trials = collect_trials([self.folder], Selection())
-            analysis = Analysis(tuple(analyze_trials(trials, self.method, options)))
-            settings = {"rules": self.method.rules.name, "model": str(self._model or "default")}
-            settings |= {name: getattr(options, name) for name in ("modality", "baseline", "fps")}
-            write_results(self.folder, [self.folder], analysis.recordings, Wanted(settings=settings))
-            self._analysis = analysis
+            self._analysis = score_session(self.folder, self.method, str(self._model or "default"))
         return self._analysis
 
     def __enter__(self) -> Self:
@@ -189,6 +183,16 @@ class LiveSession:
             self.latest[event["type"]] = event
             if self._on_event:
                 self._on_event(event)
+
+
+def score_session(folder: Path, method: Method, model: str = "default") -> Analysis:
+    """Write a session's final files from its measurements. As while it ran, only a given baseline is the person's."""
+    options = Options(baseline="population")
+    analysis = Analysis(tuple(analyze_trials(collect_trials([folder], Selection()), method, options)))
+    settings = {"rules": method.rules.name, "model": model}
+    settings |= {name: getattr(options, name) for name in ("modality", "baseline", "fps")}
+    write_results(folder, [folder], analysis.recordings, Wanted(settings=settings))
+    return analysis
 
 
 def new_session_folder(parent: Path, participant: str) -> Path:

@@ -1,0 +1,55 @@
+"""Labels given in the studio, kept as a manifest in its folder."""
+
+import csv
+import io
+import os
+import threading
+from pathlib import Path
+
+from semo_av.sheets import guarded, parse_seconds, read_sheet
+from semo_av.storage import write_text
+
+LABELS = "studio-labels.csv"
+_COLUMNS = ("path", "person", "emotion", "start", "end", "face_track", "audio_channel", "neutral")
+_WRITING = threading.Lock()
+
+Cells = dict[str, str]
+
+
+def path_cell(path: Path, manifest: Path) -> str:
+    """Relative where it can be, so that the folder can be moved or shared."""
+    return Path(os.path.relpath(path, manifest.parent) if path.anchor == manifest.anchor else path).as_posix()
+
+
+def read_labels(manifest: Path) -> list[Cells]:
+    if not manifest.exists():
+        return []
+    return [row.cells for row in read_sheet(manifest, dict.fromkeys(_COLUMNS, ()), "path")]
+
+
+def span_of(row: Cells) -> tuple[float, float] | None:
+    try:
+        return parse_seconds(row.get("start") or "0"), parse_seconds(row.get("end", ""))
+    except ValueError:
+        return None
+
+
+def set_label(manifest: Path, label: Cells) -> None:
+    """Add the row, or change the one for the same span of the same face. An empty emotion removes it.
+
+    Other rows, and columns that the user has added, stay as they are.
+    """
+
+    def is_same(row: Cells) -> bool:
+        return span_of(row) == span_of(label) and all(row.get(key, "") == label[key] for key in ("path", "face_track"))
+
+    with _WRITING:
+        rows = read_labels(manifest)
+        rows = [row | label if is_same(row) else row for row in rows] if any(map(is_same, rows)) else [*rows, label]
+        columns = list(dict.fromkeys([*(rows[0]), *_COLUMNS, *(name for row in rows for name in row)]))
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(map(guarded, columns))
+        kept = (row for row in rows if label["emotion"] or not is_same(row))
+        writer.writerows([guarded(row.get(name, "")) for name in columns] for row in kept)
+        write_text(manifest, text.getvalue())

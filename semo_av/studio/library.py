@@ -1,0 +1,91 @@
+"""What the studio's folder holds: results, recordings, manifests, rule sets and baselines."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from semo_av.manifest import SUFFIXES
+from semo_av.media.discovery import AUDIO_SUFFIXES, VIDEO_SUFFIXES, is_session
+from semo_av.outputs.folders import LEDGER
+from semo_av.outputs.record import RECORD
+from semo_av.rules.loading import SHIPPED
+from semo_av.studio.routing import action
+from semo_av.studio.workspace import Workspace
+
+MOST_ENTRIES = 50_000
+"""The search goes level by level, and stops after this many files and folders."""
+_HEAD_BYTES = 4000
+_NOT_DATA = ("node_modules", "site-packages", "__pycache__")
+_RULE_FILE = re.compile(
+    rb"^(\xef\xbb\xbf)?(rules|units|extends|fusion|settings|- id)\s*:", re.MULTILINE | re.IGNORECASE
+)
+_MANIFEST = re.compile(rb"^(?=.*(path|file))(?=.*emotion)(?!.*confidence)", re.MULTILINE | re.IGNORECASE)
+
+
+class Nothing(BaseModel):
+    pass
+
+
+def list_folder(workspace: Workspace, _: Nothing) -> dict[str, Any]:
+    """Each kind's names. Results come newest first."""
+    found: dict[str, set[Path]] = {
+        kind: set() for kind in ("results", "unfinished", "sessions", "recordings", "manifests", "rules", "baselines")
+    }
+    files = list(_files(workspace.root))
+    for path in files:
+        if kind := _kind(path):
+            found[kind].add(path.parent if kind in ("results", "sessions", "rules") else path)
+    found["unfinished"] = found["sessions"] - {results.parent for results in found["results"]}
+    listing = {kind: sorted(map(workspace.name, paths)) for kind, paths in found.items()}
+    listing["results"].sort(key=lambda name: -(workspace.root / name / RECORD).stat().st_mtime)
+    # "./default" is the user's own folder of that name.
+    listing["rules"] = [*SHIPPED, *(f"./{name}" if name in SHIPPED else name for name in listing["rules"])]
+    return listing
+
+
+def _files(root: Path) -> Iterator[Path]:
+    folders, count = deque([root]), 0
+    while folders and count < MOST_ENTRIES:
+        try:
+            entries = list(os.scandir(folders.popleft()))
+        except OSError:
+            continue
+        count += len(entries)
+        for entry in entries:
+            if entry.name.startswith(".") or entry.name in _NOT_DATA or not entry.name.isprintable():
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                folders.append(Path(entry))
+            elif entry.is_file(follow_symlinks=False):
+                yield Path(entry)
+
+
+def _kind(path: Path) -> str | None:
+    suffix = path.suffix.lower()
+    if path.name == RECORD:
+        return "results"
+    if suffix == ".semo" and is_session(path.parent):
+        return "sessions"
+    if suffix in VIDEO_SUFFIXES | AUDIO_SUFFIXES:
+        return None if (path.parent / LEDGER).exists() else "recordings"
+    if suffix == ".json" and b'"format": "semo-av baseline"' in _head(path):
+        return "baselines"
+    if suffix in (".yaml", ".yml") and _RULE_FILE.search(_head(path)):
+        return "rules"
+    return "manifests" if suffix in SUFFIXES and _MANIFEST.search(_head(path).replace(b"\0", b"")) else None
+
+
+def _head(path: Path) -> bytes:
+    try:
+        with path.open("rb") as stream:
+            return stream.read(_HEAD_BYTES)
+    except OSError:
+        return b""
+
+
+routes = [action("/library", Nothing, list_folder)]

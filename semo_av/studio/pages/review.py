@@ -1,0 +1,135 @@
+"""The Review page: analysing a recording, showing results, and correcting labels."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from semo_av.analysis.method import load_method
+from semo_av.batch.gathering import Progress
+from semo_av.batch.inputs import Selection, collect_trials
+from semo_av.batch.options import Options
+from semo_av.batch.run import analyze_trials
+from semo_av.emotions import canonical_emotion
+from semo_av.errors import InputError
+from semo_av.live.session import LONGEST_NAME, score_session
+from semo_av.media.discovery import check_readable, is_session
+from semo_av.outputs.folders import recording_folders
+from semo_av.outputs.results import Wanted, write_results
+from semo_av.studio.labels import LABELS, path_cell, read_labels, set_label, span_of
+from semo_av.studio.results import Results
+from semo_av.studio.routing import EXPECTED, action, job
+from semo_av.studio.workspace import Workspace
+
+
+class Recording(BaseModel):
+    path: str
+
+
+class Several(BaseModel):
+    results: list[str] = Field(max_length=100)
+
+
+class Track(BaseModel):
+    results: str
+    track: int = Field(0, ge=0)
+    """Its position in the record."""
+
+
+class Label(Track):
+    start_s: float = Field(ge=0, lt=1e6)
+    end_s: float = Field(gt=0, lt=1e6)
+    emotion: str = Field(max_length=LONGEST_NAME)
+    person: str = Field("", max_length=LONGEST_NAME)
+
+
+def analyze(workspace: Workspace, form: Recording, progress: Progress) -> dict[str, str]:
+    """A recording's results go under ``results``. An unfinished session is finished in its own folder."""
+    path = workspace.path(form.path)
+    if is_session(path):
+        output, recordings = path, score_session(path, load_method()).recordings
+    else:
+        check_readable(path)
+        output, options = recording_folders(workspace.path("results"), [path])[path], Options()
+        recordings = tuple(analyze_trials(collect_trials([path], Selection()), load_method(), options, progress))
+        if recordings[0].tracks:
+            settings = {"rules": "default", "model": "default"}
+            settings |= {name: getattr(options, name) for name in ("modality", "baseline", "fps")}
+            write_results(output, [path], recordings, Wanted(settings=settings))
+    if not recordings[0].tracks:
+        raise InputError(recordings[0].failures[0].message)
+    return {"results": workspace.name(recording_folders(output, [path])[path])}
+
+
+def overviews(workspace: Workspace, form: Several) -> dict[str, Any]:
+    """A folder that cannot be read is left out here, and explained when it is opened."""
+    found = {}
+    for name in form.results:
+        with suppress(*EXPECTED), _reading(name):
+            found[name] = Results(workspace, name).overview()
+    return found
+
+
+def show(workspace: Workspace, form: Track) -> dict[str, Any]:
+    with _reading(form.results):
+        results = Results(workspace, form.results)
+        return results.view(form.track) | _labels(workspace, results, form.track)
+
+
+def label(workspace: Workspace, form: Label) -> dict[str, Any]:
+    if form.end_s - form.start_s < 0.001:
+        raise InputError("a label must end after it starts")
+    with _reading(form.results):
+        results = Results(workspace, form.results)
+        cells = _whose(workspace, results, form.track)
+    given = {"person": form.person.strip(), "emotion": canonical_emotion(form.emotion)}
+    span = {"start": f"{form.start_s:.3f}", "end": f"{form.end_s:.3f}"}
+    set_label(workspace.path(LABELS), {"path": cells["path"]} | given | span | cells)
+    return _labels(workspace, results, form.track)
+
+
+def _whose(workspace: Workspace, results: Results, index: int) -> dict[str, str]:
+    """The manifest's cells that name a track, and measure it as it was measured here."""
+    manifest, tracks = workspace.path(LABELS), results.record["tracks"]
+    track, trial = tracks[index], tracks[index]["trial"]
+    neutral = trial["neutral"] or ""
+    if isinstance(neutral, list):
+        neutral = "{:g}-{:g}".format(*neutral)
+    elif Path(neutral).is_absolute():
+        neutral = path_cell(Path(neutral), manifest)
+    is_one_of_several = trial["face_track"] or len({one["track"] for one in tracks}) > 1
+    return {
+        "path": path_cell(results.recording, manifest),
+        "face_track": str(track["track"] or "") if is_one_of_several else "",
+        "audio_channel": str(trial["audio_channel"] or ""),
+        "neutral": neutral,
+    }
+
+
+def _labels(workspace: Workspace, results: Results, index: int) -> dict[str, Any]:
+    cells = _whose(workspace, results, index)
+    labels = [
+        {"start_s": span[0], "end_s": span[1], "emotion": row.get("emotion"), "person": row.get("person")}
+        for row in read_labels(workspace.path(LABELS))
+        if all(row.get(key, "") == cells[key] for key in ("path", "face_track")) and (span := span_of(row))
+    ]
+    return {"labels": labels, "manifest": LABELS}
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    """Results are ordinary files, which anyone may have edited."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{name}: these results cannot be read ({error}); analyse the recording again") from error
+
+
+routes = [
+    job("/analyze", Recording, analyze),
+    action("/overviews", Several, overviews),
+    action("/show", Track, show),
+    action("/label", Label, label),
+]

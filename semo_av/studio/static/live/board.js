@@ -1,0 +1,89 @@
+// What the researcher watches: scores, reasons, units, and the last half minute.
+import { card, chip, fill, h, percent } from "../shared/dom.js";
+import { markerLane, pitchLane, rowAt, scoreLane } from "../shared/lanes.js";
+import { legend, meter, reasonBars } from "../shared/reasons.js";
+import { Timeline } from "../shared/timeline.js";
+
+const HISTORY_S = 30;
+const MOST_UNITS = 6;
+const COLUMNS = ["Face", "Voice", "Fused"];
+
+export function createBoard(colours) {
+  const emotions = Object.keys(colours);
+  const [verdict, scores, reasons, units] = [h(".verdict"), h(".scores"), h(".six"), h(".six.units")];
+  const timeline = new Timeline();
+  const frames = { time_s: [], p: Object.fromEntries(emotions.map((emotion) => [emotion, []])) };
+  const pitch = { time_s: [], hz: [] };
+  const markers = [];
+  let [face, voice, newest] = [null, null, null];
+
+  function remember(time_s, fused) {
+    frames.time_s.push(time_s);
+    for (const emotion of emotions) frames.p[emotion].push(fused?.p[emotion] ?? null);
+  }
+
+  function take(event) {
+    if (event.type === "marker") markers.push(event);
+    if (event.type === "face" && !event.calibrating) {
+      face = newest = event;
+      remember(event.time_s, event.fused);
+    }
+    if (event.type !== "voice") return;
+    for (const [time_s, hz] of [...event.contour, [event.end_s, null]]) {
+      pitch.time_s.push(time_s);
+      pitch.hz.push(hz);
+    }
+    if (event.calibrating) return;
+    voice = event;
+    if ((frames.time_s.at(-1) ?? 0) <= event.start_s) {
+      // No frames are coming, so the utterances are the timeline.
+      [face, newest] = [null, event];
+      for (let time_s = event.start_s; time_s < event.end_s; time_s += 0.1) remember(time_s, event.fused);
+      remember(event.end_s, null);
+    }
+  }
+
+  function forget(before_s) {
+    for (const [times, ...columns] of [[frames.time_s, ...Object.values(frames.p)], [pitch.time_s, pitch.hz]]) {
+      const old = rowAt(times, before_s);
+      for (const column of [times, ...columns]) column.splice(0, old);
+    }
+    while (markers[0]?.time_s < before_s) markers.shift();
+  }
+
+  function drawScores() {
+    const results = [face?.face, voice?.voice, newest?.fused];
+    const cell = (result, emotion) => {
+      const bar = meter("", result?.p[emotion] ?? 0, result ? percent(result.p[emotion]) : "–", colours[emotion]);
+      bar.classList.toggle("best", result?.emotion === emotion);
+      return bar;
+    };
+    const heard = voice && (voice.off_camera ? "off camera" : voice.pitch_hz && `${voice.pitch_hz.toFixed()} Hz`);
+    fill(
+      scores,
+      h("span"),
+      COLUMNS.map((name) => h("h3", name, name === "Voice" && heard && h("small", heard))),
+      emotions.map((emotion) => [h("span", emotion), results.map((result) => cell(result, emotion))]),
+    );
+  }
+
+  function draw(now_s) {
+    const fused = newest?.fused;
+    fill(verdict, fused ? [chip(fused.emotion, colours), h("b", percent(fused.confidence))] : h("b", newest ? "No evidence" : "Waiting"));
+    drawScores();
+    fill(reasons, reasonBars(newest?.reasons ?? [], colours[fused?.emotion]));
+    const active = Object.entries(face?.units ?? {}).sort((a, b) => b[1] - a[1]).slice(0, MOST_UNITS);
+    fill(units, active.map(([name, strength]) => meter(name, strength, strength.toFixed(1))));
+    const start_s = Math.max(now_s - HISTORY_S, 0);
+    forget(start_s);
+    const lanes = [scoreLane("Fused", frames, colours), pitchLane(pitch.time_s, pitch.hz), markerLane(markers)];
+    timeline.show(lanes, start_s, start_s + HISTORY_S);
+  }
+
+  return {
+    side: h(".stack", h("section.card", verdict, scores), h(".columns", card("Why", reasons), card("Active units", units))),
+    below: h("section.card", h(".row", h("h2", "The last half minute"), h(".push", legend(colours))), timeline.element),
+    take,
+    draw,
+  };
+}

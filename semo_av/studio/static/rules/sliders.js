@@ -1,0 +1,52 @@
+// A slider for each weight that is written in the set's files.
+import { fill, h } from "../shared/dom.js";
+
+const STEP = 0.05;
+
+export function createSliders(onSlide) {
+  const list = h(".weights");
+  const filter = h("input", { type: "search", placeholder: "Find a rule or a cue", ariaLabel: "Find a rule or a cue", oninput: sift });
+
+  function slider(file, weight, reach) {
+    const [first, number] = [weight.value, h("span.number", weight.value.toFixed(2))];
+    const range = { min: weight.group === "fusion" ? 0 : -reach, max: reach, step: STEP };
+    const input = h("input", { type: "range", ...range, value: first, ariaLabel: `${weight.group}: ${weight.label}` });
+    const row = h("label.weight", h("span.label", { title: weight.label }, weight.label), input, number);
+    const set = (value) => {
+      number.textContent = value.toFixed(2);
+      row.classList.toggle("moved", value !== first);
+      onSlide(file, weight, value);
+    };
+    input.oninput = () => set(input.valueAsNumber);
+    row.ondblclick = () => set((input.value = first));
+    return row;
+  }
+
+  function group(file, weights) {
+    const name = weights[0].group;
+    const reach = Math.max(name === "fusion" ? 2 : 4, ...weights.map((weight) => Math.ceil(1.5 * Math.abs(weight.value))));
+    return h("section", h(".row", h("b", name), h("small.push", file)), weights.map((weight) => slider(file, weight, reach)));
+  }
+
+  /** `weights` is the draft's: null while its text has mistakes. */
+  function show(weights) {
+    const groups = Object.entries(weights ?? {}).flatMap(([file, found]) =>
+      [...Map.groupBy(found, (weight) => weight.group).values()].map((some) => [file, some]),
+    );
+    groups.sort(([, a], [, b]) => (b[0].group === "fusion") - (a[0].group === "fusion"));
+    const none = weights ? "This set writes out no weights of its own." : "The sliders come back when the text has no mistakes.";
+    fill(list, groups.length ? groups.map(([file, some]) => group(file, some)) : h("p.faint", none));
+    sift();
+  }
+
+  function sift() {
+    const matches = (text) => text.toLowerCase().includes(filter.value.toLowerCase());
+    for (const section of list.querySelectorAll("section")) {
+      const rows = [...section.querySelectorAll(".weight")];
+      for (const row of rows) row.hidden = !matches(row.querySelector("input").ariaLabel);
+      section.hidden = rows.every((row) => row.hidden);
+    }
+  }
+
+  return { element: h(".sliders", filter, list), show };
+}
