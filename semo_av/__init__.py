@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from semo_av.analysis.result import Analysis
     from semo_av.batch.api import analyze, analyze_samples
     from semo_av.live.session import LiveSession
+    from semo_av.outputs.results import save
 
 __version__ = "0.1.0"
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "UsageError",
     "analyze",
     "analyze_samples",
+    "save",
 ]
 
 # Each name loads its module when first used, so that importing the package, and the command's help, stay instant.
@@ -28,6 +30,7 @@ _HOMES = {
     "Analysis": "analysis.result",
     "analyze": "batch.api",
     "analyze_samples": "batch.api",
+    "save": "outputs.results",
 }
 
 

@@ -48,3 +48,5 @@ settings:
   # A change of expression makes a new segment if it lasts this long, and leads by this much probability.
   shortest_segment_s: 0.8
   change_margin: 0.15
+  # A recording longer than this may show several emotions, and its verdict leans to the one that prevails.
+  longest_act_s: 8

@@ -9,7 +9,7 @@ from semo_av.analysis.subject import Subject
 from semo_av.analysis.timeline import smoothed_probabilities, winners
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.fusion import Judgement, Modality, overlaps
+from semo_av.fusion import Judgement, Modality
 from semo_av.rules.ruleset import LOUDNESS, RuleSet
 from semo_av.voice.catalog import CUE_NAMES
 
@@ -20,6 +20,7 @@ UNRELATED_CUES = ("syllables", "voiced_s", "face_width")
 RELATIVE_CUES = (*(name for name in CUE_NAMES if name not in UNRELATED_CUES), LOUDNESS.name)
 RELATIVE_MEASURES = tuple(name for name in MEASURE_NAMES if name not in UNRELATED_CUES)
 _CONTOUR_REACH_S = 0.03
+_CELLS_AT_ONCE = 400_000
 _CONDITIONS: tuple[Modality, ...] = ("both", "voice", "face")
 
 
@@ -138,17 +139,25 @@ def _affect(rules: RuleSet, emotions: tuple[str, ...], probabilities: FloatArray
 
 
 def _means(firsts: FloatArray, lasts: FloatArray, values: Mapping[str, FloatArray], *spans: FloatArray) -> Columns:
-    table = np.array(list(values.values()), np.float32).T
-    seconds = _integrals(firsts, lasts, np.isfinite(table), *spans)
-    means = _integrals(firsts, lasts, np.nan_to_num(table, copy=False), *spans) / np.where(
-        seconds > 1e-4, seconds, np.nan
-    )
-    return dict(zip(values, means.T, strict=True))
+    """Each column's mean over the time in which it is present."""
+    means: Columns = {}
+    names, step = list(values), max(1, _CELLS_AT_ONCE // max(1, len(firsts)))
+    for some in (names[first : first + step] for first in range(0, len(names), step)):
+        table = np.array([values[name] for name in some], float).T
+        seconds = _integrals(firsts, lasts, np.isfinite(table), *spans)
+        totals = _integrals(firsts, lasts, np.nan_to_num(table, copy=False), *spans)
+        means |= zip(some, (totals / np.where(seconds > 1e-4, seconds, np.nan)).T, strict=True)
+    return means
 
 
 def _integrals(firsts: FloatArray, lasts: FloatArray, table: Any, start_s: FloatArray, end_s: FloatArray) -> FloatArray:
     """For each span, the sum of the rows' values times the seconds that they share with it."""
-    totals = np.zeros((len(start_s), table.shape[1]))
-    for span, rows, shared_s in overlaps(firsts, lasts, start_s, end_s):
-        totals[span] = shared_s @ table[rows]
-    return totals
+    if not len(firsts):
+        return np.zeros((len(start_s), table.shape[1]))
+    running = np.cumsum((lasts - firsts)[:, None] * table, axis=0)
+
+    def up_to(time_s: FloatArray) -> FloatArray:
+        rows = np.searchsorted(lasts, time_s).clip(max=len(lasts) - 1)
+        return running[rows] - (lasts[rows] - time_s.clip(firsts[rows], lasts[rows]))[:, None] * table[rows]
+
+    return (up_to(end_s) - up_to(start_s)).round(7)

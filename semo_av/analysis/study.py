@@ -10,9 +10,10 @@ def mixed_baselines(summaries: Sequence[Table]) -> list[str]:
     notes = []
     for modality in ("voice", "face"):
         people: dict[str, dict[str, None]] = {}
-        for row in summaries:
-            if row["person"][0] and (kind := row[f"{modality}_baseline"][0]):
-                people.setdefault(kind, {})[row["person"][0]] = None
+        for table in summaries:
+            for person, kind in zip(table["person"], table[f"{modality}_baseline"], strict=True):
+                if person and kind:
+                    people.setdefault(kind, {})[person] = None
         if len(people) > 1:
             kinds = "; ".join(f"{kind} for {_some(list(names))}" for kind, names in sorted(people.items()))
             notes.append(f"The {modality} baselines are of different kinds ({kinds}), so compare people with care.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.method import Method
+from semo_av.analysis.prevailing import favouring_prevailing
 from semo_av.analysis.voice_evidence import VoiceReading
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.baseline.material import Material
@@ -47,7 +48,15 @@ class Subject:
 
     def verdict(self) -> Judgement:
         """The whole material as one span, with strong expressions counting most."""
-        return self.judge(np.array([self.material.start_s]), np.array([self.material.end_s]), at_peak=True)
+        material, rules, sources = self.material, self.method.rules, list(self.evidence)
+        if material.timed and material.end_s - material.start_s > rules.settings["longest_act_s"]:
+            sources = [source for source in self.evidence if source.modality == "both"]
+            for modality in ("voice", "face"):
+                if side := [source for source in self.evidence if source.modality == modality]:
+                    sources += favouring_prevailing(side, self.method.emotions, rules.fusion)
+        whole = np.array([material.start_s]), np.array([material.end_s])
+        parts = tuple(source.over(*whole, at_peak=True) for source in sources)
+        return Judgement(self.method.emotions, 1, parts, rules.fusion)
 
     @cached_property
     def moments(self) -> Judgement:

@@ -27,13 +27,15 @@ def trial_columns(table: Table, trial: Trial) -> Table:
 
 
 def joined(parts: Sequence[Table]) -> Table:
-    """The parts one under another, in the order of their trials. A column that a part lacks is missing there."""
-    parts = sorted(parts, key=lambda part: part["row"][:1].tolist())
+    """The parts' rows in the order of their trials. A column that a part lacks is missing there."""
     kinds = {name: values.dtype for part in parts for name, values in part.items()}
+    trials = np.concatenate([part["row"] for part in parts] or [[]])
+    order = np.argsort(trials, kind="stable") if (np.diff(trials) < 0).any() else slice(None)
     table = {}
     for name, kind in kinds.items():
         missing = None if kind.kind == "O" else np.nan
-        column = np.concatenate([part[name] if name in part else np.full(len(part["row"]), missing) for part in parts])
+        pieces = [part[name] if name in part else np.full(len(part["row"]), missing) for part in parts]
+        column = (np.concatenate(pieces) if pieces[1:] else pieces[0])[order]
         table[name] = column.round(_DECIMALS) + 0.0 if column.dtype == np.float64 else column
     return table
 

@@ -99,7 +99,7 @@ class Scorecard:
     def scores(self, activations: FloatArray) -> FloatArray:
         """From shape (rows, columns) to (rows, emotions)."""
         weights = self.weights(activations.shape[1])
-        return activations @ weights[:-1] + weights[-1]
+        return activations @ weights[:-1].astype(activations.dtype, copy=False) + weights[-1]
 
     def weights(self, columns: int) -> FloatArray:
         """Shape (columns + 1, emotions): the terms' effects added up by column. The last row holds the bases."""

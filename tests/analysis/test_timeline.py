@@ -22,6 +22,7 @@ from semo_av.voice.measures import VoiceMeasures
 
 RULES = """
 remove: "*"
+settings: {peak_floor: 0.5, peak_power: 3}
 units: [{id: smile, when: {raw_mouth_width: {from: 0, to: 1}}}]
 reliability: {face: {raw_face_width: {from: 0, to: 100}}}
 fusion: {voice_rules: 2, face_rules: 1, hybrid_rules: 0.5}
@@ -84,6 +85,13 @@ def test_twitches_and_short_pauses_make_no_segments(method):
     twitches = during(*((start, start + 0.35) for start in range(1, 19, 2)))
     assert timeline(analyse(method, twitches)) == [(0, 20, "neutral")]
     assert [row[:2] for row in timeline(analyse(method, during(), [(0.3, 9), (9.4, 19.6)]))] == [(0, 9.4), (9.4, 20)]
+
+
+def test_a_long_verdict_is_not_the_emotion_that_comes_second_everywhere(tmp_path):
+    (tmp_path / "rules.yaml").write_text(RULES + "  - {id: second, emotion: sadness, base: 4, when: {smile: 0}}")
+    analysis = analyse(load_method(tmp_path, "none"), during((0, 0.9)))
+    assert list(analysis.segments.emotion) == ["happiness", "neutral"]
+    assert analysis.summary.emotion[0] == "happiness"
 
 
 def test_fusion_is_the_weighted_sum(method):
