@@ -30,6 +30,7 @@ def read_samples(
     end_s: float = math.inf,
     channel: int | None = None,
     damage: Damage | None = None,
+    rate_hz: int = SAMPLE_RATE_HZ,
 ) -> Iterator[FloatArray]:
     """Contiguous float32 blocks from `start_s` until `end_s` or the sound's end. A late start or a gap is silence.
 
@@ -41,9 +42,9 @@ def read_samples(
     weights = (
         np.array(info.mix, np.float32) if channel is None else np.eye(info.channels, dtype=np.float32)[channel - 1]
     )
-    position = round(start_s * SAMPLE_RATE_HZ)
-    end = round(min(end_s, info.duration_s + 1) * SAMPLE_RATE_HZ)
-    for first, block in _channel_blocks(info, start_s, damage):
+    position = round(start_s * rate_hz)
+    end = round(min(end_s, info.duration_s + 1) * rate_hz)
+    for first, block in _channel_blocks(info, start_s, damage, rate_hz):
         while position < min(first, end):
             silence = np.zeros(min(first, end, position + _BLOCK) - position, np.float32)
             position += len(silence)
@@ -75,7 +76,7 @@ def to_mono_16k(samples: ArrayLike, rate_hz: float) -> FloatArray:
         return mono
     frame = av.AudioFrame.from_ndarray(mono[None], format="flt", layout="mono")
     frame.rate = round(rate_hz)
-    return np.concatenate([np.zeros(0, np.float32), *(block[:, 0] for block in _resample([frame]))])
+    return np.concatenate([np.zeros(0, np.float32), *(block[:, 0] for block in _resample([frame], SAMPLE_RATE_HZ))])
 
 
 def choose_mix(info: MediaInfo) -> tuple[float, ...]:
@@ -118,12 +119,14 @@ def _full_scale(array: Any) -> FloatArray:
     return (array / 2.0 ** (bits - 1)).astype(np.float32)
 
 
-def _channel_blocks(info: MediaInfo, start_s: float, damage: Damage | None = None) -> Iterator[tuple[int, FloatArray]]:
-    """Blocks of shape (samples, channels) at 16 kHz, each with the index of its first sample."""
+def _channel_blocks(
+    info: MediaInfo, start_s: float, damage: Damage | None = None, rate_hz: int = SAMPLE_RATE_HZ
+) -> Iterator[tuple[int, FloatArray]]:
+    """Blocks of shape (samples, channels), each with the index of its first sample."""
     frames = decode_from(info, "audio", start_s - _SETTLING_S, damage)
     for run_start_s, run in itertools.groupby(_mark_runs(frames), key=lambda pair: pair[0]):
-        first = round(run_start_s[0] * SAMPLE_RATE_HZ)
-        for block in _resample(frame for _, frame in run):
+        first = round(run_start_s[0] * rate_hz)
+        for block in _resample((frame for _, frame in run), rate_hz):
             yield first, block
             first += len(block)
 
@@ -140,8 +143,8 @@ def _mark_runs(frames: Iterable[tuple[float, av.AudioFrame]]) -> Iterator[tuple[
         yield run, frame
 
 
-def _resample(frames: Iterable[av.AudioFrame]) -> Iterator[FloatArray]:
-    resampler = av.AudioResampler(format="flt", rate=SAMPLE_RATE_HZ, frame_size=_BLOCK)
+def _resample(frames: Iterable[av.AudioFrame], rate_hz: int) -> Iterator[FloatArray]:
+    resampler = av.AudioResampler(format="flt", rate=rate_hz, frame_size=_BLOCK)
     for frame in itertools.chain(_gathered(frames), [None]):
         for block in resampler.resample(frame):
             yield np.nan_to_num(block.to_ndarray().reshape(block.samples, -1), posinf=0, neginf=0)

@@ -47,6 +47,12 @@ def test_a_range_holds_the_same_samples_as_a_whole_read(name, audio, tmp_path):
         assert error(whole[round(start_s * RATE) :], part) < 0.02
 
 
+def test_another_rate_keeps_the_clock(tmp_path):
+    samples = read(write_media(tmp_path / "a.flac", samples=warble(2)), 0.5, 1.5, rate_hz=3 * RATE)
+    assert len(samples) == 3 * RATE
+    assert error(warble(2)[RATE // 2 :], samples[::3]) < 0.001
+
+
 def test_a_gap_becomes_silence_and_later_sound_keeps_its_time(tmp_path):
     path = write_media(tmp_path / "a.mka", samples=warble(4), audio={"codec": "pcm_s16le", "gap_s": (1, 2.5)})
     samples = read(path)

@@ -9,19 +9,24 @@ from semo_av.emotions import EMOTIONS
 from tests.support.media import RATE, demo_scene, odd_sounds, odd_videos, truncate, write_media
 
 SCORES = [f"p_{emotion}" for emotion in EMOTIONS]
+COMPRESSED = ("cover art", "AAC", "Opus")
+DEGRADED = ("8000 Hz", "11025 Hz", "pcm_u8")
+"""These lack part of what the voice model hears, so they keep their times and cues, but not their scores."""
 
 
 def analyze(path):
     return semo_av.analyze(path, fps=5, jobs=2)
 
 
-def assert_alike(odd, clean):
-    [ours], [theirs] = odd.summary.to_dict("records"), clean.summary.to_dict("records")
-    assert (ours["status"], ours["emotion"]) == ("ok", theirs["emotion"])
-    for column in [*SCORES, "coverage"]:
-        assert ours[column] == pytest.approx(theirs[column], abs=0.1)
+def assert_same_times(odd, clean):
+    assert odd.summary.status.item() == "ok"
+    assert odd.summary.coverage.item() == pytest.approx(clean.summary.coverage.item(), abs=0.03)
     speech_s = [analysis.segments.dropna(subset="voice_emotion")[["start_s", "end_s"]] for analysis in (odd, clean)]
     np.testing.assert_allclose(*speech_s, atol=0.03)
+
+
+def assert_same_scores(odd, clean, tolerance):
+    np.testing.assert_allclose(odd.summary[SCORES], clean.summary[SCORES], atol=tolerance)
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +42,10 @@ def clean_sound(tmp_path_factory):
 @pytest.mark.parametrize("name", odd_videos())
 def test_videos(name, clean_video, tmp_path):
     odd = analyze(odd_videos()[name](tmp_path, *demo_scene()))
-    assert_alike(odd, clean_video)
+    assert_same_times(odd, clean_video)
+    assert odd.summary.emotion.item() == clean_video.summary.emotion.item()
     assert odd.summary.face_emotion.item() == "happiness"
+    assert_same_scores(odd, clean_video, 0.2)  # Each is compressed afresh, which moves the landmarks a little.
     np.testing.assert_allclose(odd.frames.time_s, clean_video.frames.time_s, atol=0.002)
     for column in ("mouth_width", "head_roll", "inner_brow_height"):
         assert np.abs(odd.frames[column] - clean_video.frames[column]).mean() < 2.5
@@ -47,13 +54,17 @@ def test_videos(name, clean_video, tmp_path):
 @pytest.mark.parametrize("name", odd_sounds())
 def test_sounds(name, clean_sound, tmp_path):
     odd = analyze(odd_sounds()[name](tmp_path, demo_scene()[1]))
-    assert_alike(odd, clean_sound)
+    assert_same_times(odd, clean_sound)
+    if name not in DEGRADED:  # The synthetic voice has no clear emotion, so scores say more than a tie's winner.
+        assert_same_scores(odd, clean_sound, 0.15 if name in COMPRESSED else 0.03)
     for column in ("pitch_level", "intensity"):
         assert odd.summary[column].item() == pytest.approx(clean_sound.summary[column].item(), abs=0.5)
 
 
 def test_an_integer_array(clean_sound):
-    assert_alike(semo_av.analyze_samples((demo_scene()[1] * 32767).astype(np.int16), RATE), clean_sound)
+    analysis = semo_av.analyze_samples((demo_scene()[1] * 32767).astype(np.int16), RATE)
+    assert_same_times(analysis, clean_sound)
+    assert_same_scores(analysis, clean_sound, 0.03)
 
 
 def test_pictures(tmp_path):
