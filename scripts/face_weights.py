@@ -16,8 +16,8 @@ from semo_av.rules.schema import RuleKeys
 
 FITTED = "fitted weights"
 _CLIPS = 3000
-_INVERSE_PENALTY = 0.15
-_SMALLEST_WEIGHT = 0.9
+_INVERSE_PENALTY = 0.25
+_SMALLEST_WEIGHT = 1.0
 _SMILES = 0.3
 # Units that only repeat others, and those of the head and gaze, which the simulation moves at random.
 _LEFT_OUT = {"su0", "su1", "su2", "su13", "su16", "su17", "su27", "moved", "blink", "averted", "steady"}

@@ -66,14 +66,6 @@ units:
     when:
       lower_lid_height: {from: 0, to: -3.5}
 
-  - id: long-face
-    name: face lengthened
-    region: cheeks
-    facs: AU1 with AU26
-    held_s: 0.2
-    when:
-      face_height: {from: 0, to: 16}
-
   - id: scrunch
     name: face scrunched
     region: cheeks
@@ -127,18 +119,6 @@ units:
     when:
       upper_lip_thickness: {from: 0, to: 4}
       lower_lip_thickness: {from: 0, to: 4}
-
-  - id: smile
-    name: at least a slight smile
-    region: mouth
-    facs: AU12
-    held_s: 0.2
-    held_speaking_s: 0.5
-    when:
-      all:
-        lip_curve: {from: 0.5, to: 3.5}
-        lip_corner_height: {from: 0.5, to: 4}
-        mouth_width: {from: 1, to: 6}
 
   # Speech makes these three all the time, so they count only in a mouth that is still.
 
