@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError
 from semo_av.sheets import Row, parse_seconds, read_sheet
+from semo_av.transcripts import names_subtitles
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 _COLUMNS = {
@@ -45,7 +46,8 @@ class Trial:
     start_s: float = 0.0
     end_s: float = math.inf
     neutral: Neutral | None = None
-    transcript: str = ""
+    transcript: str | Path = ""
+    """The words themselves, or a file of subtitles."""
     track: int | None = None
     channel: int | None = None
     segments: Path | None = None
@@ -109,7 +111,7 @@ def _trial(row: Row, folder: Path) -> Trial:
         start_s=start_s,
         end_s=math.inf if end_s is None else end_s,
         neutral=neutral,
-        transcript=cell["transcript"],
+        transcript=_file(cell["transcript"], folder) if names_subtitles(cell["transcript"]) else cell["transcript"],
         track=_count(row, "face_track"),
         channel=_count(row, "audio_channel"),
         segments=_file(cell["segments_file"], folder) if cell["segments_file"] else None,

@@ -36,6 +36,11 @@ fusion:
   hybrid_rules: 0.5
   voice_model: 0.5
   face_model: 0.5
+  # The neural extra's sources, which count only when they are asked for.
+  whisper_model: 0.8
+  text_encoder: 0.5
+  audio_encoder: 0.5
+  dual_encoder: 0.5
 
 # A condition that fails takes away the share of a source's say that its weight gives.
 reliability:

@@ -6,6 +6,7 @@ from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.material import Material
 from semo_av.manifest import Trial
 from semo_av.media.info import MediaInfo
+from semo_av.transcripts import Transcript
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Case:
     off_camera_s: float = 0.0
     missing_s: float = 0.0
     notes: tuple[str, ...] = ()
+    overheard: Transcript | None = None
+    """The trial's words that no face speaks. Only its first case has them."""
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Everything that turns measurements into scores: rules, norms and trained models."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Protocol
 
 from semo_av.analysis.face_model import FaceModelSource
+from semo_av.analysis.neural_choice import NEURAL_MODELS, NeuralChoice, load_neural
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.arrays import FloatArray
 from semo_av.baseline.material import Material
@@ -14,6 +15,7 @@ from semo_av.baseline.norms import Norms
 from semo_av.baseline.person import Baseline
 from semo_av.errors import UsageError, unknown
 from semo_av.fusion import Modality
+from semo_av.measuring.listening import Listening
 from semo_av.rules.loading import load_rules
 from semo_av.rules.ruleset import RULE_SOURCES, RuleSet
 from semo_av.rules.scoring import Scorecard, scorecard
@@ -44,6 +46,10 @@ class Method:
     face_norms: Norms
     voice_norms: Norms
     models: tuple[TrainedSource, ...] = ()
+    listening: Listening = field(default_factory=Listening)
+    """What the neural models need measured."""
+    to_train: tuple[str, ...] = ()
+    """The neural sources that training is to fit."""
 
     @cached_property
     def emotions(self) -> tuple[str, ...]:
@@ -59,10 +65,14 @@ class Method:
         return {"rules": fingerprint(self.rules)} | {model.name: model.fingerprint for model in self.models}
 
 
-def load_method(rules: str | PathLike[str] | None = None, model: str | PathLike[str] | None = None) -> Method:
-    """``model`` is ``default``, ``none``, or a folder from ``semo-av train``, which may bring norms and rules.
+def load_method(
+    rules: str | PathLike[str] | None = None,
+    model: str | PathLike[str] | None = None,
+    neural: NeuralChoice | None = None,
+) -> Method:
+    """``model`` is ``default``, ``none``, a neural model's name, or a folder from ``semo-av train``.
 
-    Without a choice of rules, they are the folder's, or else ``default``.
+    A folder may bring norms and rules. Without a choice of rules, they are the folder's, or else ``default``.
     """
     folder = _model_folder(model)
     own_rules = folder / "rules" if folder and (folder / "rules").is_dir() else "default"
@@ -71,11 +81,13 @@ def load_method(rules: str | PathLike[str] | None = None, model: str | PathLike[
         for name in ("face_norms.json", "voice_norms.json")
     ]
     models = (*VoiceModelSource.find(folder), *FaceModelSource.find(folder)) if folder else ()
-    return Method(load_rules(rules or own_rules), norms[0], norms[1], models)
+    extra = load_neural(str(model or "default"), folder, neural or NeuralChoice())
+    sources = (*models, *extra.sources)
+    return Method(load_rules(rules or own_rules), norms[0], norms[1], sources, extra.listening, extra.to_train)
 
 
 def _model_folder(model: str | PathLike[str] | None) -> Path | None:
-    named = {"default": SHIPPED_MODEL, "none": None}
+    named = {"none": None} | dict.fromkeys(("default", *NEURAL_MODELS), SHIPPED_MODEL)
     if model is None or model in named:
         return named[str(model or "default")]
     folder = Path(model)

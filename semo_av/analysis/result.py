@@ -23,11 +23,14 @@ from semo_av.baseline.person import Baseline
 from semo_av.errors import UsageError
 from semo_av.fusion import Judgement
 from semo_av.media.info import MediaInfo
+from semo_av.transcripts import Transcript
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SHORTEST_BIN_S = 0.1
+_MOST_SUMMARY_CHARACTERS = 2000
+"""An interview's words would not fit in a spreadsheet's cell."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class TrackResult:
                 "why": np.array([headline(reasons) or None for reasons in self.reasons], object),
                 "annotation": np.array([text or None for text in texts], object),
             }
+            | self._said(start_s, end_s)
             | measure_columns(self.subject, start_s, end_s)
         )
 
@@ -83,6 +87,31 @@ class TrackResult:
         columns = frame_columns(self.subject)
         segment = row_at(*self.spans, columns["time_s"]) + 1.0
         return self._table({"time_s": columns["time_s"], "segment": np.where(segment, segment, np.nan)} | columns)
+
+    @cached_property
+    def transcript(self) -> Table:
+        """A row for each sentence or subtitle. One that no face speaks has neither a person nor a track."""
+        own, overheard = (said or Transcript.of([]) for said in (self.subject.material.transcript, self.case.overheard))
+        lines = Transcript.concatenate([own.lines(), overheard.lines()])
+        order = np.argsort(lines.start_s, kind="stable")
+        texts = {
+            name: np.array([text.strip() or None for text in values.tolist()], object)
+            for name, values in (("transcript", lines.text), ("language", lines.language))
+        }
+        table = self._table({"start_s": lines.start_s, "end_s": lines.end_s} | texts)
+        is_own = np.arange(len(lines)) < own.opens_line.sum()
+        table |= {"person": np.where(is_own, table["person"], None), "track": np.where(is_own, table["track"], np.nan)}
+        return {name: values[order] for name, values in table.items()}
+
+    def _said(self, start_s: FloatArray, end_s: FloatArray, most: int | None = None) -> Columns:
+        if (transcript := self.subject.material.transcript) is None:
+            return {}
+        texts = transcript.texts(start_s, end_s)
+        return {
+            "transcript": np.array(
+                [text[:most] + "…" if text and most and len(text) > most else text for text in texts], object
+            )
+        }
 
     @cached_property
     def summary(self) -> Table:
@@ -117,6 +146,7 @@ class TrackResult:
                 "face_baseline": subject.baseline.face_kind if subject.face else None,
                 "message": " ".join(case.notes) or None,
             }
+            | self._said(start_s, end_s, _MOST_SUMMARY_CHARACTERS)
         )
         return trial_columns(table, case.trial)
 
@@ -148,7 +178,7 @@ def _failed_row(failure: Failure, method: Method) -> Table:
 
 
 class _Tables:
-    """The three tables, gathered from the parts of a result."""
+    """The tables, gathered from the parts of a result."""
 
     def parts(self, table: str) -> list[Table]:
         raise NotImplementedError
@@ -167,6 +197,11 @@ class _Tables:
     def frames(self) -> "pd.DataFrame":
         """A row for each sampled frame and face track."""
         return to_frame(self.parts("frames"))
+
+    @cached_property
+    def transcript(self) -> "pd.DataFrame":
+        """A row for each sentence or subtitle, where words were given or recognised."""
+        return to_frame(self.parts("transcript"))
 
 
 @dataclass(frozen=True)

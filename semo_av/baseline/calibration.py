@@ -1,7 +1,7 @@
 """What a person looks and sounds like when neutral, in a form that can be saved and used again."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +16,7 @@ from semo_av.storage import read_document, write_document
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
+from semo_av.voice.neural.rows import UtteranceRows
 
 FORMAT_VERSION = 1
 
@@ -28,10 +29,13 @@ class Calibration:
     """The neutral utterances."""
     same_recording: bool = False
     """Whether it shares a microphone and a gain with what is scored, so that decibels can be compared."""
+    encoded: Mapping[str, UtteranceRows] = field(default_factory=dict)
+    """What the neural models read in those utterances. It is not saved."""
 
     @classmethod
     def of(cls, neutral: Material, *, same_recording: bool = False) -> Self:
-        return cls(given_face(neutral.track.measures) if neutral.track else None, neutral.voice, same_recording)
+        face = given_face(neutral.track.measures) if neutral.track else None
+        return cls(face, neutral.voice, same_recording, neutral.encoded)
 
     def save(self, path: Path) -> None:
         """Values are stored by name, so a release that adds a measure still reads the file."""

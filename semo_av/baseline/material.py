@@ -1,6 +1,7 @@
 """What one person did in one stretch of a recording."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -8,7 +9,9 @@ import numpy as np
 from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.face.track import FaceTrack
 from semo_av.measuring.measurements import Measurements
+from semo_av.transcripts import Transcript
 from semo_av.voice.measures import VoiceMeasures
+from semo_av.voice.neural.rows import UtteranceRows
 
 TICK_S = 0.1
 """The timeline's step where there are no frames."""
@@ -33,6 +36,9 @@ class Material:
     """False for pictures and sequences, whose times are nominal."""
     heard: bool = True
     """Whether there was sound to listen to."""
+    encoded: Mapping[str, UtteranceRows] = field(default_factory=dict)
+    """What the neural models read. It is the whole recording's, and is looked up by an utterance's start."""
+    transcript: Transcript | None = None
 
     @classmethod
     def of(cls, measurements: Measurements, track: int | None) -> Self:
@@ -49,6 +55,7 @@ class Material:
             voice=voice,
             timed=info.kind in ("video", "audio"),
             heard=measurements.voice is not None,
+            encoded=measurements.encoded,
         )
 
     @property

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from semo_av.analysis.method import load_method
+from semo_av.analysis.neural_choice import NeuralChoice
 from semo_av.analysis.result import Analysis
 from semo_av.baseline.person import Mode
 from semo_av.batch.cases import cases_of
@@ -17,6 +18,7 @@ from semo_av.batch.run import analyze_trials, interpret
 from semo_av.errors import InputError
 from semo_av.fusion import Modality
 from semo_av.manifest import Trial
+from semo_av.measuring.listening import encode_samples
 from semo_av.measuring.measurements import OFF_CAMERA, Measurements
 from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
 
@@ -38,6 +40,11 @@ def analyze(
     tier: str | None = None,
     person: str | None = None,
     root: PathName | None = None,
+    transcript: PathName | None = None,
+    transcribe: bool = False,
+    language: str | None = None,
+    recognizer: PathName | None = None,
+    encoder: PathName | None = None,
     jobs: int | None = None,
     cache: bool = True,
     scheduler: str | None = None,
@@ -48,9 +55,10 @@ def analyze(
     `InputError` is raised instead.
     """
     options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
-    selection = Selection(neutral, start, end, track, channel, segments, tier, person, root)
+    selection = Selection(neutral, start, end, track, channel, segments, tier, person, root, transcript)
     trials = collect_trials([inputs] if isinstance(inputs, str | os.PathLike) else inputs, selection)
-    recordings = tuple(analyze_trials(trials, load_method(rules, model), options))
+    method = load_method(rules, model, NeuralChoice(transcribe, language, encoder, recognizer))
+    recordings = tuple(analyze_trials(trials, method, options))
     if not any(recording.tracks for recording in recordings):
         causes = [failure.message for recording in recordings for failure in recording.failures]
         raise InputError("\n".join(causes[:10]) or "no input was given")
@@ -69,10 +77,11 @@ def analyze_samples(
     from semo_av.media.audio import to_mono_16k
     from semo_av.voice.extract import measure_voice
 
-    mode = Options(baseline=baseline).baseline
+    mode, method = Options(baseline=baseline).baseline, load_method(rules, model)
     mono = to_mono_16k(np.asarray(samples), rate_hz)
     voice = measure_voice([mono], 0.0)
     trial = Trial(Path("samples"), "samples")
     info = MediaInfo(trial.path, "audio", len(mono) / SAMPLE_RATE_HZ, channels=1)
-    measured = Measurements(info, "", np.empty(0), (), voice, np.full(len(voice.start_s), OFF_CAMERA))
-    return Analysis(tuple(interpret(cases_of(trial, measured, "voice"), load_method(rules, model), mode)))
+    speaker, encoded = np.full(len(voice.start_s), OFF_CAMERA), encode_samples(mono, method.listening)
+    measured = Measurements(info, "", np.empty(0), (), voice, speaker, encoded=encoded)
+    return Analysis(tuple(interpret(cases_of(trial, measured, "voice"), method, mode)))

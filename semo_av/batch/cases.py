@@ -10,6 +10,7 @@ from semo_av.analysis.case import Case
 from semo_av.annotations import read_annotations
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.material import Material
+from semo_av.batch.words import with_words
 from semo_av.errors import InputError
 from semo_av.fusion import Modality
 from semo_av.manifest import Trial
@@ -43,7 +44,7 @@ def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Ca
             missing_s=measured.missing_s,
         )
         cases.append(replace(case, notes=(*measured.notes, *_notes(case, part, modality))))
-    return cases
+    return with_words(cases, measured)
 
 
 def chief_track(materials: dict[int | None, Material]) -> int | None:

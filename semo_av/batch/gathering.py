@@ -12,8 +12,10 @@ from semo_av.batch.cases import cases_of
 from semo_av.batch.options import Options
 from semo_av.errors import InputError, SemoError
 from semo_av.manifest import Trial
+from semo_av.measuring.listening import Listening
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
+from semo_av.media.discovery import is_session
 
 Progress: TypeAlias = Callable[[float, float], None]
 """Called with the seconds measured so far, and the seconds in all."""
@@ -53,6 +55,8 @@ def _cases(
         return [Failure(trial, str(measured))]
     if isinstance(saved, SemoError):
         return [Failure(trial, f"{trial.path}: its neutral baseline is unusable: {saved}")]
+    if is_session(trial.path) and measured.voice and options.listening != Listening():
+        return [Failure(trial, f"{trial.path}: neural models need the sound itself; give a recording, not a session")]
     try:
         return cases_of(trial, measured, options.modality, saved)
     except InputError as error:
@@ -117,9 +121,15 @@ def _by_request(trials: Sequence[Trial], options: Options) -> dict[Request, list
         sharing.setdefault((trial.path.resolve(), trial.channel, face), []).append(trial)
     voice = options.modality != "face"
     return {
-        Request(some[0].path, voice, face, options.fps, channel, _span_s(some)): some
+        Request(some[0].path, voice, face, options.fps, channel, _span_s(some), _listening(some, options)): some
         for (_, channel, face), some in sharing.items()
     }
+
+
+def _listening(trials: Sequence[Trial], options: Options) -> Listening:
+    """A user's own transcript takes the place of a recognised one."""
+    transcribed = all(trial.transcript for trial in trials)
+    return replace(options.listening, recognizer=None) if transcribed else options.listening
 
 
 def _span_s(trials: Sequence[Trial]) -> tuple[float, float] | None:

@@ -30,6 +30,7 @@ class Selection:
     tier: str | None = None
     person: str | None = None
     root: PathName | None = None
+    transcript: PathName | None = None
 
 
 def collect_trials(inputs: Iterable[PathName], selection: Selection) -> list[Trial | Failure]:
@@ -46,6 +47,10 @@ def collect_trials(inputs: Iterable[PathName], selection: Selection) -> list[Tri
             advice = "People are named in a manifest; a face is chosen by its track."
             raise UsageError(f"{unknown('person', selection.person, people)} {advice}")
         found = [(trial, error) for trial, error in found if error or trial.person == selection.person]
+    if selection.transcript and len({trial.path for trial, _ in found}) > 1:
+        raise UsageError(
+            "a transcript is of one recording; for several, name each one's in a manifest's transcript column"
+        )
     items: list[Trial | Failure] = []
     for row, (listed, error) in enumerate(found, 1):
         trial = replace(_with_session(_with_defaults(listed, defaults)), row=row)
@@ -95,6 +100,7 @@ def _defaults(selection: Selection) -> Trial:
         channel=selection.channel,
         segments=Path(selection.segments) if selection.segments else None,
         tier=selection.tier,
+        transcript=Path(selection.transcript) if selection.transcript else "",
     )
 
 
@@ -112,6 +118,6 @@ def _with_session(trial: Trial) -> Trial:
 
 def _with_defaults(trial: Trial, defaults: Trial) -> Trial:
     ranged = trial.start_s > 0 or trial.end_s < math.inf
-    names = ("neutral", "track", "channel", "segments", "tier")
+    names = ("neutral", "track", "channel", "segments", "tier", "transcript")
     trial = replace(trial, **{name: getattr(trial, name) or getattr(defaults, name) for name in names})
     return trial if ranged else replace(trial, start_s=defaults.start_s, end_s=defaults.end_s)

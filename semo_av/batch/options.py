@@ -1,11 +1,12 @@
 """How recordings are measured and which baseline they get."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import get_args
 
 from semo_av.baseline.person import Mode
 from semo_av.errors import UsageError, unknown
 from semo_av.fusion import Modality
+from semo_av.measuring.listening import Listening
 
 DEFAULT_FPS = 10.0
 
@@ -19,6 +20,8 @@ class Options:
     jobs: int | None = None
     cache: bool = True
     scheduler: str | None = None
+    listening: Listening = field(default_factory=Listening)
+    """What the method's neural models need measured."""
 
     def __post_init__(self) -> None:
         for name, value, valid in (("modality", self.modality, Modality), ("baseline", self.baseline, Mode)):

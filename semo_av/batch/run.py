@@ -1,6 +1,7 @@
 """Both stages over a list of trials."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from semo_av.analysis.case import Case, Failure
@@ -21,6 +22,7 @@ def analyze_trials(
     for item in items:
         if isinstance(item, Failure):
             yield RecordingAnalysis(item.trial.path, method, (), (item,))
+    options = replace(options, listening=method.listening)
     for group in gather([item for item in items if isinstance(item, Trial)], options, progress):
         yield from interpret(group, method, options.baseline)
 

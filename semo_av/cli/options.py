@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from typer import Option
 
 _MEASURING, _CHOOSING = "Measuring", "Choosing what counts"
+_NEURAL = "Words and neural models"
 
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
 Rules = Annotated[str | None, Option("--rules", metavar="default|thesis|DIR", help="The rule set.")]
-Model = Annotated[str | None, Option("--model", metavar="default|none|DIR", help="The trained model.")]
+Model = Annotated[str | None, Option("--model", metavar="default|whisper|none|DIR", help="The trained model.")]
 Modality = Annotated[Literal["voice", "face", "both"], Option(case_sensitive=False, help="What to go by.")]
 Neutral = Annotated[
     str | None,
@@ -41,4 +42,31 @@ Segments = Annotated[
     Option(metavar="FILE", help="Your own segments: CSV, TextGrid or ELAN.", rich_help_panel=_CHOOSING),
 ]
 Tier = Annotated[str | None, Option(help="The tier of --segments to use.", rich_help_panel=_CHOOSING)]
+Transcribe = Annotated[
+    bool,
+    Option("--transcribe", help="Write down the words, and weigh English ones as evidence.", rich_help_panel=_NEURAL),
+]
+Transcript = Annotated[
+    Path | None, Option(metavar="FILE", help="Your own transcript: SRT or WebVTT.", rich_help_panel=_NEURAL)
+]
+Language = Annotated[
+    str | None,
+    Option(metavar="CODE", help="The language spoken, such as en; by default it is detected.", rich_help_panel=_NEURAL),
+]
+Recognizer = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|DIR",
+        help="The Whisper that transcribes; by default openai/whisper-base.",
+        rich_help_panel=_NEURAL,
+    ),
+]
+Encoder = Annotated[
+    str | None,
+    Option(
+        metavar="NAME|DIR",
+        help="The Whisper under --model whisper; by default openai/whisper-small.",
+        rich_help_panel=_NEURAL,
+    ),
+]
 Report = Annotated[bool, Option(help="Write report.html.")]

@@ -85,7 +85,7 @@ def _analysis(plan: Plan, dataset: Dataset) -> Iterator[str]:
         for method in plan.methods.values()
     )
     models = [] if plan.train else [model.name.replace("_", " ") for model in plan.methods[""].models]
-    owner = "shipped" if plan.model in (None, "default") else "previously trained"
+    owner = "shipped" if plan.model in (None, "default", "whisper") else "previously trained"
     yield f"Recordings were analysed by semo-av {__version__} with {rules}" + (
         f", and the {owner} {in_words(models)}." if models else "."
     )

@@ -19,6 +19,7 @@ from semo_av.fusion import Judgement
 
 Answers = dict[str, pd.DataFrame]
 """For each condition, a table indexed by the trials' positions in the listing."""
+_NEURAL_PAIRS = (("whisper_model", "voice_model"), ("dual_encoder", "audio_encoder"), ("dual_encoder", "text_encoder"))
 
 
 def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, float], None] | None = None) -> Experiment:
@@ -109,6 +110,7 @@ def _pairs(plan: Plan, conditions: Mapping[str, pd.DataFrame], ours: Sequence[st
     for modality in modalities:
         if {f"{modality}_model", f"{modality}_rules"} <= {*ours}:
             yield f"{modality}_model", f"{modality}_rules"
+    yield from (pair for pair in _NEURAL_PAIRS if {*pair} <= {*ours})
     for prefix in filter(None, plan.methods):
         yield from ((name, prefix + name) for name in main)
     outside = [name for name in conditions if name not in ours]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from semo_av.analysis.method import Method, load_method
+from semo_av.analysis.neural_choice import NeuralChoice
 from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.dataset import Listing, carried_name
 from semo_av.evaluation.folds import Fold, given_folds, person_folds
@@ -31,6 +32,7 @@ class Plan:
     by: tuple[str, ...] = ()
     predictions: tuple[Path, ...] = ()
     seed: int = 0
+    neural: NeuralChoice | None = None
 
     def check(self) -> None:
         """Raise now whatever would otherwise be raised after the slow part."""
@@ -41,10 +43,10 @@ class Plan:
     @cached_property
     def methods(self) -> dict[str, Method]:
         """Each method to score, under the prefix of its conditions' names."""
-        first = {"": load_method(self.rules, self.model)}
+        first = {"": load_method(self.rules, self.model, self.neural)}
         if self.compare is None:
             return first
-        return first | {f"{Path(self.compare).resolve().name}: ": load_method(self.compare, self.model)}
+        return first | {f"{Path(self.compare).resolve().name}: ": load_method(self.compare, self.model, self.neural)}
 
     @cached_property
     def split_column(self) -> str | None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from semo_av.analysis.method import SHIPPED_MODEL
+from semo_av.analysis.neural_choice import NEURAL_MODELS
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.errors import InputError
 from semo_av.evaluation.corpus_names import recognise
@@ -49,6 +50,8 @@ def seen_by_shipped_voice(trials: Sequence[Trial]) -> int:
 def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool) -> Iterator[str]:
     """A sentence for each part of the method that has seen these people. ``refitted`` is for ``--train``."""
     caution = "so these figures are too good to expect on new people"
+    # The shipped Whisper head learnt from the same people as the shipped voice model.
+    model = "default" if model in NEURAL_MODELS else model
     for folder in dict.fromkeys(Path(name) for name in (model, rules) if name not in ("default", "thesis", "none")):
         if count := _shared(trials, _recorded(folder)):
             yield f"{folder} was trained on {count} of the people being scored, {caution}."

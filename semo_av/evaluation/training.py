@@ -13,6 +13,7 @@ from semo_av.errors import InputError
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
+from semo_av.evaluation.neural_training import check_neural, train_neural
 from semo_av.evaluation.provenance import identities, seen_by_shipped_voice
 from semo_av.evaluation.rule_training import MOST_CONDITIONS, candidate_truths, fitted_rules, only_emotions
 from semo_av.evaluation.verdicts import judge, with_faces_read
@@ -36,6 +37,7 @@ def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, s
     most flexible source would look best, and every source would look surer than it is.
     """
     _check_emotions(dataset)
+    check_neural(dataset, start, _utterance_rows(dataset, dataset.labels))
     dataset, start = with_faces_read(dataset, start), _starting_point(dataset, start)
     baselines = baselines_of(dataset.cases, start, dataset.options.baseline)
     truths = candidate_truths(dataset, start, baselines)
@@ -80,7 +82,7 @@ def train_sources(dataset: Dataset, labels: np.ndarray, start: Method) -> tuple[
     columns = (labels[[*videos]].tolist(), dataset.people[[*videos]].tolist())
     if videos and (face := FaceClassifier.train([*videos.values()], *columns, start.face_norms)):
         sources.append(FaceModelSource(face))
-    return tuple(sources)
+    return (*sources, *train_neural(dataset, labels, rows, start))
 
 
 def _check_emotions(dataset: Dataset) -> None:
@@ -97,7 +99,7 @@ def _starting_point(dataset: Dataset, start: Method) -> Method:
     if rules.name == "default" and seen_by_shipped_voice([case.trial for case in dataset.cases]):
         # Fitted weights are drawn toward the starting ones, and these have seen the people who will be tested.
         rules = replace(rules, rules=tuple(rule for rule in rules.rules if rule.source != "voice_rules"))
-    return Method(rules, start.face_norms, norms)
+    return replace(start, rules=rules, voice_norms=norms)
 
 
 def _utterance_rows(dataset: Dataset, labels: np.ndarray) -> np.ndarray:

@@ -43,12 +43,12 @@ def face_spans(plan: Plan, within_s: Span | None) -> list[Span]:
     return _spans(list(plan.face_starts_s), within_s) if plan.info.width else []
 
 
-def sound_spans(plan: Plan, within_s: Span | None) -> list[Span]:
+def sound_spans(plan: Plan, within_s: Span | None, length_s: float = _SOUND_CHUNK_S) -> list[Span]:
     from semo_av.voice.segmenter import LONGEST_S
 
     # An utterance belongs to the chunk in which it starts.
     within_s = within_s and (within_s[0] - LONGEST_S, within_s[1])
-    return _spans(_even_starts(plan.info.duration_s, _SOUND_CHUNK_S), within_s) if plan.info.channels else []
+    return _spans(_even_starts(plan.info.duration_s, length_s), within_s) if plan.info.channels else []
 
 
 def _even_starts(duration_s: float, length_s: float) -> list[float]:

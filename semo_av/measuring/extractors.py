@@ -15,12 +15,16 @@ from typing import Any, TypeVar
 
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceChunk
+from semo_av.measuring import listening
 from semo_av.measuring.chunks import Plan, Span, face_spans, sound_spans
+from semo_av.measuring.listening import CEPSTRA, WHISPER, WORDS
 from semo_av.measuring.measurements import Request
 from semo_av.media import info as media_info
 from semo_av.media.info import Damage, MediaInfo
+from semo_av.transcripts import Transcript
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
+from semo_av.voice.neural.rows import UtteranceRows
 
 T = TypeVar("T")
 
@@ -77,13 +81,33 @@ def _voice_settings(request: Request, info: MediaInfo) -> dict[str, Any] | None:
 
 
 def _measure_voice(chunk: Chunk, channel: int | None) -> VoiceMeasures:
+    from semo_av.voice.extract import measure_utterances
+
+    return measure_utterances(_utterances(chunk, channel))
+
+
+def _utterances(chunk: Chunk, channel: int | None) -> Iterator[Any]:
     from semo_av.media.audio import read_samples
-    from semo_av.voice.extract import measure_voice
+    from semo_av.voice.extract import find_utterances
     from semo_av.voice.segmenter import WARM_UP_S
 
     start_s = max(chunk.span_s[0] - WARM_UP_S, 0.0)
     blocks = read_samples(chunk.info, start_s, channel=channel, damage=chunk.damage)
-    return measure_voice(chunk.watched(blocks), start_s, keep_s=(chunk.span_s[0] - _SEAM_S, chunk.span_s[1]))
+    return find_utterances(chunk.watched(blocks), start_s, (chunk.span_s[0] - _SEAM_S, chunk.span_s[1]))
+
+
+def _listener(kind: str, measure: Callable[..., Any], result: type, module: str, chunk_s: float) -> Extractor:
+    """An extractor for the neural models, which read the same utterances as the cues are measured in."""
+
+    def settings(request: Request, info: MediaInfo) -> dict[str, Any] | None:
+        own, shared = request.listening.settings(kind), _voice_settings(request, info)
+        return None if own is None or shared is None else own | shared
+
+    def measure_chunk(chunk: Chunk, channel: int | None, **own: Any) -> Any:
+        return measure(listening.voices_among(_utterances(chunk, channel)), **own)
+
+    spans = functools.partial(sound_spans, length_s=chunk_s)
+    return Extractor(settings, spans, measure_chunk, result, (*_VOICE_MODULES, f"semo_av.voice.neural.{module}"))
 
 
 def join_voice(chunks: list[VoiceMeasures]) -> VoiceMeasures:
@@ -112,4 +136,8 @@ _FACE_MODULES = ("semo_av.face.tracker", "semo_av.face.geometry", "semo_av.face.
 EXTRACTORS = {
     "face": Extractor(_face_settings, face_spans, _measure_faces, FaceChunk, _FACE_MODULES, MEASURE_NAMES),
     "voice": Extractor(_voice_settings, sound_spans, _measure_voice, VoiceMeasures, _VOICE_MODULES, CUE_NAMES),
+    # Whisper's encoder is slow enough for a minute of sound to be worth sharing among workers.
+    WHISPER: _listener(WHISPER, listening.measure_layers, UtteranceRows, "encoder", 20),
+    CEPSTRA: _listener(CEPSTRA, listening.measure_cepstra, UtteranceRows, "cepstra", 120),
+    WORDS: _listener(WORDS, listening.measure_words, Transcript, "recognition", 120),
 }

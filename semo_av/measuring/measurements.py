@@ -1,12 +1,16 @@
 """What the measuring stage is asked for, and what it hands on. Neither knows of emotion."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.track import FaceTrack
+from semo_av.measuring.listening import Listening
 from semo_av.media.info import MediaInfo
+from semo_av.transcripts import Transcript
 from semo_av.voice.measures import VoiceMeasures
+from semo_av.voice.neural.rows import UtteranceRows
 
 OFF_CAMERA = -1
 
@@ -24,6 +28,7 @@ class Request:
     """The audio channel, from 1; `None` mixes them."""
     span_s: tuple[float, float] | None = None
     """Chunks that lie wholly outside this range are not measured."""
+    listening: Listening = field(default_factory=Listening)
 
 
 @dataclass(frozen=True)
@@ -42,3 +47,6 @@ class Measurements:
     """How much of the stated duration could not be decoded."""
     notes: tuple[str, ...] = ()
     """What the user should be told, in plain words."""
+    encoded: Mapping[str, UtteranceRows] = field(default_factory=dict)
+    """What the neural models read, by kind."""
+    transcript: Transcript | None = None

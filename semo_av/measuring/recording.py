@@ -16,12 +16,14 @@ from semo_av.face.identity import link
 from semo_av.measuring import tasks
 from semo_av.measuring.cache import Cache, Source
 from semo_av.measuring.extractors import EXTRACTORS, join_voice
+from semo_av.measuring.listening import CEPSTRA, WHISPER, WORDS, join_words
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.pool import Pool
 from semo_av.measuring.session import read_session
 from semo_av.measuring.speakers import assign_speakers
 from semo_av.media.discovery import is_session
 from semo_av.media.info import MediaInfo
+from semo_av.voice.neural.rows import UtteranceRows
 
 _PLAN_RANK = -1
 """Plans are quick, and they are what gives the workers more to do."""
@@ -132,6 +134,8 @@ class Recording:
             speaker=np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s),
             missing_s=info.missing_s + damaged_s,
             notes=(*_losses(info, damaged_s), *filter(None, [self._cache.failure])),
+            encoded={kind: UtteranceRows.concatenate(chunks[kind]) for kind in (WHISPER, CEPSTRA) if kind in chunks},
+            transcript=join_words(chunks[WORDS]) if WORDS in chunks else None,
         )
 
     def _explain(self, error: Exception) -> SemoError:

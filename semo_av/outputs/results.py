@@ -119,9 +119,10 @@ def write_recording(
     progress: Callable[[float, float], None] = lambda done_s, total_s: None,
 ) -> list[str]:
     """The record comes last, so a folder without one is unfinished."""
+    worded = any(track.case.material.transcript is not None for track in recording.tracks)
     writers: dict[str, Callable[..., None]] = {
         f"{table}.{kind}": partial(write, parts=recording.parts(table))
-        for table in ("segments", "frames")
+        for table in ("segments", "frames", *(["transcript"] if worded else []))
         for kind, write in wanted.table_formats.items()
     }
     for file, write_segments in (entry for export, entry in _SEGMENT_FILES.items() if export in wanted.exports):

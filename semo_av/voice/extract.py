@@ -29,8 +29,11 @@ def measure_voice(
     For chunks to join into what one pass gives, begin `segmenter.WARM_UP_S` before the range and offer
     `segmenter.LONGEST_S` after it. Reading stops as soon as the range is settled.
     """
-    utterances = _utterances(blocks, start_s, keep_s[1])
-    return measure_utterances(found for found in utterances if keep_s[0] <= found.start_s < keep_s[1])
+    return measure_utterances(find_utterances(blocks, start_s, keep_s))
+
+
+def find_utterances(blocks: Iterable[FloatArray], start_s: float, keep_s: tuple[float, float]) -> Iterator[Utterance]:
+    return (found for found in _utterances(blocks, start_s, keep_s[1]) if keep_s[0] <= found.start_s < keep_s[1])
 
 
 def _utterances(blocks: Iterable[FloatArray], start_s: float, until_s: float) -> Iterator[Utterance]:

@@ -40,6 +40,11 @@ def command(
     tier: opt.Tier = None,
     person: opt.Person = None,
     root: opt.Root = None,
+    transcript: opt.Transcript = None,
+    transcribe: opt.Transcribe = False,
+    language: opt.Language = None,
+    recognizer: opt.Recognizer = None,
+    encoder: opt.Encoder = None,
     fps: opt.Fps = "10",
     jobs: opt.Jobs = None,
     cache: opt.Cache = True,
@@ -47,6 +52,7 @@ def command(
 ) -> None:
     """Say which emotion each person expresses, when, and why."""
     from semo_av.analysis.method import load_method
+    from semo_av.analysis.neural_choice import NeuralChoice
     from semo_av.batch.inputs import Selection, collect_trials
     from semo_av.batch.options import Options, parse_fps
     from semo_av.batch.run import analyze_trials
@@ -54,11 +60,14 @@ def command(
     from semo_av.outputs.results import Wanted, parse_exports, write_results
 
     options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
-    method = load_method(rules, model)
-    trials = collect_trials(inputs, Selection(neutral, start, end, track, channel, segments, tier, person, root))
+    method = load_method(rules, model, NeuralChoice(transcribe, language, encoder, recognizer))
+    trials = collect_trials(
+        inputs, Selection(neutral, start, end, track, channel, segments, tier, person, root, transcript)
+    )
     paths = [(item if isinstance(item, Trial) else item.trial).path for item in trials]
     settings = {"rules": method.rules.name, "model": model or "default"}
     settings |= {name: value for name, value in asdict(options).items() if name in ("modality", "baseline", "fps")}
+    settings |= method.listening.record()
     wanted = Wanted(report, bin_s, settings, faces, parse_exports(export or ()))
     failures = []
 

@@ -41,12 +41,17 @@ def command(
     report: opt.Report = True,
     root: opt.Root = None,
     channel: opt.Channel = None,
+    transcribe: opt.Transcribe = False,
+    language: opt.Language = None,
+    recognizer: opt.Recognizer = None,
+    encoder: opt.Encoder = None,
     fps: opt.Fps = "10",
     jobs: opt.Jobs = None,
     cache: opt.Cache = True,
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Score voice, face and their fusion against a manifest's labels, with intervals and tests."""
+    from semo_av.analysis.neural_choice import NeuralChoice
     from semo_av.batch.inputs import Selection
     from semo_av.batch.options import Options, parse_fps
     from semo_av.errors import UsageError
@@ -57,11 +62,14 @@ def command(
 
     if only_predictions and (not predictions or train or compare):
         raise UsageError("--only-predictions needs --predictions, and goes with neither --train nor --compare")
-    options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
+    neural = NeuralChoice(transcribe, language, encoder, recognizer, training=train)
     listing = read_listing(manifest, Selection(neutral=neutral, channel=channel, root=root), where or ())
     others = tuple(predictions or ())
-    plan = Plan(listing, rules, model, compare, train, folds, split, all_emotions, tuple(by or ()), others, seed)
+    plan = Plan(
+        listing, rules, model, compare, train, folds, split, all_emotions, tuple(by or ()), others, seed, neural
+    )
     plan.check()
+    options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler, plan.methods[""].listening)
     with reserved(output):
         dataset = None if only_predictions else labelled.measure_listing(listing, options)
         with progress_bar("Fitting") as progress:

@@ -19,6 +19,10 @@ def command(
     seed: labelled.Seed = 0,
     root: opt.Root = None,
     channel: opt.Channel = None,
+    transcribe: opt.Transcribe = False,
+    language: opt.Language = None,
+    recognizer: opt.Recognizer = None,
+    encoder: opt.Encoder = None,
     fps: opt.Fps = "10",
     jobs: opt.Jobs = None,
     cache: opt.Cache = True,
@@ -26,6 +30,7 @@ def command(
 ) -> None:
     """Fit norms, rule weights, classifiers and their fusion to a manifest. Use the folder as --model."""
     from semo_av.analysis.method import load_method
+    from semo_av.analysis.neural_choice import NeuralChoice
     from semo_av.batch.inputs import Selection
     from semo_av.batch.options import Options, parse_fps
     from semo_av.emotions import NEUTRAL
@@ -34,7 +39,8 @@ def command(
     from semo_av.evaluation.saving import new_folder, save_method, save_record
     from semo_av.evaluation.training import train_method
 
-    options, start = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler), load_method(rules, model)
+    start = load_method(rules, model, NeuralChoice(transcribe, language, encoder, recognizer, training=True))
+    options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler, start.listening)
     listing = read_listing(manifest, Selection(neutral=neutral, channel=channel, root=root), where or ())
     people = set(listing.named_people())
     with new_folder(output) as folder:

@@ -12,6 +12,7 @@ from semo_av.errors import InputError, UsageError
 
 WEIGHTS = "model.safetensors"
 _PACKAGES = ("torch", "transformers", "safetensors", "huggingface_hub")
+_SIZES = ("encoder_layers", "decoder_layers", "encoder_attention_heads", "num_mel_bins")
 
 
 def require_extra(use: str) -> None:
@@ -35,6 +36,12 @@ class Checkpoint:
         depth = self.config["encoder_layers"]
         return range(round(0.42 * depth), round(0.76 * depth) + 1)
 
+    @property
+    def languages(self) -> list[str]:
+        """The codes of the languages that it transcribes."""
+        tokens = _settings(self.folder / "generation_config.json").get("lang_to_id", ["<|en|>"])
+        return [token.strip("<|>") for token in tokens]
+
     def fingerprint(self, *, decoder: bool = False) -> str:
         """Tells checkpoints apart by one small tensor of each layer, whatever their names and their precision."""
         from safetensors import SafetensorError, safe_open
@@ -55,15 +62,19 @@ def find_checkpoint(name: str) -> Checkpoint:
         name = str(folder := Path(name).resolve())
     else:
         folder = from_hub(name)
-    if not (folder / WEIGHTS).is_file() or not (folder / "config.json").is_file():
-        raise InputError(f"{name}: a Whisper model has the files config.json and {WEIGHTS}, and this one does not")
-    try:
-        config = json.loads((folder / "config.json").read_bytes())
-    except ValueError as error:
-        raise InputError(f"{folder / 'config.json'}: not valid JSON: {error}") from error
-    if not isinstance(config, dict) or config.get("model_type") != "whisper":
+    config = _settings(folder / "config.json")
+    if config.get("model_type") != "whisper" or not all(isinstance(config.get(key), int) for key in _SIZES):
         raise InputError(f"{name}: not a Whisper model")
     return Checkpoint(name, folder, config)
+
+
+def _settings(path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(path.read_bytes()))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; a Whisper model's folder has this file") from error
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"{path}: not a Whisper model's settings: {error}") from error
 
 
 def from_hub(name: str) -> Path:
@@ -79,6 +90,6 @@ def from_hub(name: str) -> Path:
     except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the system's.
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise InputError(
-            f"{name}: no such folder, and it could not be downloaded from Hugging Face ({cause}). On a computer that is "
-            f"online, run 'hf download {name} --local-dir DIR', and give DIR as --encoder or --recognizer"
+            f"{name}: no such folder, and it could not be downloaded from Hugging Face ({cause}). On a computer "
+            f"that is online, run 'hf download {name} --local-dir DIR', and give DIR as --encoder or --recognizer"
         ) from error

@@ -14,7 +14,6 @@ import numpy as np
 import torch
 
 from semo_av.arrays import FloatArray
-from semo_av.errors import UsageError, unknown
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.transcripts import Transcript
 from semo_av.voice.neural.checkpoints import find_checkpoint
@@ -52,16 +51,8 @@ class Recognizer:
         self._settings = self._model.generation_config
         self._languages = {token[2:-2]: number for token, number in getattr(self._settings, "lang_to_id", {}).items()}
 
-    def transcribe(self, utterances: Iterable[Utterance], language: str | None) -> Transcript:
-        if language and language not in (self._languages or ["en"]):
-            raise UsageError(unknown("language code", language, self._languages or ["en"]))
-        words = [word for window in _windows(utterances) for word in self._words(window, language)]
-        start_s, end_s = np.array([word[:2] for word in words], float).reshape(-1, 2).T.round(3)
-        text, languages = (np.array([word[column] for word in words], str) for column in (2, 3))
-        return Transcript(start_s, end_s, text, np.fromiter(_line_openings(words), bool), languages)
-
     @torch.inference_mode()
-    def _words(self, window: list[Utterance], language: str | None) -> list[Word]:
+    def words(self, window: list[Utterance], language: str | None) -> list[Word]:
         samples, offsets_s = _packed(window)
         heard = self._processor(samples, sampling_rate=SAMPLE_RATE_HZ, return_attention_mask=True, return_tensors="pt")
         encoded = self._model.get_encoder()(heard.input_features)
@@ -76,7 +67,7 @@ class Recognizer:
         if loops or log_probability < _LEAST_LOG_PROBABILITY:
             # One odd utterance must not cost the others their words.
             halves = (window[: len(window) // 2], window[len(window) // 2 :]) if len(window) > 1 else ()
-            return [word for half in halves for word in self._words(half, language)]
+            return [word for half in halves for word in self.words(half, language)]
         return [
             (*_on_the_clock(edges_s[first], edges_s[last], window, offsets_s), word, spoken)
             for first, last, word in (() if _NOT_SPOKEN.fullmatch(text) else self._split(tokens, spoken))
@@ -120,8 +111,16 @@ class Recognizer:
                 first = at
 
 
+def transcribe(utterances: Iterable[Utterance], name: str, language: str | None = None) -> Transcript:
+    """Without a ``language``, Whisper finds each window's."""
+    words = [word for window in _windows(utterances) for word in _recognizer(name).words(window, language)]
+    start_s, end_s = np.array([word[:2] for word in words], float).reshape(-1, 2).T.round(3)
+    text, languages = (np.array([word[column] for word in words], str) for column in (2, 3))
+    return Transcript(start_s, end_s, text, np.fromiter(_line_openings(words), bool), languages)
+
+
 @lru_cache(maxsize=1)
-def load_recognizer(name: str) -> Recognizer:
+def _recognizer(name: str) -> Recognizer:
     return Recognizer(name)
 
 

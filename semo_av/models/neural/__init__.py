@@ -1,0 +1,1 @@
+"""Heads on Whisper's encoder, and the dual recurrent encoder."""

@@ -1,0 +1,84 @@
+"""Whisper's encoder as a measuring instrument: only its first layers, on the real length of an utterance.
+
+The library's encoder takes nothing but 30 s of sound and runs every layer, which is twenty times the work for a
+sentence. Its layers are therefore applied here, straight from the checkpoint's file.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+import torch
+from safetensors import safe_open
+from torch import Tensor
+from torch.nn import functional
+from transformers.audio_utils import mel_filter_bank
+
+from semo_av.arrays import FloatArray
+from semo_av.media.info import SAMPLE_RATE_HZ
+from semo_av.voice.neural.checkpoints import WEIGHTS, find_checkpoint
+
+VERSION = 1
+
+_LEVEL = 0.05
+"""Every utterance is brought to this RMS, so that nothing depends on the microphone's gain."""
+_WINDOW, _HOP = 400, 160
+_PREFIX = "model.encoder."
+
+
+class Encoder:
+    def __init__(self, name: str, depth: int) -> None:
+        checkpoint = find_checkpoint(name)
+        self._depth, self._heads = depth, checkpoint.config["encoder_attention_heads"]
+        self._first = checkpoint.middle_layers[0]
+        needed = tuple(_PREFIX + part for part in ("conv", "embed", *(f"layers.{at}." for at in range(depth))))
+        with safe_open(checkpoint.folder / WEIGHTS, "pt") as stored:
+            keys = [key for key in stored.keys() if key.startswith(needed)]  # noqa: SIM118 (it is no dict)
+            self._weights = {key.removeprefix(_PREFIX): stored.get_tensor(key).float() for key in keys}
+        bands = checkpoint.config["num_mel_bins"]
+        filters = mel_filter_bank(_WINDOW // 2 + 1, bands, 0, SAMPLE_RATE_HZ / 2, SAMPLE_RATE_HZ, "slaney", "slaney")
+        self._mel = torch.tensor(filters.T, dtype=torch.float32)
+
+    @torch.inference_mode()
+    def pooled(self, samples: FloatArray) -> FloatArray:
+        """A row for each middle layer: how strongly each hidden unit fires over the utterance."""
+        centred = samples - samples.mean()
+        layers = islice(self.layers(self.log_mel(_LEVEL * centred / centred.std())), self._first - 1, None)
+        return torch.stack([units.clamp(min=0).mean(dim=0).sqrt() for _, units in layers]).numpy()
+
+    def log_mel(self, samples: FloatArray) -> Tensor:
+        """Whisper's input, of shape (bands, frames)."""
+        wave, window = torch.tensor(samples, dtype=torch.float32), torch.hann_window(_WINDOW)
+        power = torch.stft(wave, _WINDOW, _HOP, window=window, return_complex=True)[:, :-1].abs() ** 2
+        level = (self._mel @ power).clamp(min=1e-10).log10()
+        return (level.clamp(min=level.max() - 8) + 4) / 4
+
+    def layers(self, log_mel: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+        """Each layer's output and the hidden units of its feed-forward block, with a row for each 20 ms."""
+        weights = self._weights
+        state = functional.gelu(functional.conv1d(log_mel, weights["conv1.weight"], weights["conv1.bias"], 1, 1))
+        state = functional.gelu(functional.conv1d(state, weights["conv2.weight"], weights["conv2.bias"], 2, 1)).T
+        state = state + weights["embed_positions.weight"][: len(state)]
+        for layer in (f"layers.{at}." for at in range(self._depth)):
+            state = state + self._attention(layer + "self_attn.", self._norm(layer + "self_attn_layer_norm", state))
+            units = functional.gelu(self._linear(layer + "fc1", self._norm(layer + "final_layer_norm", state)))
+            state = state + self._linear(layer + "fc2", units)
+            yield state, units
+
+    def _attention(self, block: str, state: Tensor) -> Tensor:
+        parts = (self._linear(f"{block}{part}_proj", state).view(1, len(state), self._heads, -1) for part in "qkv")
+        query, key, value = (part.transpose(1, 2) for part in parts)
+        mixed = functional.scaled_dot_product_attention(query, key, value)
+        return self._linear(block + "out_proj", mixed.transpose(1, 2).reshape(state.shape))
+
+    def _linear(self, name: str, state: Tensor) -> Tensor:
+        return functional.linear(state, self._weights[f"{name}.weight"], self._weights.get(f"{name}.bias"))
+
+    def _norm(self, name: str, state: Tensor) -> Tensor:
+        weights = self._weights
+        return functional.layer_norm(state, state.shape[1:], weights[f"{name}.weight"], weights[f"{name}.bias"])
+
+
+@lru_cache(maxsize=1)
+def load_encoder(name: str, depth: int) -> Encoder:
+    return Encoder(name, depth)
