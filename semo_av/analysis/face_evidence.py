@@ -65,5 +65,5 @@ def _opened(values: FloatArray, width: int) -> FloatArray:
     """Cut away peaks narrower than ``width`` frames. A rise at either end is kept: it may go on beyond it."""
     if width == 1:
         return values
-    padded = np.pad(np.nan_to_num(values, nan=1), width, mode="edge")
+    padded = np.fmin(values, 1).take(np.arange(-width, len(values) + width), mode="clip")  # Missing becomes 1.
     return np.minimum(maximum_filter1d(minimum_filter1d(padded, width), width)[width:-width], values)

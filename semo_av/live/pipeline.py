@@ -4,7 +4,10 @@ import csv
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Queue, SimpleQueue
+from typing import NamedTuple
+
+import numpy as np
 
 from semo_av.analysis.method import Method
 from semo_av.arrays import FloatArray
@@ -21,6 +24,14 @@ from semo_av.sheets import guarded
 from semo_av.voice.measures import VoiceMeasures
 
 MARKERS = "markers.csv"
+_MOST_WAITING_BLOCKS = 2000
+
+
+class Block(NamedTuple):
+    samples: FloatArray
+    """At 16 kHz."""
+    start_s: float
+    follows_gap: bool
 
 
 class Pipeline:
@@ -43,6 +54,7 @@ class Pipeline:
         saved, calibration_s = (neutral, 0.0) if isinstance(neutral, Calibration) else (None, neutral)
         self._scorer = Scorer(method, self._recent, saved, calibration_s)
         self._tables = RunningTables(trial, self._scorer, self._recent)
+        self.unheard: Queue[Block] = Queue(_MOST_WAITING_BLOCKS)
         self._unsaved: SimpleQueue[VoiceMeasures] = SimpleQueue()
         self._calibrated, self._calibrating = False, threading.Lock()
         self._saved_baseline: Calibration | None = None
@@ -59,13 +71,22 @@ class Pipeline:
         if self._recorder:
             self._recorder.add_frame(frame)
 
-    def hear(self, samples: FloatArray, resumes_s: float | None, end_s: float) -> None:
-        if not self._facts.width:
-            self._is_past_calibration(end_s)
-        for voice in self._listener.hear(samples, resumes_s):
-            self._said(voice)
-        if self._recorder:
-            self._recorder.add_samples(samples, resumes_s)
+    def hear(self) -> None:
+        """Take all the sound that waits in one piece. That costs little more than one block, so it catches up."""
+        runs: list[list[Block]] = []
+        for block in (self.unheard.get() for _ in range(self.unheard.qsize())):
+            if block.follows_gap or not runs:
+                runs.append([])
+            runs[-1].append(block)
+        for run in runs:
+            samples = np.concatenate([block.samples for block in run])
+            resumes_s = run[0].start_s if run[0].follows_gap else None
+            for voice in self._listener.hear(samples, resumes_s):
+                self._said(voice)
+            if not self._facts.width:
+                self._is_past_calibration(run[-1].start_s)
+            if self._recorder:
+                self._recorder.add_samples(samples, resumes_s)
 
     def mark(self, name: str, time_s: float) -> None:
         self._write_marker([f"{time_s:.3f}", guarded(name)])

@@ -25,7 +25,7 @@ _CONTEXT_S = 2.0
 """Telling a blink or a syllable from an expression takes the frames before it."""
 _FRAME_S = 1 / 30
 _ACTIVE = 0.1
-_MOST_REASONS = 6
+_MOST_REASONS = 7
 _CONTOUR_STEP = 2
 
 

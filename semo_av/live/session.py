@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from semo_av.analysis.method import Method, load_method
+from semo_av.analysis.neural_choice import NEURAL_SOURCES
 from semo_av.analysis.result import Analysis
 from semo_av.baseline.calibration import Calibration
 from semo_av.batch.inputs import PathName, Selection, collect_trials
@@ -21,7 +22,7 @@ from semo_av.batch.options import Options
 from semo_av.batch.run import analyze_trials
 from semo_av.errors import InputError, UsageError
 from semo_av.live.lanes import Lane
-from semo_av.live.pipeline import Pipeline
+from semo_av.live.pipeline import Block, Pipeline
 from semo_av.live.recorder import Recorder
 from semo_av.live.scoring import Event
 from semo_av.live.senses import Resampler, warm_up
@@ -38,7 +39,6 @@ LONGEST_NAME = 200
 _SAVE_EVERY_S = 2.0
 _DRIFT_S = 0.2
 """Sound whose time strays further than this from the count of its samples has a gap or an overlap."""
-_WAITING_BLOCKS = 1000
 _LAST_FRAME_S = 1 / 30
 
 
@@ -72,6 +72,8 @@ class LiveSession:
         self.latest: dict[str, Event] = {}
         """The newest event of each type."""
         self.method, self._model = load_method(rules, model), model
+        if any(source.name in NEURAL_SOURCES for source in self.method.models):
+            raise UsageError("a live session cannot use a neural model; record the sound, and analyse the recording")
         saved = Calibration.load(Path(baseline)) if baseline else None
         if self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
             raise UsageError(f"{self.folder}: a session needs a new or empty folder")
@@ -83,7 +85,7 @@ class LiveSession:
         self._on_event, self._reporting = on_event, threading.RLock()
         trial, recorder = Trial(self.folder, str(self.folder), participant), Recorder(self.folder) if record else None
         self._pipeline = Pipeline(trial, self.facts, self.method, saved or self.calibration_s, self._report, recorder)
-        self._frames, self._sound, self._saves = (Lane(room, threaded=realtime) for room in (1, _WAITING_BLOCKS, 1))
+        self._frames, self._sound, self._saves = (Lane(threaded=realtime) for _ in range(3))
         self._resample = Resampler()
         self._zero, self._frame_s, self._saved_s = time.monotonic(), -np.inf, 0.0
         self._sound_s: float | None = None
@@ -109,7 +111,7 @@ class LiveSession:
         if not facts.width:
             facts.height, facts.width = pixels.shape[:2]
         frame = frame_from_array(pixels, time_s, (facts.width, facts.height))
-        self.count_dropped(self._frames.submit(partial(self._pipeline.see, frame), displace=True))
+        self.count_dropped(self._frames.submit(partial(self._pipeline.see, frame)))
         self._advance(time_s + _LAST_FRAME_S)
 
     def add_samples(self, samples: ArrayLike, rate_hz: int, time_s: float | None = None) -> None:
@@ -126,8 +128,8 @@ class LiveSession:
         if not len(mono):
             return
         self._sound_s, self.facts.heard = start_s + len(mono) / rate_hz, True
-        block = self._resample(mono, int(rate_hz))
-        self._sound.submit(partial(self._pipeline.hear, block, start_s if is_gap else None, self._sound_s))
+        self._pipeline.unheard.put(Block(self._resample(mono, int(rate_hz)), start_s, is_gap))
+        self._sound.submit(self._pipeline.hear)
         self._advance(self._sound_s)
 
     def mark(self, name: str, time_s: float | None = None) -> None:
@@ -176,7 +178,7 @@ class LiveSession:
         self.facts.duration_s = max(self.facts.duration_s, round(time_s, 4))
         if time_s >= self._saved_s + _SAVE_EVERY_S:
             self._saved_s = time_s
-            self._saves.submit(self._pipeline.save, displace=True)
+            self._saves.submit(self._pipeline.save)
 
     def _report(self, event: Event) -> None:
         with self._reporting:

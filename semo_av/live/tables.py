@@ -56,6 +56,7 @@ class RunningTables:
         # Files that the ledger knows as unfinished are replaced without a spare copy, also after a crash.
         self._claims.enter_context(rewriting(trial.path, ["summary.csv"], source_mark(trial.path)))
         self._claims.enter_context(rewriting(self._results, ["segments.csv", "frames.csv"], source_mark(trial.path)))
+        self._write_summary(self._settled_totals, 0.0, None)
 
     def update(self, now_s: float, *, heard: bool) -> None:
         start_s = max(self._settled_s, now_s - KEPT_S)
@@ -103,7 +104,7 @@ class RunningTables:
             "confidence": probabilities.max(),
             **{f"p_{emotion}": value for emotion, value in zip(emotions, probabilities, strict=True)},
             **{f"share_{emotion}": value for emotion, value in zip(emotions, shares, strict=True)},
-            "coverage": judged_s / now_s,
+            "coverage": judged_s / (now_s or np.nan),
             "end_s": now_s,
             "message": _UNFINISHED,
             "row": 1,

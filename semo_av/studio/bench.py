@@ -24,6 +24,7 @@ from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.dataset import Dataset, Listing, measure, read_listing
 from semo_av.evaluation.folds import plain_name
 from semo_av.evaluation.metrics import NO_ANSWER, Tally, number
+from semo_av.evaluation.provenance import overlaps
 from semo_av.evaluation.verdicts import answers, judge
 from semo_av.fusion import Judgement
 from semo_av.manifest import Trial
@@ -125,6 +126,9 @@ class LabelledBench(Bench):
             "held_out": len(self._held_out),
             "named": all(trial.person for trial in self._trials),
             "failures": self._dataset.failures,
+            "cautions": [
+                text.partition(" Add --")[0] for text in overlaps(self._trials, "default", "default", refitted=False)
+            ],
         }
 
     def score(self, rules: RuleSet, *, hidden: bool) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from semo_av.studio.workspace import Workspace
 
 MOST_POINTS = 12_000
 """A longer timeline is thinned for display."""
-_MOST_UNITS = 12
+_MOST_UNITS = 10
 _SEGMENT_TEXTS = ("voice_emotion", "face_emotion", "why", "transcript")
 
 

@@ -64,16 +64,27 @@ def _written(group: str, label: str, node: Any) -> Weight | None:
     return Weight(group, label.replace("_", " "), value, node.start_mark.index, node.end_mark.index)
 
 
+def _phrase(name: str, node: Any) -> str:
+    """A condition in a few words, enough to tell it from the rule's others."""
+    if key_form(name) in GROUPS or name == "of":
+        parts = [_phrase(key.value, part) for key, part in _conditions(node) if key.value != "weight"]
+        parts += [item.value for item in [node, *_items(node)] if isinstance(item, yaml.ScalarNode)]
+        joined = {"all": " and ", "any": " or "}.get(GROUPS.get(name, ""), ", ").join(parts)
+        return f"not {joined}" if name == "not" else joined
+    term = getattr(_entries(node).get("is", node), "value", "")
+    return f"{name} {term}" if isinstance(term, str) and term[:1].isalpha() and term != "present" else name
+
+
 def _of_condition(group: str, name: str, node: Any) -> Weight | None:
     keys = _entries(node)
-    label = " ".join([name, *([keys["is"].value] if "is" in keys else [])]).replace("_", " ")
+    label = _phrase(name, node).replace("_", " ")
     if "weight" in keys:
         return _written(group, label, keys["weight"])
     if key_form(name) in GROUPS or not node.value:
         return None
     start, end = node.start_mark.index, node.end_mark.index
     if isinstance(node, yaml.ScalarNode):
-        spelled_out = Weight(group, f"{label} {node.value}", 1.0, start, end, f"{{is: {node.value}, weight: {{}}}}")
+        spelled_out = Weight(group, label, 1.0, start, end, f"{{is: {node.value}, weight: {{}}}}")
         return _written(group, label, node) or spelled_out
     after = node.value[-1][1].end_mark.index
     separator = ", " if node.flow_style else "\n" + " " * node.start_mark.column

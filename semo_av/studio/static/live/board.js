@@ -5,12 +5,12 @@ import { legend, meter, reasonBars } from "../shared/reasons.js";
 import { Timeline } from "../shared/timeline.js";
 
 const HISTORY_S = 30;
-const MOST_UNITS = 6;
+const MOST_UNITS = 7;
 const COLUMNS = ["Face", "Voice", "Fused"];
 
 export function createBoard(colours) {
   const emotions = Object.keys(colours);
-  const [verdict, scores, reasons, units] = [h(".verdict"), h(".scores"), h(".six"), h(".six.units")];
+  const [verdict, scores, reasons, units] = [h(".verdict"), h(".scores"), h(".bars"), h(".bars.units")];
   const timeline = new Timeline();
   const frames = { time_s: [], p: Object.fromEntries(emotions.map((emotion) => [emotion, []])) };
   const pitch = { time_s: [], hz: [] };
@@ -69,7 +69,7 @@ export function createBoard(colours) {
 
   function draw(now_s) {
     const fused = newest?.fused;
-    fill(verdict, fused ? [chip(fused.emotion, colours), h("b", percent(fused.confidence))] : h("b", newest ? "No evidence" : "Waiting"));
+    fill(verdict, fused ? [chip(fused.emotion, colours), h("b", percent(fused.confidence))] : h("b", newest ? "No evidence" : "No scores yet"));
     drawScores();
     fill(reasons, reasonBars(newest?.reasons ?? [], colours[fused?.emotion]));
     const active = Object.entries(face?.units ?? {}).sort((a, b) => b[1] - a[1]).slice(0, MOST_UNITS);
@@ -81,7 +81,7 @@ export function createBoard(colours) {
   }
 
   return {
-    side: h(".stack", h("section.card", verdict, scores), h(".columns", card("Why", reasons), card("Active units", units))),
+    side: h(".stack.board", h("section.card", verdict, scores), h(".columns", card("Why", reasons), card("Active units", units))),
     below: h("section.card", h(".row", h("h2", "The last half minute"), h(".push", legend(colours))), timeline.element),
     take,
     draw,

@@ -21,7 +21,7 @@ export function createViewer(which, data) {
   function drawLanes() {
     const lanes = [
       segmentLane("Emotion", segments, colours, { chosen }),
-      data.labels.length > 0 && segmentLane("Your labels", data.labels, colours, { height: 24 }),
+      data.labels.length > 0 && segmentLane("Your labels", data.labels, colours, { height: 22 }),
       data.markers.length > 0 && markerLane(data.markers),
       scoreLane("Scores", frames, colours, 64),
       frames.pitch_hz.some(Boolean) && pitchLane(frames.time_s, frames.pitch_hz, 44),

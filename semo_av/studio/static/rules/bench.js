@@ -9,7 +9,7 @@ const EMPTY = "Choose a recording to see each edit change its timeline, or a lab
 /** `onChecked(answer)` gets the server's reading of the draft's current text. */
 export function createBench(onChecked) {
   const choice = h("select", { ariaLabel: "What to try the rules on", onchange: load });
-  const baselines = [option("single", "Baseline from each recording"), option("adapted", "Baseline from each person")];
+  const baselines = [option("single", "Baseline per recording"), option("adapted", "Baseline per person")];
   const baseline = h("select", { ariaLabel: "Baseline", hidden: true, onchange: load }, baselines);
   const root = h("input", { type: "text", placeholder: "--root", title: "The folder that the manifest's paths start from", size: 8, hidden: true, onchange: load });
   const faces = h("select", { ariaLabel: "Face", hidden: true, onchange: () => look(Number(faces.value)) });

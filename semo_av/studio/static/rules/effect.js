@@ -33,7 +33,7 @@ export function createEffect(onPick) {
     const lanes = [
       segmentLane("Saved", before.segments, before.colours, { height: 28 }),
       segmentLane("Edited", after.segments, after.colours, { chosen: after.chosen }),
-      { ...segmentLane("changed", changed, after.colours, { height: 12 }), minor: true },
+      { ...segmentLane("changed", changed, after.colours, { height: 16 }), minor: true },
       scoreLane("Scores", after.frames, after.colours, 72),
     ];
     timeline.show(lanes, after.start_s, after.end_s);

@@ -25,7 +25,7 @@ function table(before, after) {
   };
   return h(
     "table",
-    h("tr", h("th", h("small", "label ↓ answer →")), answers.map((name) => h("th", { title: name }, name.slice(0, 4)))),
+    h("tr", h("th", "answer →"), answers.map((name) => h("th", { title: name }, name))),
     labels.map((label, row) => h("tr", h("th", label), answers.map((_, column) => cell(row, column)))),
   );
 }
@@ -70,6 +70,7 @@ export function createMatrix(bench, onOpen, scoreHeldOut) {
     h("h2", `The ${bench.people - bench.held_out} ${who} that you tune on`),
     !bench.named && h("p.notice", "Some rows name no person, so one person may be both in sight and held out."),
     bench.failures.length > 0 && h("p.notice", `${bench.failures.length} could not be measured, and count as wrong. The first: ${bench.failures[0]}`),
+    bench.cautions.map((text) => h("p.notice", text)),
     body,
     heldOut,
   );

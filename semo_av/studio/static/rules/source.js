@@ -24,7 +24,7 @@ export function createSource(onEdit) {
   function drawTabs() {
     const tab = (name) => {
       const marks = name ? `${draft.isEdited(name) ? ".edited" : ""}${draft.mistakes.some((one) => one.file === name) ? ".bad" : ""}` : "";
-      return h(`button${marks}`, { role: "tab", ariaSelected: name === file, onclick: () => open(name) }, name ?? "Weights");
+      return h(`button${marks}`, { role: "tab", ariaSelected: name === file, onclick: () => open(name) }, name?.replace(/\.yaml$/, "") ?? "Weights");
     };
     fill(tabs, [null, ...Object.keys(draft.texts)].map(tab));
   }
