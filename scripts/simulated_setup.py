@@ -8,6 +8,8 @@ from scipy.fft import next_fast_len
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
 
+VERSION = 1
+"""Raise it when the sound changes: measurements kept on disk depend on it."""
 _KNOTS_HZ = np.geomspace(60, 8000, 8)
 
 
@@ -19,15 +21,15 @@ def rerecord(samples: FloatArray, setup: str, take: str) -> FloatArray:
     microphone, room = _microphone(hz, random), np.fft.rfft(_room(random), size)
     heard = np.fft.irfft(np.fft.rfft(samples, size) * microphone * room, size)[: len(samples)]
     white = np.random.default_rng(zlib.crc32(take.encode())).normal(size=size)
-    noise = np.fft.irfft(np.fft.rfft(white) * microphone * hz ** -random.uniform(0, 1), size)[: len(samples)]
+    noise = np.fft.irfft(np.fft.rfft(white) * (hz < 4000 if microphone[-1] < 1e-3 else 1) * hz ** -random.choice([0, 0.5, 1]), size)[: len(samples)]
     # The noise follows each take's level, so it hides how loud the take was, as a recorder's automatic gain does.
-    return (heard + noise * heard.std() / noise.std() * 10 ** (-random.uniform(12, 40) / 20)).astype(np.float32)
+    return (heard + noise * heard.std() / noise.std() * 10 ** (-random.uniform(10, 35) / 20)).astype(np.float32)
 
 
 def _microphone(hz: FloatArray, random: np.random.Generator) -> FloatArray:
     colour_db = random.normal(0, 3, len(_KNOTS_HZ)) + random.normal(0, 4) * np.linspace(-1, 1, len(_KNOTS_HZ))
-    is_telephone = random.random() < 0.15
-    low_hz, high_hz = (250, 3500) if is_telephone else (random.uniform(30, 160), 20_000)
+    is_telephone = random.random() < 0.2
+    low_hz, high_hz = (random.uniform(50, 300), 3700) if is_telephone else (random.uniform(30, 160), 20_000)
     band = 1 / np.sqrt((1 + (low_hz / hz) ** 4) * (1 + (hz / high_hz) ** 60))
     return band * 10 ** (np.interp(np.log(hz), np.log(_KNOTS_HZ), colour_db) / 20)
 

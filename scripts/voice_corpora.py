@@ -1,24 +1,29 @@
 """The speech that may train the shipped voice model, measured as recorded and again through simulated set-ups."""
 
+import zlib
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
+from platformdirs import user_cache_path
 from threadpoolctl import threadpool_limits
 
-from scripts.simulated_setup import rerecord
+from scripts import simulated_setup
 from semo_av.emotions import EMOTIONS
 from semo_av.evaluation.corpora import import_corpus, one_per_performance
 from semo_av.media.audio import read_samples
 from semo_av.media.probe import probe
-from semo_av.voice.extract import measure_voice
+from semo_av.storage import whole_file
+from semo_av.voice.extract import VERSION, measure_voice
 from semo_av.voice.measures import VoiceMeasures
 
 CORPORA = ("emodb", "crema-d", "banglaser")
 """Those whose licences allow it."""
 SETUPS = ("recorded", "simulated")
+_ROWS = ("start_s", "end_s", "cues", "features")
 
 
 @dataclass(frozen=True)
@@ -36,22 +41,43 @@ class Take:
         return f"{self.corpus} {self.person} {self.setup}"
 
 
-def measure_takes(data: Path, corpus: str) -> list[Take]:
-    """The corpus's sound recordings of our emotions, less the flawed ones and any in which no voice is found."""
+def measure_takes(data: Path, corpus: str, jobs: int | None = None) -> list[Take]:
+    """The corpus's sound recordings of our emotions, less the flawed ones and any in which no voice is found.
+
+    The result is kept on disk until the measuring or the simulation changes. It has no contours.
+    """
     table = import_corpus(corpus, data / corpus)
     table = one_per_performance(table[table["medium"] == "audio"])
     rows = table[table["emotion"].isin(EMOTIONS) & (table.get("flaw", "") == "")]
-    paths = [data / corpus / path for path in rows["path"]]
-    with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=threadpool_limits, initargs=(1,)) as pool:
-        voices = list(pool.map(_measure, paths, [f"{corpus} {person}" for person in rows["person"]], chunksize=20))
+    paths, rooms = [data / corpus / path for path in rows["path"]], [f"{corpus} {name}" for name in rows["person"]]
+    key = zlib.crc32(repr([VERSION, simulated_setup.VERSION, *rows["path"]]).encode())
+    kept = user_cache_path("semo-av-benchmarks") / f"takes-{corpus}-{key:08x}.npz"
+    if not kept.is_file():
+        with ProcessPoolExecutor(jobs, get_context("spawn"), threadpool_limits, (1,)) as pool:
+            _keep([voice for pair in pool.map(_measure, paths, rooms, chunksize=20) for voice in pair], kept)
+    labels = product(zip(rows["person"], (path.stem for path in paths), rows["emotion"], strict=True), SETUPS)
     return [
-        Take(corpus, person, path.stem, emotion, setup, voice)
-        for path, person, emotion, heard in zip(paths, rows["person"], rows["emotion"], voices, strict=True)
-        for setup, voice in zip(SETUPS, heard, strict=True)
+        Take(corpus, *label, setup, voice)
+        for (label, setup), voice in zip(labels, _kept(kept), strict=True)
         if len(voice.start_s)
     ]
 
 
 def _measure(path: Path, room: str) -> tuple[VoiceMeasures, VoiceMeasures]:
     samples = np.concatenate(list(read_samples(probe(path))))
-    return measure_voice([samples]), measure_voice([rerecord(samples, room, path.stem)])
+    # Half of a person's takes are enough to learn what a set-up does to their voice.
+    simulated = [simulated_setup.rerecord(samples, room, path.stem)] if zlib.crc32(path.stem.encode()) % 2 else []
+    return measure_voice([samples]), measure_voice(simulated)
+
+
+def _keep(voices: list[VoiceMeasures], path: Path) -> None:
+    rows = {name: np.concatenate([getattr(voice, name) for voice in voices]) for name in _ROWS}
+    with whole_file(path) as partial, partial.open("wb") as file:
+        np.savez(file, counts=[len(voice.start_s) for voice in voices], **rows)
+
+
+def _kept(path: Path) -> list[VoiceMeasures]:
+    with np.load(path) as stored:
+        columns = [np.split(stored[name], stored["counts"].cumsum()[:-1]) for name in _ROWS]
+    none = VoiceMeasures.concatenate([])
+    return [replace(none, **dict(zip(_ROWS, values, strict=True))) for values in zip(*columns, strict=True)]

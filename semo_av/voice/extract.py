@@ -17,7 +17,7 @@ from semo_av.voice.prosody import measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
 from semo_av.voice.spectra import measure_spectra
 
-VERSION = 4
+VERSION = 5
 """Raise it whenever a result changes: the cache depends on it."""
 
 

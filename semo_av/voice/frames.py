@@ -19,6 +19,14 @@ def windows(samples: FloatArray, length: int) -> FloatArray:
     return sliding_window_view(np.concatenate([silence, samples, silence]), length)[::HOP]
 
 
+def magnitudes(frames: FloatArray, window: FloatArray, size: int) -> FloatArray:
+    """The magnitude spectrum of each frame, windowed and padded to ``size``."""
+    # NumPy takes its fast single-precision path only for frames that are padded already, and with a norm.
+    padded = np.zeros((len(frames), size), np.float32)
+    np.multiply(frames, window, out=padded[:, : len(window)])
+    return np.abs(np.fft.rfft(padded, norm="forward")) * size
+
+
 def runs(mask: BoolArray) -> tuple[IntArray, IntArray]:
     """The first index of each run of true values, and the index after its last."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from semo_av.arrays import FloatArray
-from semo_av.voice.frames import quantiles, smooth
+from semo_av.voice.frames import FRAMES_PER_S, quantiles, smooth
 from semo_av.voice.prosody import Prosody
 from semo_av.voice.spectra import HZ, MEL_BANDS, Spectra, cosines
 
@@ -27,7 +27,8 @@ def is_voice(prosody: Prosody, spectra: Spectra) -> bool:
     # Synthesised speech is stiller yet, and passes on the strength of its vowels.
     sung = min(0.1 + 0.43 * articulation, 0.25 + swing_db / 24, 1.25)
     is_music = stillness > (1.7 if articulation > 3.3 and swing_db > 14 else sung)
-    is_noise = articulation + clear_share < 1.6
+    is_whisper = articulation > 1.2 and swing_db > 9 and stillness < 0.35 and len(weights) > 0.8 * FRAMES_PER_S
+    is_noise = articulation + clear_share < 1.6 and not is_whisper
     return not (is_tone or is_rumble or is_music or is_noise)
 
 

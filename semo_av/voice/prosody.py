@@ -12,6 +12,7 @@ from semo_av.voice.frames import FRAMES_PER_S, HOP, median, runs
 
 PITCH_RANGE_HZ = (55, 900)
 """From a creaky bass to a child's shriek."""
+_SILENCE = 0.02
 _PADDING = 4
 """Frames of silence on each side, which give Praat's windows room at the ends."""
 
@@ -45,10 +46,14 @@ def measure_prosody(samples: FloatArray) -> Prosody:
 
     # The low harmonics carry the pitch. Without rumble and hiss, Praat errs less and takes half the time.
     low = _resampled(spectrum * hz / np.sqrt((hz**2 + 150**2) * (1 + (hz / 1200) ** 8)), 4000)
+    # Frames too faint to have a pitch are blanked, which Praat passes over at no cost.
+    blocks = low.values.reshape(-1, round(low.sampling_frequency) // FRAMES_PER_S)
+    peaks = np.abs(blocks).max(axis=1)
+    blocks[peaks < _SILENCE * peaks.max()] = 0
     pitch = low.to_pitch_ac(
         1 / FRAMES_PER_S,
         PITCH_RANGE_HZ[0],
-        silence_threshold=0.02,
+        silence_threshold=_SILENCE,
         voicing_threshold=0.5,
         pitch_ceiling=PITCH_RANGE_HZ[1],
     )

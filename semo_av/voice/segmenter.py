@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
-from semo_av.voice.frames import FRAMES_PER_S, HOP, decibels, smooth
+from semo_av.voice.frames import FRAMES_PER_S, HOP, decibels, magnitudes, smooth
 
 WARM_UP_S = 10.0
 LONGEST_S = 10.5
@@ -60,7 +60,7 @@ class Utterance:
 
 def _describe(frames: FloatArray) -> tuple[FloatArray, BoolArray]:
     """The level of each frame in each band, and whether the frame is periodic."""
-    magnitude = np.abs(np.fft.rfft((frames - frames.mean(axis=1, keepdims=True)) * _WINDOW, _FFT))
+    magnitude = magnitudes(frames - frames.mean(axis=1, keepdims=True), _WINDOW, _FFT)
     level_db = decibels(np.add.reduceat(magnitude**2, _BAND_EDGES, axis=1)[:, :-1])
     # Magnitude, not power, keeps one strong resonance in noise from passing for a pitch.
     correlation = np.fft.irfft(magnitude[:, : len(_HARMONIC_BAND)] * _HARMONIC_BAND)

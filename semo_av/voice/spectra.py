@@ -7,7 +7,7 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
-from semo_av.voice.frames import decibels, windows
+from semo_av.voice.frames import decibels, magnitudes, windows
 
 MEL_BANDS = 40
 BANDS = 10
@@ -69,7 +69,7 @@ class Spectra:
 
 def _power(samples: FloatArray, window: FloatArray, size: int) -> FloatArray:
     """With a floor 70 dB under the mean, so that digital silence looks like a very quiet room."""
-    power = np.abs(np.fft.rfft(windows(samples, len(window)) * window, size)) ** 2
+    power = magnitudes(windows(samples, len(window)), window, size) ** 2
     return power + 1e-7 * power.mean()
 
 

@@ -1,0 +1,66 @@
+"""The shipped voice recipe, fitted again without some of its people and judged on those people."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from scripts.build_voice_model import fit_model, fit_norms, fit_weights
+from scripts.corpus_listings import SCRATCH, corpus_listing
+from scripts.voice_corpora import CORPORA, SETUPS, Take, measure_takes
+from semo_av.analysis.case import Case
+from semo_av.analysis.method import Method, load_method
+from semo_av.analysis.voice_model import VoiceModelSource
+from semo_av.baseline.material import Material
+from semo_av.batch.options import Options
+from semo_av.evaluation.dataset import Dataset, Listing
+from semo_av.evaluation.folds import person_folds
+from semo_av.evaluation.saving import new_folder, save_method
+from semo_av.media.info import MediaInfo
+
+_takes = cache(measure_takes)
+
+
+def left_out(data: Path, corpus: str) -> tuple[Listing, Method]:
+    """The method from the other corpora, and this corpus's trials of the emotions that they have."""
+    method = _refitted(data, f"without-{corpus}", lambda take: take.corpus != corpus)
+    return corpus_listing(data, corpus, method.models[0].emotions), method
+
+
+def unseen_actors(data: Path, listing: Listing) -> Iterator[tuple[np.ndarray, Method]]:
+    """For each fold of the listing's people, its trials, and the method from everybody else in all corpora."""
+    people, corpus = np.array(listing.named_people()), listing.path.stem
+    for fold in person_folds(people.tolist()):
+        tested = {(corpus, person) for person in people[fold.test]}
+        name = f"{corpus}-fold-{fold.name}"
+        yield fold.test, _refitted(data, name, lambda take, tested=tested: (take.corpus, take.person) not in tested)
+
+
+def as_recorded(data: Path, listing: Listing) -> Dataset:
+    """The listing's trials, from the measurements that training made of them without any simulated set-up."""
+    voices = {take.recording: take.voice for take in _takes(data, listing.path.stem) if take.setup == SETUPS[0]}
+    cases = {}
+    for position, trial in enumerate(listing.trials):
+        if voice := voices.get(trial.path.stem):
+            end_s = float(voice.end_s[-1])
+            material = Material(0.0, end_s, np.zeros(1), np.full(1, end_s), None, voice)
+            cases[position] = Case(trial, MediaInfo(trial.path, "audio", end_s), material, content_hash=trial.name)
+    return Dataset(tuple(cases.values()), np.array(list(cases)), Options("voice"))
+
+
+def _refitted(data: Path, name: str, keep: Callable[[Take], bool]) -> Method:
+    """Fits are kept until the shipped model changes."""
+    shipped = load_method()
+    folder = SCRATCH / f"refits-{shipped.fingerprints['voice_model'][:12]}" / name
+    if not folder.exists():
+        takes = [take for corpus in CORPORA for take in _takes(data, corpus) if keep(take)]
+        norms = fit_norms(takes)
+        with new_folder(folder) as partial:
+            models = (VoiceModelSource(fit_model(takes)),)
+            save_method(Method(fit_weights(takes, norms), shipped.face_norms, norms, models), partial)
+    method = load_method(model=folder)
+    known = set(method.models[0].emotions)
+    fitted = [rule for rule in method.rules.rules if rule.source == "voice_rules" and known >= set(rule.keys.emotion)]
+    return replace(method, rules=replace(shipped.rules, rules=tuple(fitted)))
