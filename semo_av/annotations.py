@@ -1,10 +1,12 @@
 """A user's own segments of a recording, from a table, a Praat TextGrid or an ELAN file."""
 
+import codecs
 import itertools
+import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import unquote
 
 from semo_av.errors import InputError, unknown
 from semo_av.sheets import MAX_BYTES, Row, read_sheet
@@ -19,6 +21,8 @@ _COLUMNS = {
 _ROUNDING_S = 0.0011
 """Segments that overlap by no more than a millisecond only touch."""
 _DEEPEST_REFERENCE = 50
+_PRAAT_VALUE = re.compile(r'"(?P<text>(?:[^"]|"")*+)"|!.*|(?<![^\s=])(?P<number>[-+.\d]\S*)')
+_PRAAT_NUMBER = re.compile(r"[-+]?(\d{1,10}(\.\d*)?|\.\d+)([eE][-+]?\d\d?)?")
 
 
 class Annotation(NamedTuple):
@@ -102,31 +106,40 @@ def _table(path: Path, tier: str | None) -> list[Placed]:
 
 
 def _textgrid(path: Path, tier: str | None) -> list[Placed]:
-    """Praat reads it, in any of its formats and encodings. An interval without a label is a gap."""
-    import parselmouth
-    from parselmouth.praat import call
-
+    """An interval without a label is a gap. Praat itself is not asked, because it crashes on some TextGrids."""
+    content = path.read_bytes()
     try:
-        grid = parselmouth.read(str(path.absolute()))
-    except parselmouth.PraatError as error:
-        raise InputError(f"{path}: Praat cannot read it as a TextGrid: {str(error).splitlines()[0]}") from error
-    if not isinstance(grid, parselmouth.TextGrid):
-        raise InputError(f"{path}: it holds a Praat {grid.class_name}, not a TextGrid")
-    sizes = [
-        (
-            call(grid, "Get tier name", number),
-            call(grid, "Is interval tier", number)
-            and call(grid, "Count intervals where", number, "matches (regex)", r"\S"),
-        )
-        for number in range(1, call(grid, "Get number of tiers") + 1)
-    ]
-    number = _chosen(path, sizes, tier) + 1
-    placed = []
-    for index in range(1, call(grid, "Get number of intervals", number) + 1):
-        if text := call(grid, "Get label of interval", number, index).strip():
-            start_s, end_s = (call(grid, f"Get {edge} time of interval", number, index) for edge in ("start", "end"))
-            placed.append((Annotation(start_s, end_s, text), f"{path}: interval {index}"))
-    return placed
+        text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE) else "utf-8-sig")
+        tiers = list(_interval_tiers(match for match in _PRAAT_VALUE.finditer(text) if match.lastgroup))
+    except ValueError as error:
+        cause = "it is neither UTF-8 nor UTF-16" if isinstance(error, UnicodeError) else error
+        raise InputError(f"{path}: not a TextGrid as Praat saves it with 'Save as text file': {cause}") from error
+    _, intervals = tiers[_chosen(path, [(name, len(intervals)) for name, intervals in tiers], tier)]
+    return [(interval, f"{path}: interval {number}") for number, interval in intervals.items()]
+
+
+def _interval_tiers(values: Iterator[re.Match[str]]) -> Iterator[tuple[str, dict[int, Annotation]]]:
+    """The long and the short format hold the same texts and numbers in the same order; all else is comment."""
+
+    def take(kind: str) -> Any:
+        if (match := next(values, None)) is None:
+            raise ValueError("it ends early")
+        if match.lastgroup != kind or (kind == "number" and not _PRAAT_NUMBER.fullmatch(match[0])):
+            line = match.string.count("\n", 0, match.start()) + 1
+            raise ValueError(f"line {line} has {match[0][:20]!r} where a {kind} belongs")
+        return match[kind].replace('""', '"').strip() if kind == "text" else float(match[kind])
+
+    if not take("text").startswith("ooTextFile") or take("text") != "TextGrid":
+        raise ValueError("it holds something else")
+    *_, tiers = (take("number") for _ in range(3))
+    for _ in range(int(tiers)):
+        kind, name, _, _, size = take("text"), take("text"), take("number"), take("number"), take("number")
+        shape = ("number", "number", "text") if kind == "IntervalTier" else ("number", "text")
+        items = [[*map(take, shape)] for _ in range(int(size))]
+        if kind == "IntervalTier":
+            yield name, {number: Annotation(*item) for number, item in enumerate(items, 1) if item[2]}
+    if next(values, None):
+        raise ValueError("it holds more tiers or intervals than its sizes say")
 
 
 def _elan(path: Path, tier: str | None, recording: Path | None) -> list[Placed]:
@@ -172,5 +185,5 @@ def _elan_document(path: Path) -> Any:
 def _origin_ms(document: Any, recording: Path | None) -> str:
     """Where ELAN's time zero lies in the recording, once media have been synchronised. The first is the master."""
     links = document.findall("HEADER/MEDIA_DESCRIPTOR")
-    named = [link for link in links if recording and unquote(link.get("MEDIA_URL", "")).endswith(f"/{recording.name}")]
+    named = [link for link in links if recording and link.get("MEDIA_URL", "").endswith(f"/{recording.name}")]
     return next((link.get("TIME_ORIGIN", "0") for link in named + links), "0")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -227,6 +227,7 @@ class Analysis(_Tables):
     """What `semo_av.analyze` returns: `summary`, `segments` and `frames` as DataFrames."""
 
     recordings: tuple[RecordingAnalysis, ...]
+    settings: dict[str, Any] = field(default_factory=dict)
 
     def parts(self, table: str) -> list[Table]:
         return [part for recording in self.recordings for part in recording.parts(table)]

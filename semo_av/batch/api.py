@@ -14,7 +14,7 @@ from semo_av.baseline.person import Mode
 from semo_av.batch.cases import cases_of
 from semo_av.batch.inputs import PathName, Selection, collect_trials
 from semo_av.batch.options import DEFAULT_FPS, Options, parse_fps
-from semo_av.batch.run import analyze_trials, interpret
+from semo_av.batch.run import analyze_trials, interpret, settings_of
 from semo_av.errors import InputError
 from semo_av.fusion import Modality
 from semo_av.manifest import Trial
@@ -62,7 +62,7 @@ def analyze(
     if not any(recording.tracks for recording in recordings):
         causes = [failure.message for recording in recordings for failure in recording.failures]
         raise InputError("\n".join(causes[:10]) or "no input was given")
-    return Analysis(recordings)
+    return Analysis(recordings, settings_of(method, model, options))
 
 
 def analyze_samples(
@@ -77,11 +77,12 @@ def analyze_samples(
     from semo_av.media.audio import to_mono_16k
     from semo_av.voice.extract import measure_voice
 
-    mode, method = Options(baseline=baseline).baseline, load_method(rules, model)
+    options, method = Options("voice", baseline), load_method(rules, model)
     mono = to_mono_16k(np.asarray(samples), rate_hz)
     voice = measure_voice([mono], 0.0)
     trial = Trial(Path("samples"), "samples")
     info = MediaInfo(trial.path, "audio", len(mono) / SAMPLE_RATE_HZ, channels=1)
     speaker, encoded = np.full(len(voice.start_s), OFF_CAMERA), encode_samples(mono, method.listening)
     measured = Measurements(info, "", np.empty(0), (), voice, speaker, encoded=encoded)
-    return Analysis(tuple(interpret(cases_of(trial, measured, "voice"), method, mode)))
+    recordings = tuple(interpret(cases_of(trial, measured, "voice"), method, baseline))
+    return Analysis(recordings, settings_of(method, model, options))

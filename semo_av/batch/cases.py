@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from semo_av.analysis.case import Case
-from semo_av.annotations import read_annotations
+from semo_av.annotations import Annotation, read_annotations
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.material import Material
 from semo_av.batch.words import with_words
@@ -27,6 +27,7 @@ def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Ca
         wholes = {None: Material.of(measured, None)}
         present = {None: wholes[None].within(trial.start_s, trial.end_s)}
     chief = chief_track(present)
+    own, own_notes = _read_segments(trial, measured)
     cases = []
     for track, part in present.items():
         identified = len(present) == 1 or track == chief
@@ -38,12 +39,12 @@ def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Ca
             track,
             given,
             identified,
-            segments=_own_segments(trial, material),
+            segments=None if own is None else _segments_within(own, material),
             content_hash=measured.content_hash,
             off_camera_s=_off_camera_s(trial, measured) if track else 0.0,
             missing_s=measured.missing_s,
         )
-        cases.append(replace(case, notes=(*measured.notes, *_notes(case, part, modality))))
+        cases.append(replace(case, notes=(*measured.notes, *own_notes, *_notes(case, part, modality))))
     return with_words(cases, measured)
 
 
@@ -87,13 +88,23 @@ def _neutral(
     return saved, part
 
 
-def _own_segments(trial: Trial, material: Material) -> tuple[tuple[float, float, str], ...] | None:
+def _read_segments(trial: Trial, measured: Measurements) -> tuple[list[Annotation] | None, list[str]]:
+    """The user's own segments, and a note if some lie beyond the recording."""
     if trial.segments is None:
-        return None
-    cut = (
-        (max(start_s, material.start_s), min(end_s, material.end_s), text)
-        for start_s, end_s, text in read_annotations(trial.segments, trial.tier)
+        return None, []
+    own, duration_s = read_annotations(trial.segments, trial.tier, trial.path), measured.info.duration_s
+    late = sum(segment.start_s >= duration_s for segment in own)
+    cause = (
+        f"{late} of the {len(own)} segments in {trial.segments} start after the recording ends at {duration_s:.2f} s; "
+        "are they of this recording, and in seconds?"
     )
+    if late == len(own):
+        raise InputError(f"{trial.path}: {cause}")
+    return own, [cause] if late else []
+
+
+def _segments_within(own: list[Annotation], material: Material) -> tuple[tuple[float, float, str], ...]:
+    cut = ((max(start_s, material.start_s), min(end_s, material.end_s), text) for start_s, end_s, text in own)
     return tuple(segment for segment in cut if segment[1] > segment[0])
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from semo_av.analysis.case import Case, Failure
 from semo_av.analysis.method import Method
@@ -25,6 +26,12 @@ def analyze_trials(
     options = replace(options, listening=method.listening)
     for group in gather([item for item in items if isinstance(item, Trial)], options, progress):
         yield from interpret(group, method, options.baseline)
+
+
+def settings_of(method: Method, model: object, options: Options) -> dict[str, Any]:
+    """The choices that decide a run's results, for its record. ``model`` is the name or folder that was asked for."""
+    chosen = {"modality": options.modality, "baseline": options.baseline, "fps": options.fps}
+    return {"rules": method.rules.name, "model": str(model or "default"), **chosen, **method.listening.record()}
 
 
 def interpret(group: Sequence[Case | Failure], method: Method, mode: Mode) -> Iterator[RecordingAnalysis]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.outputs.palette import FAINT_INK, INK, RULE
@@ -14,6 +15,7 @@ from semo_av.outputs.wording import clean, clock
 WIDTH, LEFT, RIGHT = 960, 200, 946
 """Every figure has the same margins, so that their time axes line up."""
 LETTER_PX = 6.4
+MOST_COLUMNS = 300
 _CLOCK_STEPS_S = (10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600)
 _CLOCK_FROM_S = 120
 
@@ -45,10 +47,10 @@ class Drawing:
     def line(self, path: str, colour: str = RULE, width: float = 1, **style: str | float) -> None:
         self.add("path", d=path, fill="none", stroke=colour, stroke_width=width, **style)
 
-    def blocks(self, lefts: FloatArray, rights: FloatArray, tops: FloatArray | float, height: float, fill: str) -> None:
+    def blocks(self, lefts: FloatArray, rights: FloatArray, tops: ArrayLike, heights: ArrayLike, fill: str) -> None:
         """Many boxes of one colour, as one path."""
-        corners = zip(lefts.tolist(), rights.tolist(), np.broadcast_to(tops, lefts.shape).tolist(), strict=True)
-        if path := "".join(f"M{left:.1f} {top:g}H{right:.1f}v{height:g}H{left:.1f}z" for left, right, top in corners):
+        boxes = zip(*(side.tolist() for side in np.broadcast_arrays(lefts, rights, tops, heights)), strict=True)
+        if path := "".join(f"M{x:.1f} {y:.4g}H{right:.1f}v{height:.3g}H{x:.1f}z" for x, right, y, height in boxes):
             self.add("path", d=path, fill=fill, shape_rendering="crispEdges")
 
     def svg(self, height: float) -> str:
@@ -95,15 +97,16 @@ class TimeAxis:
             first, last = round(self.start_s * rate) + 1, round(self.end_s * rate)
             numbers = ticks(first, last, max(1, round_step((last - first) / 12)))
             return (numbers - 0.5) / rate, [f"{number:.0f}" for number in numbers], "Picture"
-        step_s = round_step((self.end_s - self.start_s) / 12)
+        step_s = round_step((self.end_s - self.start_s) / (12 if self.end_s <= _CLOCK_FROM_S else 10))
         if self.end_s <= _CLOCK_FROM_S:
             time_s = ticks(self.start_s, self.end_s, step_s)
             return time_s, [f"{second:g}" for second in time_s], "Time (s)"
+        decimals = max(0, math.ceil(-math.log10(step_s) - 1e-6))
         if step_s > _CLOCK_STEPS_S[0]:
             step_s = next(step for step in _CLOCK_STEPS_S if 12 * step >= self.end_s - self.start_s)
         time_s = ticks(self.start_s, self.end_s, step_s)
         name = "Time (h:min:s)" if self.end_s >= 3600 else "Time (min:s)"
-        return time_s, [clock(second, int(step_s < 1)) for second in time_s], name
+        return time_s, [clock(second, decimals) for second in time_s], name
 
 
 def round_step(least: float) -> float:

@@ -1,12 +1,11 @@
 """Segments in the formats of ELAN, Praat and video players."""
 
 import html
-import mimetypes
 import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -16,6 +15,7 @@ from semo_av.outputs.tiers import Tier, tiers_of
 from semo_av.outputs.wording import clean, speaker_names
 from semo_av.storage import write_text
 
+_ELAN_TYPES = {".wav": "audio/x-wav", ".mp4": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg"}
 _ELAN_SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
     "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
@@ -86,19 +86,12 @@ def write_vtt(path: Path, recording: RecordingAnalysis) -> None:
 
 
 def _media_link(media: Path, folder: Path, kind: str) -> dict[str, str]:
-    # ELAN draws a waveform only for this spelling of the type.
-    guess = "audio/x-wav" if media.suffix.lower() == ".wav" else mimetypes.guess_type(media)[0]
-    link = {"MEDIA_URL": _elan_address(media.as_uri()), "MIME_TYPE": guess or f"{kind}/*"}
+    """ELAN's addresses are plain paths behind ``file:``, with nothing percent-encoded."""
+    link = {"MEDIA_URL": unquote(media.as_uri()), "MIME_TYPE": _ELAN_TYPES.get(media.suffix.lower(), f"{kind}/*")}
     if media.anchor == folder.anchor:
         relative = Path(os.path.relpath(media, folder)).as_posix()
-        link["RELATIVE_MEDIA_URL"] = _elan_address(
-            quote(os.fsencode(relative if relative[:3] == "../" else f"./{relative}"))
-        )
-    return link
-
-
-def _elan_address(url: str) -> str:
-    return url
+        link["RELATIVE_MEDIA_URL"] = relative if relative.startswith("../") else f"./{relative}"
+    return {name: clean(value) for name, value in link.items()}
 
 
 def _without_gaps(tier: Tier, end_s: float) -> Iterator[Annotation]:

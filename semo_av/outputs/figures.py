@@ -9,9 +9,10 @@ from semo_av.analysis.columns import unit_column
 from semo_av.analysis.result import TrackResult
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SEQUENCE_FPS
+from semo_av.outputs.bands import BAND_PX, draw_band, draw_key
 from semo_av.outputs.drawing import (
     LEFT,
-    LETTER_PX,
+    MOST_COLUMNS,
     RIGHT,
     Drawing,
     TimeAxis,
@@ -25,16 +26,17 @@ from semo_av.outputs.drawing import (
 from semo_av.outputs.key_frames import choose_key_frames
 from semo_av.outputs.pages import data_address
 from semo_av.outputs.palette import FAINT_INK, INK, RULE, emotion_colours, ink_on
+from semo_av.outputs.tiers import lanes_of
 from semo_av.rules.ruleset import RAW
 from semo_av.rules.schema import REGIONS
 from semo_av.rules.scoring import Readings
 
 FAINTEST_UNIT = 0.2
-_MOST_UNITS = 60
-_MOST_COLUMNS, _MOST_POINTS = 300, 1500
+_MOST_UNITS, _MOST_LANES = 60, 24
+_MOST_POINTS = 1500
 _CONTOUR_STEP_S = 0.02
 _HEAT = ("#F3F5F8", "#D5DEEE", "#ADBFDF", "#829BCB", "#5A74B0", "#3A4F8C", "#1F2A5C")
-_TRACK, _BAND_PX = "#F3F5F8", 20
+_TRACK = "#F3F5F8"
 
 
 class Figures:
@@ -46,8 +48,13 @@ class Figures:
         rate = None if self._material.timed else SEQUENCE_FPS
         self.axis = TimeAxis(self._material.start_s, max(self._material.end_s, self._material.start_s + 1e-3), rate)
         self._still = result.case.info.kind == "picture"
-        self.condensed = len(self._material.tick_s) > _MOST_COLUMNS
+        self.condensed = len(self._material.tick_s) > MOST_COLUMNS
         """Whether a column of the figures is a mean over several frames."""
+
+    @property
+    def crowded(self) -> bool:
+        """Whether the bands show shares of time in place of single segments."""
+        return len(self._result.spans[0]) > MOST_COLUMNS
 
     def verdict(self) -> str | None:
         result, drawing = self._result, Drawing("Probability of each emotion")
@@ -79,19 +86,27 @@ class Figures:
         )
         for column, name in bands.items():
             self._band(drawing, top, column, name)
-            top += _BAND_PX + 3
+            top += BAND_PX + 3
         if (differ := segments["disagree"] == 1).any():
             drawing.label(top + 5, "they disagree", fill=FAINT_INK)
-            drawing.blocks(*(self.axis.x(times[differ]) for times in self._result.spans), top + 2, 5, INK)
+            lefts, rights = (self.axis.x(times[differ]) for times in self._result.spans)
+            draw_band(drawing, top + 1, lefts, rights, np.full(differ.sum(), ""), {"": INK}, 8)
             top += 12
         top, height = top + 10, 30
-        drawing.text(0, 0, "Probability (0 to 1)", "middle", transform=_upright(90, top + 17 * len(self.colours)))
+        drawing.text(
+            0,
+            0,
+            "Probability (0 to 1)",
+            "middle",
+            transform=_upright(LEFT - 26 - min(160, 8 * max(map(len, self.colours))), top + 17 * len(self.colours)),
+        )
         x = self.axis.x(self._edges_s)
         x = np.r_[x[0], (x[:-1] + x[1:]) / 2, x[-1]]
         probabilities = np.pad(self._columns([f"p_{emotion}" for emotion in self.colours]), ((1, 1), (0, 0)), "edge")
         for (emotion, colour), values in zip(self.colours.items(), probabilities.T, strict=True):
             drawing.box(LEFT, top, RIGHT - LEFT, height, _TRACK)
-            drawing.label(top + height / 2, emotion)
+            drawing.label(top + height / 2, emotion, LEFT - 22)
+            drawing.box(LEFT - 17, top + height / 2 - 5, 10, 10, colour)
             floor = top + height
             shapes = curves(x, floor - height * values)
             outline = "".join(f"M{first:.1f},{floor} {points} {last:.1f},{floor}z" for first, points, last in shapes)
@@ -104,47 +119,37 @@ class Figures:
         if voice is None or not len(voice.contour_time_s):
             return None
         drawing = Drawing("Pitch and intensity")
-        self._band(drawing, 4, "voice_emotion", "Voice alone")
-        points = int(np.clip((axis.end_s - axis.start_s) / _CONTOUR_STEP_S, 1, _MOST_POINTS))
+        unnamed = self._band(drawing, 4, "voice_emotion", "Voice alone")
+        # Once syllables can no longer be told apart, a trend says more than a dense scribble.
+        steps = round((axis.end_s - axis.start_s) / _CONTOUR_STEP_S)
+        points = int(np.clip(steps, 1, _MOST_POINTS if steps <= 4 * _MOST_POINTS else MOST_COLUMNS))
         edges_s = np.linspace(axis.start_s, axis.end_s, points + 1)
         pitch, intensity = pooled(voice.contour_time_s, np.c_[voice.pitch_st, voice.intensity_db], edges_s).T
         x = axis.x((edges_s[:-1] + edges_s[1:]) / 2)
         _contour(drawing, x, pitch, 40, 120, "Pitch (st re 100 Hz)", _HEAT[-2])
         _contour(drawing, x, intensity, 182, 90, "Intensity (dB)", FAINT_INK)
-        return drawing.svg(axis.draw(drawing, 280))
+        return drawing.svg(draw_key(drawing, axis.draw(drawing, 280), unnamed, self.colours))
 
     def units(self) -> str | None:
-        if self._material.track is None:
+        rows = _unit_rows(self._result) if self._material.track else []
+        if not rows:
             return None
-        rules = self._result.subject.method.rules
-        # A unit that holds of a face at rest, such as "brows not lowered", would be the darkest row and say the least.
-        at_rest, units = (
-            Readings(rules, lambda cue: np.full(1, np.nan if cue.startswith(RAW) else 0.0)),
-            rules.face_units,
-        )
-        keys = [key for key in units if not at_rest[key][0] > 0.5]
-        keys.sort(key=lambda key: REGIONS.index(units[key].keys.region))
-        values = self._columns([unit_column(key) for key in keys]) if keys else np.empty((1, 0))
-        peaks = np.fmax.reduce(values, initial=0)
-        shown = [index for index in np.sort(np.argsort(-peaks)[:_MOST_UNITS]) if peaks[index] >= FAINTEST_UNIT]
-        if not shown:
-            return None
-        drawing, top, tops, region = Drawing("Action units"), 2.0, [], None
-        if not self._still:
-            self._band(drawing, 4, "face_emotion", "Face alone")
-            top += _BAND_PX + 4
-        for unit in (units[keys[index]] for index in shown):
-            top, region = top + 6 * (unit.keys.region != region), unit.keys.region
-            drawing.label(top + 6, unit.name, font_size=11)
+        drawing, top, tops, last_group = Drawing("Action units"), 2.0, [], None
+        unnamed = [] if self._still else self._band(drawing, 4, "face_emotion", "Face alone")
+        top += 0 if self._still else BAND_PX + 4
+        for group, name, _ in rows:
+            top, last_group = top + 6 * (group != last_group), group
+            drawing.label(top + 6, name, font_size=11)
             tops.append(top)
             top += 13
+        values = self._columns([column for *_, column in rows])
         if self._still:
-            for row_top, peak in zip(tops, peaks[shown].tolist(), strict=True):
-                _bar(drawing, LEFT, row_top + 6, RIGHT - LEFT - 40, peak, _HEAT[-3], f"{peak:.2f}")
+            for row_top, value in zip(tops, values[0].tolist(), strict=True):
+                _bar(drawing, LEFT, row_top + 6, RIGHT - LEFT - 40, value, _HEAT[-3], f"{value:.2f}")
             return drawing.svg(top + 4)
-        self._heat_map(drawing, values[:, shown], np.array(tops))
+        self._heat_map(drawing, values, np.array(tops))
         _heat_key(drawing, top + 14)
-        return drawing.svg(self.axis.draw(drawing, top + 4))
+        return drawing.svg(draw_key(drawing, self.axis.draw(drawing, top + 4), unnamed, self.colours))
 
     def key_frames(self) -> str | None:
         frames, drawing = choose_key_frames(self._result), Drawing("Key frames")
@@ -156,7 +161,7 @@ class Figures:
             picture = {"xlink:href": data_address(frame.jpeg, "image/jpeg"), "preserveAspectRatio": "xMidYMid slice"}
             drawing.add("image", x=left, y=2, width=side, height=side, **picture)
             colour = self.colours.get(frame.emotion or "", _TRACK)
-            drawing.box(left, side + 2, side, _BAND_PX, colour)
+            drawing.box(left, side + 2, side, BAND_PX, colour)
             name = shortened(frame.emotion or "not scored", side - 8)
             drawing.text(left + side / 2, side + 12, name, "middle", fill=ink_on(colour))
             if not self._still:
@@ -167,7 +172,7 @@ class Figures:
     def _edges_s(self) -> FloatArray:
         """Of the columns: one for each frame, or for each few frames."""
         tick_s = self._material.tick_s
-        return np.append(tick_s[:: max(1, -(-len(tick_s) // _MOST_COLUMNS))], self.axis.end_s)
+        return np.append(tick_s[:: max(1, -(-len(tick_s) // MOST_COLUMNS))], self.axis.end_s)
 
     def _columns(self, names: Sequence[str]) -> FloatArray:
         frames = self._result.frames
@@ -175,22 +180,10 @@ class Figures:
             return np.full((1, len(names)), np.nan)
         return pooled(frames["time_s"], np.column_stack([frames[name] for name in names]), self._edges_s)
 
-    def _band(self, drawing: Drawing, top: float, column: str, name: str) -> None:
-        """The segments in their emotions' colours, named where there is room."""
-        drawing.label(top + _BAND_PX / 2, name, font_weight="normal" if name.islower() else "bold")
-        drawing.line(f"M{LEFT} {top + _BAND_PX / 2}H{RIGHT}", stroke_dasharray="2 3")
-        emotions = self._result.segments[column]
+    def _band(self, drawing: Drawing, top: float, column: str, name: str) -> list[str]:
+        drawing.label(top + BAND_PX / 2, name, font_weight="normal" if name.islower() else "bold")
         lefts, rights = (self.axis.x(times) for times in self._result.spans)
-        if len(lefts) > _MOST_COLUMNS:
-            lefts, rights, emotions = _most_shown(lefts, rights, emotions, list(self.colours))
-        else:
-            rights = rights - np.minimum(1, (rights - lefts) / 8)
-        for emotion, colour in self.colours.items():
-            own = emotions == emotion
-            drawing.blocks(lefts[own], rights[own], top, _BAND_PX, colour)
-            for index in np.flatnonzero(own & (rights - lefts > len(emotion) * LETTER_PX + 4)):
-                middle = (lefts[index] + rights[index]) / 2
-                drawing.text(middle, top + _BAND_PX / 2, emotion, "middle", fill=ink_on(colour))
+        return draw_band(drawing, top, lefts, rights, self._result.segments[column], self.colours)
 
     def _heat_map(self, drawing: Drawing, values: FloatArray, tops: FloatArray) -> None:
         x, columns = self.axis.x(self._edges_s), len(values)
@@ -202,22 +195,43 @@ class Figures:
             drawing.blocks(x[first], x[stops[own] - rows * columns], tops[rows], 12, colour)
 
 
-def _most_shown(
-    lefts: FloatArray, rights: FloatArray, emotions: np.ndarray, names: list[str]
-) -> tuple[FloatArray, FloatArray, np.ndarray]:
-    """Segments too thin to see give way to columns, each with the emotion that fills most of it."""
-    edges, corners = np.linspace(LEFT, RIGHT, _MOST_COLUMNS + 1), np.c_[lefts, rights].ravel()
-    totals = (np.c_[0 * lefts, (rights - lefts) * (emotions == name)].cumsum() for name in names)
-    widths = np.diff([np.interp(edges, corners, total) for total in totals])
-    best = np.where(widths.max(axis=0) > 1e-6, widths.argmax(axis=0), -1)
-    firsts, stops = runs(best)
-    return edges[firsts], edges[stops], np.array([*names, None], object)[best[firsts]]
+def everyone(results: Sequence[TrackResult], names: Sequence[str]) -> str | None:
+    """A band for each speaker, with all their trials on it."""
+    info, materials = results[0].case.info, [result.subject.material for result in results]
+    if len(results) < 2 or info.kind == "picture":
+        return None
+    start_s, end_s = min(material.start_s for material in materials), max(material.end_s for material in materials)
+    axis = TimeAxis(start_s, end_s, None if materials[0].timed else SEQUENCE_FPS)
+    drawing, top, colours = Drawing("The whole recording"), 4, emotion_colours(results[0].subject.method.emotions)
+    unnamed = set()
+    for speaker, _, lane in lanes_of(results, names)[:_MOST_LANES]:
+        drawing.label(top + BAND_PX / 2, speaker)
+        lefts, rights = axis.x(np.hstack([result.spans for result in lane]))
+        emotions = np.concatenate([result.segments["emotion"] for result in lane])
+        unnamed.update(draw_band(drawing, top, lefts, rights, emotions, colours))
+        top += BAND_PX + 4
+    return drawing.svg(draw_key(drawing, axis.draw(drawing, top), sorted(unnamed), colours))
+
+
+def _unit_rows(result: TrackResult) -> list[tuple[int, str, str]]:
+    """The units worth drawing: each one's group, name and column. Units that are made of others come last."""
+    rules = result.subject.method.rules
+    # A unit that holds of a face at rest, such as "brows not lowered", would be the darkest row and say the least.
+    at_rest = Readings(rules, lambda cue: np.full(1, np.nan if cue.startswith(RAW) else 0.0))
+    peaks = {key: np.fmax.reduce(result.frames[unit_column(key)], initial=0) for key in rules.face_units}
+    worthy = [key for key in peaks if peaks[key] >= FAINTEST_UNIT and not at_rest[key][0] > 0.5]
+    strongest, rows = sorted(worthy, key=lambda key: -peaks[key])[:_MOST_UNITS], []
+    for key, unit in rules.face_units.items():
+        if key in strongest:
+            made = all(leaf.subject in rules.units for condition in unit.when for leaf in condition.leaves())
+            rows.append((len(REGIONS) if made else REGIONS.index(unit.keys.region), unit.name, unit_column(key)))
+    return sorted(rows, key=lambda row: row[0])
 
 
 def _bar(drawing: Drawing, left: float, y: float, full: float, share: float, colour: str, text: str) -> None:
     drawing.box(left, y - 6, full, 12, _TRACK)
     drawing.box(left, y - 6, round(full * share, 1), 12, colour)
-    drawing.text(left + full + 34, y, text, "end", fill=INK if share >= 0.1 else FAINT_INK)
+    drawing.text(left + full + 36, y, text, "end", fill=INK if share >= 0.1 else FAINT_INK)
 
 
 def _contour(

@@ -19,7 +19,7 @@ from semo_av.analysis.result import RecordingAnalysis, TrackResult
 from semo_av.arrays import Image
 from semo_av.baseline.material import row_at
 from semo_av.media.audio import read_samples
-from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
+from semo_av.media.info import MediaInfo
 from semo_av.media.video import Frame, read_frames
 from semo_av.outputs.palette import INK, emotion_colours, ink_on, rgb
 from semo_av.outputs.wording import clock, speaker_names
@@ -27,6 +27,7 @@ from semo_av.storage import whole_file
 
 LONGEST_SIDE_PX = 1280
 _TICK_S = Fraction(1, 90_000)
+_RATE_HZ = 48_000
 _BT601 = 6
 _UNSCORED = "#FFFFFF"
 
@@ -38,7 +39,7 @@ class Painter:
         info, names = recording.tracks[0].case.info, speaker_names(recording.tracks)
         shrink = min(1.0, LONGEST_SIDE_PX / max(info.width, info.height))
         self.size = (max(2, 2 * round(info.width * shrink / 2)), max(2, 2 * round(info.height * shrink / 2)))
-        self._letter_px = max(12, max(self.size) // 45)
+        self._letter_px = max(12, max(self.size) // 56)
         self._colours = emotion_colours(recording.method.emotions)
         self._people = list(zip(names if len(set(names)) > 1 else [""] * len(names), recording.tracks, strict=True))
         self._timed = info.kind == "video"
@@ -93,7 +94,7 @@ def write_overlay(path: Path, recording: RecordingAnalysis, progress: Callable[[
         video.options = {"preset": "veryfast", "crf": "22", "bf": "0"}
         sources = [_pictures(video, info, painter, start_s, end_s)]
         if info.channels:
-            audio = container.add_stream("aac", SAMPLE_RATE_HZ, layout="mono")
+            audio = container.add_stream("aac", _RATE_HZ, layout="mono")
             sources.append(_sound(audio, info, channels.pop() if len(channels) == 1 else None, start_s, end_s))
         for time_s, stream, frame in heapq.merge(*sources, key=lambda item: item[0]):
             container.mux(stream.encode(frame))
@@ -116,7 +117,7 @@ def _sound(
     stream: Any, info: MediaInfo, channel: int | None, start_s: float, end_s: float
 ) -> Iterator[tuple[float, Any, Any]]:
     written = 0
-    for samples in read_samples(info, start_s, end_s, channel):
+    for samples in read_samples(info, start_s, end_s, channel, rate_hz=_RATE_HZ):
         block = av.AudioFrame.from_ndarray(np.ascontiguousarray(samples[None]), format="fltp", layout="mono")
         block.rate, block.pts, block.time_base = stream.rate, written, Fraction(1, stream.rate)
         yield start_s + written / stream.rate, stream, block

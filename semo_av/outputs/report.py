@@ -10,8 +10,8 @@ from semo_av import __version__
 from semo_av.analysis.reasons import Reason
 from semo_av.analysis.result import RecordingAnalysis, TrackResult
 from semo_av.media.info import SEQUENCE_FPS, MediaInfo
-from semo_av.outputs.figures import FAINTEST_UNIT, Figures
-from semo_av.outputs.pages import render
+from semo_av.outputs.figures import FAINTEST_UNIT, Figures, everyone
+from semo_av.outputs.pages import data_address, render
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.wording import clean, clock, speaker_names
 from semo_av.storage import write_text
@@ -21,9 +21,9 @@ MOST_SECTIONS, MOST_OVERVIEW_ROWS, MOST_SEGMENTS = 24, 1000, 3000
 _OPEN_SEGMENTS = 20
 _MOST_FOR, _MOST_AGAINST, _LEAST_CONTRIBUTION = 5, 2, 0.05
 _BASELINES = {
-    "given": "the neutral material that was named",
-    "adapted": "estimated from this person's recordings",
-    "single": "estimated from this recording alone",
+    "given": "from a neutral frame, range or recording",
+    "adapted": "from this person's recordings",
+    "single": "from this recording alone",
     "population": "the norms of many people",
 }
 
@@ -78,6 +78,8 @@ def write_report(path: Path, recording: RecordingAnalysis, settings: Mapping[str
         kind=case.info.kind,
         warnings=recording.notes + [failure.message for failure in recording.failures],
         sections=sections,
+        everyone=everyone(results, names),
+        portraits=_portraits(results) if faces else {},
         unlisted=len(recording.tracks) - len(sections),
         detailed=sections[:MOST_SECTIONS],
         most_segments=MOST_SEGMENTS // len(sections[:MOST_SECTIONS]),
@@ -105,6 +107,15 @@ def chief_reasons(reasons: Sequence[Reason]) -> Why:
     chief += [reason for reason in ranked[-_MOST_AGAINST:] if reason.contribution <= -_LEAST_CONTRIBUTION]
     score = sum(reason.contribution for reason in ranked)
     return Why(chief, score - sum(reason.contribution for reason in chief), score)
+
+
+def _portraits(results: Sequence[TrackResult]) -> dict[int, str]:
+    """Where there are several faces, a picture that shows which has which number, by the first row that it is in."""
+    firsts: dict[int | None, tuple[int, bytes]] = {}
+    for index, result in enumerate(results):
+        if (track := result.subject.material.track) and track.snapshots:
+            firsts.setdefault(result.case.track, (index, [*track.snapshots.values()][len(track.snapshots) // 2]))
+    return {index: data_address(jpeg, "image/jpeg") for index, jpeg in firsts.values() if len(firsts) > 1}
 
 
 def _medium(info: MediaInfo) -> str:

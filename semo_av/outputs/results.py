@@ -11,14 +11,15 @@ import numpy as np
 
 from semo_av.analysis.result import Analysis, RecordingAnalysis
 from semo_av.analysis.study import mixed_baselines
-from semo_av.analysis.tables import Table
-from semo_av.errors import UsageError, unknown
+from semo_av.analysis.tables import Table, joined
+from semo_av.errors import InputError, UsageError, unknown
 from semo_av.outputs.exports import write_elan, write_textgrid, write_vtt
 from semo_av.outputs.folders import locked, recording_folders, refuse_foreign, rewriting, source_mark
 from semo_av.outputs.record import RECORD, write_record
 from semo_av.outputs.tables import write_csv, write_parquet
 
 EXPORTS = ("elan", "textgrid", "vtt", "parquet", "overlay")
+_MOST_PARTS = 200
 _SEGMENT_FILES = {
     "elan": ("segments.eaf", write_elan),
     "textgrid": ("segments.TextGrid", write_textgrid),
@@ -73,7 +74,7 @@ def save(
     recordings, notes = analysis.recordings, list[str]()
     if bins is not None:
         analysis.bins(bins)  # A bad length is refused before earlier results are cleared away.
-    wanted = Wanted(report, bins, {"rules": recordings[0].method.rules.name}, faces, parse_exports(export))
+    wanted = Wanted(report, bins, analysis.settings, faces, parse_exports(export))
     write_results(Path(folder), [recording.path for recording in recordings], recordings, wanted, note=notes.append)
     return notes
 
@@ -104,6 +105,9 @@ def write_results(
                 study["summary"] += [row | {"results": name} for row in recording.parts("summary")]
                 if wanted.bin_s:
                     study["bins"] += [track.bins(wanted.bin_s) for track in recording.tracks]
+                for parts in study.values():
+                    if len(parts) > _MOST_PARTS:  # A part of one row takes a hundred times the memory of its values.
+                        parts[:] = [joined(parts)]
                 written(recording)
             for file, (write, parts) in files.items():
                 if parts:
@@ -135,8 +139,15 @@ def write_recording(
     writers |= (overlay or {}) | {RECORD: partial(write_record, recording=recording, settings=wanted.settings)}
     with rewriting(folder, writers, source_mark(recording.path)) as notes:
         for name, write in writers.items():
-            write(folder / name)
-    return notes + ([f"{recording.path}: it holds no picture, so it gets no overlay."] if overlay == {} else [])
+            try:
+                write(folder / name)
+            except InputError as error:  # Only an overlay reads the recording again, and it may have gone.
+                notes.append(f"{name} was not written: {error}")
+    return notes + (
+        [f"{recording.path}: it is not a video, a picture or a sequence, so it gets no overlay."]
+        if overlay == {}
+        else []
+    )
 
 
 def _overlay_writer(
@@ -148,5 +159,5 @@ def _overlay_writer(
     if info.kind == "picture":
         return {"overlay.png": partial(write_overlay_picture, recording=recording)}
     # A live session is a folder that may hold measurements alone.
-    has_pixels = info.width and (info.kind == "sequence" or info.path.is_file())
+    has_pixels = info.width and (info.kind == "sequence" or not info.path.is_dir())
     return {"overlay.mp4": partial(write_overlay, recording=recording, progress=progress)} if has_pixels else {}

@@ -1,5 +1,6 @@
 """A recording's segments as named tiers, in which nothing overlaps: what ELAN, Praat and subtitles are made from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from semo_av.analysis.result import RecordingAnalysis, TrackResult
@@ -24,24 +25,26 @@ class Tier:
     """In time order, on whole milliseconds."""
 
 
-def tiers_of(recording: RecordingAnalysis) -> list[Tier]:
-    """Each speaker's tiers. A trial that overlaps an earlier one of the same speaker gets numbered tiers."""
-    lanes: dict[str, list[list[TrackResult]]] = {}
-    named = zip(speaker_names(recording.tracks), recording.tracks, strict=True)
-    for speaker, result in sorted(named, key=lambda pair: pair[1].subject.material.start_s):
-        own, start_s = lanes.setdefault(clean(speaker), []), result.subject.material.start_s
-        if lane := next((lane for lane in own if lane[-1].subject.material.end_s <= start_s), None):
+def lanes_of(results: Sequence[TrackResult], names: Sequence[str]) -> list[tuple[str, int, list[TrackResult]]]:
+    """Each speaker's trials in time order. One that overlaps another goes in the speaker's next lane, from 1."""
+    lanes: dict[str, list[list[TrackResult]]] = {name: [] for name in names}
+    for name, result in sorted(zip(names, results, strict=True), key=lambda pair: pair[1].subject.material.start_s):
+        free = (lane for lane in lanes[name] if lane[-1].subject.material.end_s <= result.subject.material.start_s)
+        if lane := next(free, None):
             lane.append(result)
         else:
-            own.append([result])
-    tiers = []
-    for speaker, own in lanes.items():
-        for number, lane in enumerate(own, 1):
-            for column, word in _COLUMNS.items():
-                annotations = [annotation for result in lane for annotation in _annotations(result, column)]
-                name = (f"{speaker}: {word}" if len(lanes) > 1 else word) + (f" {number}" if number > 1 else "")
-                if annotations or column == "emotion":
-                    tiers.append(Tier(name, speaker, annotations))
+            lanes[name].append([result])
+    return [(name, number, lane) for name, own in lanes.items() for number, lane in enumerate(own, 1)]
+
+
+def tiers_of(recording: RecordingAnalysis) -> list[Tier]:
+    names, tiers = [clean(name) for name in speaker_names(recording.tracks)], []
+    for speaker, number, lane in lanes_of(recording.tracks, names):
+        for column, word in _COLUMNS.items():
+            annotations = [annotation for result in lane for annotation in _annotations(result, column)]
+            name = (f"{speaker}: {word}" if len(set(names)) > 1 else word) + (f" {number}" if number > 1 else "")
+            if annotations or column == "emotion":
+                tiers.append(Tier(name, speaker, annotations))
     return tiers
 
 

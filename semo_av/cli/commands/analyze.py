@@ -1,6 +1,5 @@
 """semo-av analyze"""
 
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -55,7 +54,7 @@ def command(
     from semo_av.analysis.neural_choice import NeuralChoice
     from semo_av.batch.inputs import Selection, collect_trials
     from semo_av.batch.options import Options, parse_fps
-    from semo_av.batch.run import analyze_trials
+    from semo_av.batch.run import analyze_trials, settings_of
     from semo_av.manifest import Trial
     from semo_av.outputs.results import Wanted, parse_exports, write_results
 
@@ -65,10 +64,7 @@ def command(
         inputs, Selection(neutral, start, end, track, channel, segments, tier, person, root, transcript)
     )
     paths = [(item if isinstance(item, Trial) else item.trial).path for item in trials]
-    settings = {"rules": method.rules.name, "model": model or "default"}
-    settings |= {name: value for name, value in asdict(options).items() if name in ("modality", "baseline", "fps")}
-    settings |= method.listening.record()
-    wanted = Wanted(report, bin_s, settings, faces, parse_exports(export or ()))
+    wanted = Wanted(report, bin_s, settings_of(method, model, options), faces, parse_exports(export or ()))
     failures = []
 
     def show(recording: "RecordingAnalysis") -> None:
