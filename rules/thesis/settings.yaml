@@ -35,6 +35,7 @@ fusion:
   face_rules: 1
   hybrid_rules: 0.5
   voice_model: 0.5
+  general_voice_model: 0.2
   face_model: 0.5
   # The neural extra's sources, which count only when they are asked for.
   whisper_model: 0.8

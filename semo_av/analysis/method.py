@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Protocol
 
 from semo_av.analysis.face_model import FaceModelSource
+from semo_av.analysis.general_voice import GeneralVoiceSource
 from semo_av.analysis.neural_choice import NEURAL_MODELS, NeuralChoice, load_neural
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.arrays import FloatArray
@@ -80,10 +81,15 @@ def load_method(
         Norms.load((folder if folder and (folder / name).is_file() else _PACKAGE / "baseline") / name)
         for name in ("face_norms.json", "voice_norms.json")
     ]
-    models = (*VoiceModelSource.find(folder), *FaceModelSource.find(folder)) if folder else ()
+    rule_set = load_rules(rules or own_rules)
+    models = _models_in(folder, tuple(rule_set.emotions)) if folder else ()
     extra = load_neural(str(model or "default"), folder, neural or NeuralChoice())
     sources = (*models, *extra.sources)
-    return Method(load_rules(rules or own_rules), norms[0], norms[1], sources, extra.listening, extra.to_train)
+    return Method(rule_set, norms[0], norms[1], sources, extra.listening, extra.to_train)
+
+
+def _models_in(folder: Path, emotions: tuple[str, ...]) -> tuple[TrainedSource, ...]:
+    return *VoiceModelSource.find(folder), *GeneralVoiceSource.find(folder, emotions), *FaceModelSource.find(folder)
 
 
 def _model_folder(model: str | PathLike[str] | None) -> Path | None:

@@ -1,10 +1,11 @@
 """What a reader must know about an evaluation: how it was made, and what to be careful of."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from semo_av import __version__
+from semo_av.analysis.general_voice import GeneralVoiceSource
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.provenance import overlaps
@@ -21,8 +22,8 @@ _BASELINES = {
 }
 
 
-def method_text(plan: Plan, dataset: Dataset | None) -> str:
-    sentences = [*_analysis(plan, dataset), *_fitting(plan)] if dataset else []
+def method_text(plan: Plan, dataset: Dataset | None, conditions: Collection[str]) -> str:
+    sentences = [*_analysis(plan, dataset), *_fitting(plan, conditions)] if dataset else []
     if plan.predictions:
         files = in_words([path.name for path in plan.predictions])
         sentences.append(f"The predictions in {files} were made elsewhere, and scored on the same trials.")
@@ -104,7 +105,7 @@ def _analysis(plan: Plan, dataset: Dataset) -> Iterator[str]:
     yield "The sources' log scores were weighted by their reliability and summed."
 
 
-def _fitting(plan: Plan) -> Iterator[str]:
+def _fitting(plan: Plan, conditions: Collection[str]) -> Iterator[str]:
     if not plan.train:
         yield "Nothing was fitted in this run."
         return
@@ -119,3 +120,5 @@ def _fitting(plan: Plan) -> Iterator[str]:
         f"We cross-validated {folds}; no person was in both a training and a test part. {fitted} and fusion weights "
         "were fitted on each training part alone, the fusion weights on scores of people held out within it."
     )
+    if GeneralVoiceSource.name in conditions:
+        yield "A general voice model, trained beforehand on other people, was one more source."

@@ -92,7 +92,7 @@ def carried_name(column: str) -> str:
     return f"manifest_{column}" if column in _OUR_COLUMNS or column.startswith("p_") else column
 
 
-def read_listing(path: Path, selection: Selection, where: Sequence[str] = ()) -> Listing:
+def read_listing(path: Path, selection: Selection, where: Sequence[str] = (), *, labelled: bool = True) -> Listing:
     trials = []
     for item in collect_trials([path], selection):
         if isinstance(item, Failure):
@@ -101,16 +101,19 @@ def read_listing(path: Path, selection: Selection, where: Sequence[str] = ()) ->
     keep = rows_where(Listing(path, tuple(trials)).table, where)
     listing = Listing(path, tuple(trial for trial, kept in zip(trials, keep, strict=True) if kept))
     emotions = listing.table["emotion"].nunique()
-    if not emotions:
+    if labelled and not emotions:
         raise InputError(f"{path}: no row has a label; a manifest needs the columns 'path' and 'emotion' here")
     if emotions > MOST_EMOTIONS:
         raise InputError(f"{path}: the emotion column has {emotions} different labels; the limit is {MOST_EMOTIONS}")
     return listing
 
 
-def measure(listing: Listing, options: Options, progress: Progress | None = None) -> Dataset:
-    """Run the measuring stage of `analyze`. A trial that fails is left out, and so will have no answer."""
-    trials = [trial for trial in listing.trials if trial.label or options.baseline == "adapted"]
+def measure(listing: Listing, options: Options, progress: Progress | None = None, *, labelled: bool = True) -> Dataset:
+    """Run the measuring stage of `analyze`. A trial that fails is left out, and so will have no answer.
+
+    Unless it is ``labelled``, the listing is a pool in which every trial counts, with a label or without.
+    """
+    trials = [trial for trial in listing.trials if trial.label or options.baseline == "adapted" or not labelled]
     cases, failures = {}, {}
     for item in (item for group in gather(trials, options, progress) for item in group):
         if isinstance(item, Failure):
@@ -121,8 +124,10 @@ def measure(listing: Listing, options: Options, progress: Progress | None = None
             advice = "say which one the label is about in a face_track column"
             failures[item.trial.row] = f"{item.trial.path}: it shows several faces; {advice}"
     messages = tuple(dict.fromkeys(message for row, message in sorted(failures.items()) if row not in cases))
-    if not any(case.trial.label for case in cases.values()):
+    if not any(case.trial.label or not labelled for case in cases.values()):
         advice = "If the manifest's paths start from another folder, name it with --root."
-        raise InputError("\n".join([f"{listing.path}: no labelled trial could be read. {advice}", *messages[:3]]))
+        raise InputError(
+            "\n".join([f"{listing.path}: no {'labelled ' * labelled}trial could be read. {advice}", *messages[:3]])
+        )
     positions = [position for position, trial in enumerate(listing.trials) if trial.row in cases]
     return Dataset(tuple(cases[listing.trials[at].row] for at in positions), np.array(positions), options, messages)

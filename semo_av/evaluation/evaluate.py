@@ -11,6 +11,7 @@ from semo_av.evaluation import account
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.folds import Fold
 from semo_av.evaluation.plan import Plan
+from semo_av.evaluation.provenance import forgetting
 from semo_av.evaluation.results import Experiment
 from semo_av.evaluation.support import rule_support
 from semo_av.evaluation.training import train_method
@@ -46,7 +47,7 @@ def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, flo
         title=f"Evaluation of {plan.listing.path.name}",
         predictions=predictions,
         pairs=list(_pairs(plan, conditions, ours)),
-        method=account.method_text(plan, dataset),
+        method=account.method_text(plan, dataset, ours),
         run=account.run_record(plan, dataset),
         warnings=list(account.warnings(plan, dataset)),
         rule_support=support,
@@ -71,6 +72,7 @@ def _answers(plan: Plan, dataset: Dataset, judgement: Judgement) -> Answers:
 
 def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[], None]) -> Answers:
     tables: dict[str, list[pd.DataFrame]] = {}
+    start = forgetting(plan.listing.trials, start)
     for fold in plan.folds:
         train, test = dataset.select(fold.train[dataset.positions]), dataset.select(fold.test[dataset.positions])
         if test.cases:

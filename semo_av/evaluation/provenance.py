@@ -1,11 +1,12 @@
 """Whom a model or a rule set was fitted on, so that a score on those people says so."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from semo_av.analysis.method import SHIPPED_MODEL
+from semo_av.analysis.method import SHIPPED_MODEL, Method
 from semo_av.analysis.neural_choice import NEURAL_MODELS
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.errors import InputError
@@ -42,9 +43,18 @@ def people_of(trials: Sequence[Trial]) -> dict[str, list[str]]:
     return people
 
 
-def seen_by_shipped_voice(trials: Sequence[Trial]) -> int:
-    """The shipped voice model, voice norms and default voice rules all come from the same people."""
-    return _shared(trials, _shipped_voice_people())
+def forgetting(trials: Sequence[Trial], start: Method) -> Method:
+    """A starting point for training, without the voice model and voice rules that have heard these people."""
+    rules = start.rules
+    if rules.name == "default" and _shared(trials, _shipped_voice_people()):
+        # Fitted weights are drawn toward the starting ones.
+        rules = replace(rules, rules=tuple(rule for rule in rules.rules if rule.source != "voice_rules"))
+    models = (
+        model
+        for model in start.models
+        if not (isinstance(model, VoiceModelSource) and _shared(trials, model.classifier.trained_on))
+    )
+    return replace(start, rules=rules, models=tuple(models))
 
 
 def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool) -> Iterator[str]:
@@ -62,7 +72,7 @@ def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool)
         yield f"The default face rules were fitted to summary statistics of 55 of CK+'s people, {caution}."
     if refitted:
         return
-    if model in ("default", "none") and (count := seen_by_shipped_voice(trials)):
+    if model in ("default", "none") and (count := _shared(trials, _shipped_voice_people())):
         parts = "model was" if model == "default" else "voice norms and default voice rules were"
         yield f"The shipped {parts} trained on {count} of the people being scored, {caution}. Add --train."
     if rules == "default" and (count := _shared(trials, {"javanese": FUSION_PEOPLE})):
@@ -71,6 +81,7 @@ def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool)
 
 @cache
 def _shipped_voice_people() -> People:
+    """The shipped voice model, voice norms and default voice rules all come from the same people."""
     return next((source.classifier.trained_on for source in VoiceModelSource.find(SHIPPED_MODEL)), {})
 
 

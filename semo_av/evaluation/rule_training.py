@@ -1,13 +1,12 @@
 """From labelled trials to fitted rule weights."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from semo_av.analysis.method import Method
 from semo_av.analysis.subject import Subject
-from semo_av.baseline.person import Baseline
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.verdicts import stack, subjects
 from semo_av.fusion import Pooled
@@ -20,7 +19,7 @@ MOST_CONDITIONS = 10
 _FITTED: tuple[RuleSource, ...] = ("voice_rules", "face_rules")
 
 
-def candidate_truths(dataset: Dataset, method: Method, baselines: Sequence[Baseline]) -> dict[RuleSource, Pooled]:
+def candidate_truths(dataset: Dataset, method: Method) -> dict[RuleSource, Pooled]:
     """How true each condition that a fitted rule could use is in each case, pooled as a verdict pools it."""
     cards = {
         source: Scorecard((), np.empty((0, 0)), candidates(method.rules, source, method.voice_norms.names))
@@ -32,7 +31,7 @@ def candidate_truths(dataset: Dataset, method: Method, baselines: Sequence[Basel
         found = (subject.rule_evidence(source, card) for source, card in cards.items())
         return [evidence.over(*span, at_peak=True) for evidence in found if evidence]
 
-    parts = {part.source: part for part in stack(map(pooled, subjects(dataset, method, baselines)), len(dataset.cases))}
+    parts = {part.source: part for part in stack(map(pooled, subjects(dataset, method)), len(dataset.cases))}
     return {source: parts[source] for source in _FITTED if source in parts}
 
 

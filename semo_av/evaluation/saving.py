@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from semo_av.analysis.general_voice import FOLDER, GeneralVoiceSource
 from semo_av.analysis.method import Method
 from semo_av.errors import UsageError
 from semo_av.evaluation.dataset import Dataset, Listing
@@ -34,7 +35,10 @@ def save_method(method: Method, folder: Path) -> None:
     method.voice_norms.save(folder / "voice_norms.json")
     write_rules(method.rules, folder / "rules")
     for model in method.models:
-        model.classifier.save(folder)
+        if isinstance(model, GeneralVoiceSource):
+            model.source.classifier.save(folder / FOLDER)
+        else:
+            model.classifier.save(folder)  # type: ignore[attr-defined]
 
 
 def save_record(listing: Listing, dataset: Dataset, folder: Path) -> None:

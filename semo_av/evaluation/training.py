@@ -5,16 +5,16 @@ from dataclasses import replace
 import numpy as np
 
 from semo_av.analysis.face_model import FaceModelSource
+from semo_av.analysis.general_voice import GeneralVoiceSource
 from semo_av.analysis.method import Method, TrainedSource
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.arrays import BoolArray
-from semo_av.batch.run import baselines_of
 from semo_av.errors import InputError
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
 from semo_av.evaluation.neural_training import check_neural, train_neural
-from semo_av.evaluation.provenance import identities, seen_by_shipped_voice
+from semo_av.evaluation.provenance import forgetting, identities
 from semo_av.evaluation.rule_training import MOST_CONDITIONS, candidate_truths, fitted_rules, only_emotions
 from semo_av.evaluation.verdicts import judge, with_faces_read
 from semo_av.models.face_classifier import FaceClassifier
@@ -37,21 +37,14 @@ def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, s
     most flexible source would look best, and every source would look surer than it is.
     """
     _check_emotions(dataset)
-    check_neural(dataset, start, _utterance_rows(dataset, dataset.labels))
-    dataset, start = with_faces_read(dataset, start), _starting_point(dataset, start)
-    baselines = baselines_of(dataset.cases, start, dataset.options.baseline)
-    truths = candidate_truths(dataset, start, baselines)
-
-    def fitted(labels: np.ndarray) -> Method:
-        models = train_sources(dataset, labels, start) if classifiers else ()
-        return replace(start, rules=fitted_rules(start.rules, truths, labels), models=models)
-
+    check_neural(dataset, start, utterance_rows(dataset, dataset.labels))
+    dataset, start = with_faces_read(dataset, start), forgetting([case.trial for case in dataset.cases], start)
+    start = replace(start, rules=only_emotions(start.rules, dataset.emotions))
     lessons: list[Lesson] = []
     for test in _inner_tests(dataset, seed):
-        held_out, inner = dataset.select(test), fitted(np.where(test, "", dataset.labels))
-        judgement = judge(held_out, inner, [baselines[at] for at in np.flatnonzero(test)])
-        lessons += lessons_of(judgement, held_out.labels, dataset.emotions)
-    method = fitted(dataset.labels)
+        held_out, inner = dataset.select(test), _fit_parts(dataset.select(~test), start, classifiers)
+        lessons += lessons_of(judge(held_out, inner), held_out.labels, dataset.emotions)
+    method = _fit_parts(dataset, start, classifiers)
     weights = {model.name: _UNPROVEN_WEIGHT for model in method.models} | fit_weights(lessons)
     return replace(method, rules=replace(method.rules, fusion={**method.rules.fusion, **weights}))
 
@@ -59,8 +52,7 @@ def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, s
 def train_rules(dataset: Dataset, start: Method, most_conditions: int = MOST_CONDITIONS) -> RuleSet:
     """A rule set alone. It keeps its other emotions and its fusion weights, and goes with the same norms as before."""
     _check_emotions(dataset)
-    truths = candidate_truths(dataset, start, baselines_of(dataset.cases, start, dataset.options.baseline))
-    rules = fitted_rules(start.rules, truths, dataset.labels, most_conditions)
+    rules = fitted_rules(start.rules, candidate_truths(dataset, start), dataset.labels, most_conditions)
     if rules is start.rules:
         raise InputError("no rule can be fitted: neither speech nor a face was found in trials of two emotions")
     return replace(rules, description=f"Weights fitted to {np.sum(dataset.labels != '')} trials, from '{rules.name}'.")
@@ -68,8 +60,13 @@ def train_rules(dataset: Dataset, start: Method, most_conditions: int = MOST_CON
 
 def train_sources(dataset: Dataset, labels: np.ndarray, start: Method) -> tuple[TrainedSource, ...]:
     """Each classifier that these labels are enough for. A case with an empty label is not used."""
-    sources: list[TrainedSource] = []
-    if len(rows := _utterance_rows(dataset, labels)):
+    emotions = tuple(start.rules.emotions)
+    sources: list[TrainedSource] = [
+        GeneralVoiceSource(model, emotions)
+        for model in start.models
+        if isinstance(model, VoiceModelSource) and len({*model.emotions} & {*emotions}) > 1
+    ]
+    if len(rows := utterance_rows(dataset, labels)):
         corpora = np.array(identities([case.trial for case in dataset.cases]))[:, 0]
         features = np.vstack([voice.features for voice in _voices(dataset, rows)])
         columns = (labels, dataset.people, dataset.positions, corpora)
@@ -91,18 +88,17 @@ def _check_emotions(dataset: Dataset) -> None:
         raise InputError(f"training needs speech or a face in trials of at least two emotions, and found {len(shown)}")
 
 
-def _starting_point(dataset: Dataset, start: Method) -> Method:
-    rules, norms = only_emotions(start.rules, dataset.emotions), start.voice_norms
-    if len(rows := _utterance_rows(dataset, dataset.labels)):
+def _fit_parts(dataset: Dataset, start: Method, classifiers: bool) -> Method:
+    """Everything but the fusion weights."""
+    if len(rows := utterance_rows(dataset, dataset.labels)):
         cues = np.vstack([voice.cues for voice in _voices(dataset, rows)])
         norms = fit_voice_norms(cues, dataset.labels[rows].tolist(), dataset.people[rows].tolist())
-    if rules.name == "default" and seen_by_shipped_voice([case.trial for case in dataset.cases]):
-        # Fitted weights are drawn toward the starting ones, and these have seen the people who will be tested.
-        rules = replace(rules, rules=tuple(rule for rule in rules.rules if rule.source != "voice_rules"))
-    return replace(start, rules=rules, voice_norms=norms)
+        start = replace(start, voice_norms=norms)
+    rules = fitted_rules(start.rules, candidate_truths(dataset, start), dataset.labels)
+    return replace(start, rules=rules, models=train_sources(dataset, dataset.labels, start) if classifiers else ())
 
 
-def _utterance_rows(dataset: Dataset, labels: np.ndarray) -> np.ndarray:
+def utterance_rows(dataset: Dataset, labels: np.ndarray) -> np.ndarray:
     """For each labelled utterance, its case. Empty where there is too little speech to fit anything."""
     counts = [len(case.material.voice.start_s) if case.material.voice else 0 for case in dataset.cases]
     rows = np.repeat(np.arange(len(counts)), counts * (labels != ""))
@@ -116,10 +112,10 @@ def _voices(dataset: Dataset, rows: np.ndarray) -> list[VoiceMeasures]:
 
 
 def _inner_tests(dataset: Dataset, seed: int) -> list[BoolArray]:
-    """The labelled cases of each inner fold. One person's own model can only hold out trials."""
+    """The cases of each inner fold. One person's own model can only hold out trials."""
     labelled = dataset.labels != ""
     units = dataset.people if len(set(dataset.people[labelled])) > 1 else dataset.positions.astype(str)
     among = units[labelled].tolist()
     folds = person_folds(units.tolist(), min(INNER_FOLDS, len(set(among))), among=among, seed=seed)
-    tests = [fold.test & labelled for fold in folds]
+    tests = [fold.test for fold in folds]
     return tests[: 1 + np.searchsorted(np.cumsum(np.sum(tests, axis=1)), _ENOUGH_HELD_OUT)]

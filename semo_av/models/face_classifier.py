@@ -14,6 +14,7 @@ from scipy.special import log_softmax
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.face import population_centres
+from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms
 from semo_av.errors import InputError
 from semo_av.face.catalog import MEASURE_NAMES
@@ -29,7 +30,6 @@ _STILL = 0.1
 _SHRINKAGE = 0.4
 _PERSON_REMOVED = 0.7
 """The share of each person's mean that the directions ignore: they serve both strangers and known faces."""
-_HALF_TRUST = 2.0
 _MOST_SAMPLES = 300
 
 
@@ -107,13 +107,12 @@ class FaceClassifier:
         found = ((track, face_features(track, self.face_norms)) for track in tracks)
         windows = [separate_windows(track, rows) for track, rows in found if rows is not None]
         points = self._project(np.vstack([np.empty((0, len(self.centre))), *windows]))
-        points = points[:: max(1, -(-len(points) // _MOST_SAMPLES))]
-        # A window is no baseline for itself.
-        others = max(len(points) - 1, 0)
-        trust, norms = others / (others + _HALF_TRUST), self.norms
-        offset = norms.estimate(points).centre - norms.neutral if others else 0.0
-        spread = norms.within.mean(axis=0) + (1 - trust) * norms.between
-        return FaceAdaptation(norms.neutral + trust * offset, np.linalg.inv(spread))
+        points, norms = points[:: max(1, -(-len(points) // _MOST_SAMPLES))], self.norms
+        centre, trust = norms.neutral, 0.0
+        if len(points) > 1:  # A window is no baseline for itself.
+            mix = weigh_mixes(norms, points, np.ones(len(points)))
+            centre, trust = centre + mix.anchored * (mix.anchored_centre - centre), mix.anchored
+        return FaceAdaptation(centre, np.linalg.inv(norms.within.mean(axis=0) + (1 - trust) * norms.between))
 
     def log_scores(self, track: FaceTrack, adaptation: FaceAdaptation) -> FloatArray:
         """Log posteriors under equal priors, of shape (frames, emotions); NaN where the track is too short."""
