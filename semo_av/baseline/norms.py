@@ -59,7 +59,7 @@ class Norms:
         shrinkage: float = 0.05,
     ) -> Self:
         """Fit from labelled samples of shape (n, measures). Without a neutral state, the states' mean is neutral."""
-        samples = _fill(samples, np.zeros(len(names)))
+        samples = fill_missing(samples, np.zeros(len(names)))
         state_names, state = np.unique(np.asarray(states), return_inverse=True)
         person = np.unique(np.asarray(people), return_inverse=True)[1]
         design = np.hstack([np.eye(len(state_names))[state], np.eye(person.max() + 1)[person]])
@@ -96,7 +96,7 @@ class Norms:
             return self.population()
         noise = self.within[self.states.index(NEUTRAL)] if NEUTRAL in self.states else self.within.mean(axis=0)
         gain = np.linalg.solve(self.between + noise / len(samples), self.between).T
-        offset = gain @ (_fill(samples, self.neutral).mean(axis=0) - self.neutral)
+        offset = gain @ (fill_missing(samples, self.neutral).mean(axis=0) - self.neutral)
         return Reference(self.neutral + offset, np.sqrt(np.diag(self.between - gain @ self.between).clip(0)))
 
     def estimate(self, samples: FloatArray, weights: FloatArray | None = None) -> Reference:
@@ -108,14 +108,14 @@ class Norms:
         if not len(samples):
             return self.population()
         weights = np.ones(len(samples)) if weights is None else weights
-        offsets, variances, evidence = self._search(_fill(samples, self.neutral) - self.neutral, weights)
+        offsets, variances, evidence = self._search(fill_missing(samples, self.neutral) - self.neutral, weights)
         belief = softmax(evidence)
         offset = belief @ offsets
         return Reference(self.neutral + offset, np.sqrt(belief @ (variances + (offsets - offset) ** 2)))
 
     def _search(self, centred: FloatArray, weights: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
         """Each start's offset, its variances and its evidence. Indices: guess g, sample n, state k, measures d, e."""
-        precisions, log_norms, between_precision = self._precisions
+        precisions, log_norms, between_precision = self.precisions
         residuals = centred[None] - self.shifts[:, None]
         pulls = residuals @ precisions
         fit_at_zero = log_norms - 0.5 * np.einsum("knd,knd->nk", residuals, pulls)
@@ -144,7 +144,8 @@ class Norms:
         return offsets, np.einsum("gdd->gd", covariance), evidence
 
     @cached_property
-    def _precisions(self) -> tuple[FloatArray, FloatArray, FloatArray]:
+    def precisions(self) -> tuple[FloatArray, FloatArray, FloatArray]:
+        """The inverses of `within`, the logs of their normalising factors, and the inverse of `between`."""
         return np.linalg.inv(self.within), -0.5 * np.linalg.slogdet(self.within)[1], np.linalg.inv(self.between)
 
     def to_dict(self) -> dict[str, Any]:
@@ -168,7 +169,7 @@ def _covariance(residuals: FloatArray, shrinkage: float) -> FloatArray:
     return (1 - shrinkage) * full + shrinkage * np.diag(np.diag(full))
 
 
-def _fill(samples: FloatArray, fallback: FloatArray) -> FloatArray:
+def fill_missing(samples: FloatArray, fallback: FloatArray) -> FloatArray:
     """Replace each missing value by its measure's mean, or by the fallback where the measure is never present."""
     seen = np.isfinite(samples)
     counts = seen.sum(axis=0)

@@ -11,6 +11,7 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.face import estimated_face, population_centres
 from semo_av.baseline.material import Material
+from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.voice.catalog import CUE_NAMES
@@ -83,8 +84,10 @@ class Baseline:
 
     @cached_property
     def _voice_centre(self) -> FloatArray:
-        locate = self.voice_norms.calibrate if self.voice_kind == "given" else self.voice_norms.estimate
-        return locate(self.utterances.cues[:, _indices(CUE_NAMES, self.voice_norms)]).centre
+        cues = self.utterances.cues[:, _indices(CUE_NAMES, self.voice_norms)]
+        if self.voice_kind == "given":
+            return self.voice_norms.calibrate(cues).centre
+        return weigh_mixes(self.voice_norms, cues, np.ones(len(cues))).reference.centre
 
 
 def _estimated_kind(recordings: int) -> Kind:

@@ -9,7 +9,8 @@ import numpy as np
 from scipy.special import log_softmax, logsumexp
 
 from semo_av.arrays import FloatArray
-from semo_av.baseline.norms import Norms
+from semo_av.baseline.mixes import weigh_mixes
+from semo_av.baseline.norms import Norms, Reference
 from semo_av.errors import InputError
 from semo_av.models.skew_density import SkewComponents, log_density
 from semo_av.storage import read_document, write_document
@@ -18,7 +19,8 @@ from semo_av.voice.features import FEATURE_NAMES, VERSION
 FORMAT_VERSION = 1
 FILE_NAME = "voice_model.json"
 PITCH, VOICED_S = FEATURE_NAMES.index("pitch_level"), FEATURE_NAMES.index("voiced_s")
-_HALF_TRUST = 3.0
+_HALF_TRUST = 2.0
+"""The number of utterances at which a baseline is half trusted."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Adaptation:
     """From 0, to score them as a stranger, to 1, to score them by their distance from that point."""
     groups: FloatArray
     """The chances that theirs is a low and a high voice."""
+    held_scores: FloatArray | float = 0.0
+    """Where all their utterances seem to be of one emotion, what these together add to the scores of each."""
 
 
 @dataclass(frozen=True)
@@ -99,19 +103,28 @@ class VoiceClassifier:
         """From a person's own utterances, unlabelled or known to be neutral. With none, they are a stranger."""
         features = features[np.isfinite(features[:, PITCH])]
         points, worth = self.projection(features), np.minimum(features[:, VOICED_S].astype(float), 1)
-        reference = self.norms.calibrate(points) if neutral else self.norms.estimate(points, worth)
+        if neutral or not len(points):
+            reference = self.norms.calibrate(points)
+            return Adaptation(reference.centre, _trust(worth.sum()), self._group_chances(reference))
+        mix = weigh_mixes(self.norms, points, worth)
         # An utterance is no baseline for itself.
-        others = worth.sum() if neutral else max(worth.sum() - 1, 0)
+        trust = _trust(worth.sum() - 1)
+        held_scores = mix.held * trust**3 * np.average(self._stranger_scores(points), axis=0, weights=worth)
+        return Adaptation(mix.anchored_centre, mix.anchored * trust, self._group_chances(mix.reference), held_scores)
+
+    def _group_chances(self, reference: Reference) -> FloatArray:
         middle = len(reference.centre) // 2
-        groups = self.groups.chances(reference.centre[middle], reference.doubt[middle])
-        return Adaptation(reference.centre, others / (others + _HALF_TRUST), groups)
+        return self.groups.chances(reference.centre[middle], reference.doubt[middle])
+
+    def _stranger_scores(self, points: FloatArray) -> FloatArray:
+        return self.stranger.log_scores(halves(points)[0], np.full(2, 0.5))
 
     def log_scores(self, features: FloatArray, adaptation: Adaptation) -> FloatArray:
         """Calibrated log posteriors under equal priors, of shape (utterances, emotions)."""
         points = self.projection(features)
-        stranger = self.stranger.log_scores(halves(points)[0], np.full(2, 0.5))
+        stranger = self._stranger_scores(points)
         known = self.known.log_scores(halves(points - adaptation.centre)[1], adaptation.groups)
-        return log_softmax(stranger + adaptation.trust * (known - stranger), axis=1)
+        return log_softmax(stranger + adaptation.trust * (known - stranger) + adaptation.held_scores, axis=1)
 
     def save(self, folder: Path) -> None:
         content = {"features_version": VERSION} | {
@@ -142,6 +155,10 @@ class VoiceClassifier:
         except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
             raise InputError(f"{path}: the model is damaged ({error!r}); train it again") from error
         return model
+
+
+def _trust(utterances: float) -> float:
+    return max(utterances, 0) / (max(utterances, 0) + _HALF_TRUST)
 
 
 def _plain(value: Any) -> Any:

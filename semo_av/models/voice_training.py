@@ -28,8 +28,6 @@ _NOT_RELATIVE = ("intensity", "syllables", "voiced_s")
 """These belong to the microphone and the words, not to the person."""
 _PRIOR_WEIGHT = 100
 _MAX_SKEW = 1.5
-_BETWEEN = 1.0
-_SHRINK = 0.01
 
 
 def train_voice_classifier(
@@ -58,9 +56,8 @@ def train_voice_classifier(
     points = with_pitch(held_out, features)
 
     norms = Norms.fit(
-        [str(axis) for axis in range(points.shape[1])], points, setup.tolist(), emotions, shrinkage=_SHRINK
+        [str(axis) for axis in range(points.shape[1])], points, setup.tolist(), emotions, shrinkage=0.01
     )
-    norms = replace(norms, between=norms.between * _BETWEEN)
     centres = _neutral_points(norms, points, examples)
     pitch_st = centres[:, points.shape[1] // 2]
     groups = _two_means(pitch_st)
