@@ -56,7 +56,7 @@ def _cases(
     if isinstance(saved, SemoError):
         return [Failure(trial, f"{trial.path}: its neutral baseline is unusable: {saved}")]
     if is_session(trial.path) and measured.voice and options.listening != Listening():
-        return [Failure(trial, f"{trial.path}: neural models need the sound itself; give a recording, not a session")]
+        return [Failure(trial, f"{trial.path}: a session has no sound for a neural model or an extra feature set")]
     try:
         return cases_of(trial, measured, options.modality, saved)
     except InputError as error:

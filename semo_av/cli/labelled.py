@@ -25,11 +25,15 @@ def measure_listing(listing: "Listing", options: "Options") -> "Dataset":
 
     with progress_bar() as progress:
         dataset = measure(listing, options, progress)
+    warn_of_failures(dataset)
+    return dataset
+
+
+def warn_of_failures(dataset: "Dataset") -> None:
     for failure in dataset.failures[:_MOST_FAILURES]:
         warn(failure)
     if (more := len(dataset.failures) - _MOST_FAILURES) > 0:
         warn(f"{more} more failed.")
-    return dataset
 
 
 def publish(experiment: "Experiment", output: Path, by: Sequence[str], seed: int, *, report: bool = True) -> None:

@@ -70,3 +70,15 @@ Encoder = Annotated[
     ),
 ]
 Report = Annotated[bool, Option(help="Write report.html.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace an output that differs.")]
+Groups = Annotated[
+    list[str] | None,
+    Option(
+        "--groups",
+        metavar="NAME,...",
+        help="Of energy, pitch, spectral, mfcc, functionals, patterns, voice, units, and openSMILE's is13 and egemaps.",
+    ),
+]
+Chosen = Annotated[
+    Path | None, Option("--selection", metavar="DIR", help="Train on the features that 'semo-av select' chose.")
+]

@@ -76,7 +76,7 @@ def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[],
     for fold in plan.folds:
         train, test = dataset.select(fold.train[dataset.positions]), dataset.select(fold.test[dataset.positions])
         if test.cases:
-            _refuse_copies(train, test, fold)
+            refuse_copies(train, test, fold)
             method = train_method(train, start, classifiers=plan.model != "none", seed=plan.seed)
             for name, table in _answers(plan, test, judge(test, method)).items():
                 tables.setdefault(name, []).append(table)
@@ -84,7 +84,7 @@ def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[],
     return {name: pd.concat(parts) for name, parts in tables.items()}
 
 
-def _refuse_copies(train: Dataset, test: Dataset, fold: Fold) -> None:
+def refuse_copies(train: Dataset, test: Dataset, fold: Fold) -> None:
     """One stretch of one recording under two names is one person on both sides."""
 
     def contents(part: Dataset) -> dict[tuple[object, ...], str]:

@@ -14,7 +14,7 @@ from semo_av.outputs.palette import SERIES
 Scores = Mapping[str, Mapping[str, Any]]
 """What `metrics.score` gives, for each condition or group."""
 
-_STYLE: dict[Any, Any] = {
+STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "semo-av",
     "text.parse_math": False,
@@ -25,7 +25,7 @@ _STYLE: dict[Any, Any] = {
 }
 
 
-@mpl.rc_context(_STYLE)
+@mpl.rc_context(STYLE)
 def confusion_figure(confusion: Mapping[str, Any], title: str) -> str:
     """Each label's answers, in percent of its trials."""
     counts, labels = np.array(confusion["counts"]), confusion["labels"]
@@ -44,10 +44,10 @@ def confusion_figure(confusion: Mapping[str, Any], title: str) -> str:
     axes.set(xlabel="Answer (% of trials)", ylabel="Label (trials)", title=title, ylim=(len(labels), 0))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    return _svg(figure)
+    return svg_text(figure)
 
 
-@mpl.rc_context(_STYLE)
+@mpl.rc_context(STYLE)
 def uar_figure(panels: Mapping[str, Scores], chance: float) -> str:
     """UAR and its interval: a row for each entry of the inner mappings, a colour for each outer one."""
     rows = list(dict.fromkeys(name for scores in panels.values() for name in scores))
@@ -63,10 +63,10 @@ def uar_figure(panels: Mapping[str, Scores], chance: float) -> str:
     axes.set_axisbelow(True)
     if len(panels) > 1:
         figure.legend(loc="outside right upper", frameon=False)
-    return _svg(figure)
+    return svg_text(figure)
 
 
-@mpl.rc_context(_STYLE)
+@mpl.rc_context(STYLE)
 def reliability_figure(scores: Scores) -> str:
     """Accuracy against confidence. A dot's area is its share of the answers."""
     figure = Figure((5.6, 3.4))
@@ -81,7 +81,7 @@ def reliability_figure(scores: Scores) -> str:
         axes.scatter(confidence, accuracy, s=250 * answers / answers.sum(), color=colour, clip_on=False)
     axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Confidence", ylabel="Accuracy", aspect="equal")
     figure.legend(loc="outside right upper", frameon=False)
-    return _svg(figure)
+    return svg_text(figure)
 
 
 def _draw_estimates(axes: Axes, y: np.ndarray, scores: Scores, label: str, colour: str) -> None:
@@ -91,7 +91,7 @@ def _draw_estimates(axes: Axes, y: np.ndarray, scores: Scores, label: str, colou
             axes.hlines(height, 100 * bounds[0], 100 * bounds[1], color=colour, linewidth=1.5)
 
 
-def _svg(figure: Figure) -> str:
+def svg_text(figure: Figure) -> str:
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata={"Date": None})
     return text.getvalue()

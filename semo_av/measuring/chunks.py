@@ -51,6 +51,11 @@ def sound_spans(plan: Plan, within_s: Span | None, length_s: float = _SOUND_CHUN
     return _spans(_even_starts(plan.info.duration_s, length_s), within_s) if plan.info.channels else []
 
 
+def whole_span(_: Plan, within_s: Span | None) -> list[Span]:
+    """For what cannot be measured in pieces."""
+    return [within_s or (0.0, math.inf)]
+
+
 def _even_starts(duration_s: float, length_s: float) -> list[float]:
     return [float(index * length_s) for index in range(max(1, round(duration_s / length_s)))]
 

@@ -15,8 +15,8 @@ from typing import Any, TypeVar
 
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceChunk
-from semo_av.measuring import listening
-from semo_av.measuring.chunks import Plan, Span, face_spans, sound_spans
+from semo_av.measuring import feature_sets, listening
+from semo_av.measuring.chunks import Plan, Span, face_spans, sound_spans, whole_span
 from semo_av.measuring.listening import CEPSTRA, WHISPER, WORDS
 from semo_av.measuring.measurements import Request
 from semo_av.media import info as media_info
@@ -110,6 +110,28 @@ def _listener(kind: str, measure: Callable[..., Any], result: type, module: str,
     return Extractor(settings, spans, measure_chunk, result, (*_VOICE_MODULES, f"semo_av.voice.neural.{module}"))
 
 
+def _feature_set(name: str, *, whole: bool = False) -> Extractor:
+    kind = feature_sets.WHOLE[name] if whole else name
+
+    def settings(request: Request, info: MediaInfo) -> dict[str, Any] | None:
+        if kind not in request.listening.sets or not info.channels:
+            return None
+        info.check_channel(request.channel)
+        return {"channel": request.channel}
+
+    def measure(chunk: Chunk, channel: int | None) -> UtteranceRows:
+        from semo_av.media.audio import read_samples
+
+        if not whole:
+            return feature_sets.measure_each(name, _utterances(chunk, channel))
+        blocks = read_samples(chunk.info, *chunk.span_s, channel=channel, damage=chunk.damage)
+        return feature_sets.measure_whole(name, chunk.info, chunk.watched(blocks))
+
+    if whole:
+        return Extractor(settings, whole_span, measure, UtteranceRows, feature_sets.MODULES)
+    return Extractor(settings, sound_spans, measure, UtteranceRows, (*_VOICE_MODULES, *feature_sets.MODULES))
+
+
 def join_voice(chunks: list[VoiceMeasures]) -> VoiceMeasures:
     parts, heard_s = [], -math.inf
     for chunk in chunks:
@@ -140,4 +162,6 @@ EXTRACTORS = {
     WHISPER: _listener(WHISPER, listening.measure_layers, UtteranceRows, "encoder", 20),
     CEPSTRA: _listener(CEPSTRA, listening.measure_cepstra, UtteranceRows, "cepstra", 120),
     WORDS: _listener(WORDS, listening.measure_words, Transcript, "recognition", 120),
+    **{name: _feature_set(name) for name in feature_sets.SETS},
+    **{kind: _feature_set(name, whole=True) for name, kind in feature_sets.WHOLE.items()},
 }

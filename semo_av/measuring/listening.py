@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semo_av.arrays import FloatArray
+from semo_av.measuring.feature_sets import measure_each
 from semo_av.transcripts import Transcript
 from semo_av.voice.neural.rows import UtteranceRows
 
@@ -26,6 +27,8 @@ class Listening:
     cepstra: bool = False
     recognizer: tuple[str, str] | None = None
     language: str | None = None
+    sets: tuple[str, ...] = ()
+    """Kinds from `feature_sets`."""
 
     def settings(self, kind: str) -> dict[str, Any] | None:
         """The keywords for one kind's measuring function, or `None` where it is not wanted."""
@@ -65,7 +68,8 @@ def encode_samples(samples: FloatArray, listening: Listening) -> dict[str, Utter
     from semo_av.voice.extract import find_utterances
 
     measures: dict[str, Callable[..., UtteranceRows]] = {WHISPER: measure_layers, CEPSTRA: measure_cepstra}
-    return {
+    sets = {name: measure_each(name, find_utterances([samples], 0.0, (0.0, np.inf))) for name in listening.sets}
+    return sets | {
         kind: measure(voices_among(find_utterances([samples], 0.0, (0.0, np.inf))), **settings)
         for kind, measure in measures.items()
         if (settings := listening.settings(kind)) is not None

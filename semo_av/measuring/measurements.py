@@ -48,5 +48,5 @@ class Measurements:
     notes: tuple[str, ...] = ()
     """What the user should be told, in plain words."""
     encoded: Mapping[str, UtteranceRows] = field(default_factory=dict)
-    """What the neural models read, by kind."""
+    """What the neural models read, and the feature sets that were asked for, by kind."""
     transcript: Transcript | None = None

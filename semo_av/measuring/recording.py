@@ -16,7 +16,7 @@ from semo_av.face.identity import link
 from semo_av.measuring import tasks
 from semo_av.measuring.cache import Cache, Source
 from semo_av.measuring.extractors import EXTRACTORS, join_voice
-from semo_av.measuring.listening import CEPSTRA, WHISPER, WORDS, join_words
+from semo_av.measuring.listening import WORDS, join_words
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.pool import Pool
 from semo_av.measuring.session import read_session
@@ -125,6 +125,7 @@ class Recording:
         tracks = link(chunks.pop("face"))
         voice = join_voice(chunks.pop("voice")) if "voice" in chunks else None
         damaged_s = max(lost_s.values(), default=0.0)
+        encoded = (kind for kind in chunks if EXTRACTORS[kind].result is UtteranceRows)
         return Measurements(
             info=replace(info, path=self.request.path),
             content_hash=source.content_hash,
@@ -134,7 +135,7 @@ class Recording:
             speaker=np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s),
             missing_s=info.missing_s + damaged_s,
             notes=(*_losses(info, damaged_s), *filter(None, [self._cache.failure])),
-            encoded={kind: UtteranceRows.concatenate(chunks[kind]) for kind in (WHISPER, CEPSTRA) if kind in chunks},
+            encoded={kind: UtteranceRows.concatenate(chunks[kind]) for kind in encoded},
             transcript=join_words(chunks[WORDS]) if WORDS in chunks else None,
         )
 

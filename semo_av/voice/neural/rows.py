@@ -20,11 +20,11 @@ class UtteranceRows:
     start_s: FloatArray
     counts: IntArray
     values: FloatArray
-    """All the rows, one utterance after another, in half precision."""
+    """All the rows, one utterance after another."""
 
     @classmethod
-    def of(cls, utterances: Iterable[tuple[float, FloatArray]]) -> Self:
-        found = [(start_s, rows.astype(np.float16)) for start_s, rows in utterances]
+    def of(cls, utterances: Iterable[tuple[float, FloatArray]], precision: type = np.float16) -> Self:
+        found: list[tuple[float, FloatArray]] = [(start_s, rows.astype(precision)) for start_s, rows in utterances]
         values = np.concatenate([rows for _, rows in found]) if found else np.empty((0, 0), np.float16)
         return cls(np.array([at for at, _ in found], float), np.array([len(rows) for _, rows in found], int), values)
 
