@@ -74,7 +74,7 @@ class RunningTables:
         settled = int(np.searchsorted(segments["end_s"], now_s - LONGEST_S))
         settled_s = segments["end_s"][settled - 1] if settled else start_s
         if now_s - settled_s > _OPEN_S + LONGEST_S:
-            settled_s = now_s - LONGEST_S
+            settled_s = material.tick_s[material.tick_s <= now_s - LONGEST_S].max(initial=start_s)
             settled = int(np.searchsorted(segments["start_s"], settled_s))
             segments["end_s"] = np.r_[segments["end_s"][:settled].clip(max=settled_s), segments["end_s"][settled:]]
         self._segments.update(segments, settled)

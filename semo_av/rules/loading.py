@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -61,7 +62,13 @@ def rule_files(location: Path) -> list[Path]:
 
 def _read(path: Path, reading: _Reading) -> tuple[RuleFile, Place]:
     with path.open("rb") as stream:
-        content, place = read_yaml(path, reading.edits.get(path.resolve(), stream.read(MAX_BYTES + 1)))
+        return _parse(path, reading.edits.get(path.resolve(), stream.read(MAX_BYTES + 1)))
+
+
+@lru_cache(maxsize=32)
+def _parse(path: Path, text: bytes) -> tuple[RuleFile, Place]:
+    """The studio loads a set again at every keystroke, and only one of its files has changed."""
+    content, place = read_yaml(path, text)
     if isinstance(content, list):
         content, place = {"rules": content}, Place(path, {("rules", *keys): n for keys, n in place.lines.items()})
     if isinstance(content, dict):

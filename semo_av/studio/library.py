@@ -11,7 +11,6 @@ from pydantic import BaseModel
 
 from semo_av.manifest import SUFFIXES
 from semo_av.media.discovery import AUDIO_SUFFIXES, VIDEO_SUFFIXES, is_session
-from semo_av.outputs.folders import LEDGER
 from semo_av.outputs.record import RECORD
 from semo_av.rules.loading import SHIPPED
 from semo_av.studio.routing import action
@@ -72,7 +71,8 @@ def _kind(path: Path) -> str | None:
     if suffix == ".semo" and is_session(path.parent):
         return "sessions"
     if suffix in VIDEO_SUFFIXES | AUDIO_SUFFIXES:
-        return None if (path.parent / LEDGER).exists() else "recordings"
+        is_ours = (path.parent / RECORD).exists() or is_session(path.parent)
+        return None if is_ours else "recordings"
     if suffix == ".json" and b'"format": "semo-av baseline"' in _head(path):
         return "baselines"
     if suffix in (".yaml", ".yml") and _RULE_FILE.search(_head(path)):

@@ -21,8 +21,8 @@ _SAVING = threading.Lock()
 
 class RuleFiles:
     def __init__(self, workspace: Workspace, name: str) -> None:
-        self._workspace, self.location = workspace, workspace.rules(name)
-        self.is_shipped = any(self.location.is_relative_to(locate(shipped).resolve()) for shipped in SHIPPED)
+        self._workspace, self.location = workspace, locate(name) if name in SHIPPED else workspace.path(name)
+        self.is_shipped = any(self.location.resolve().is_relative_to(locate(shipped).resolve()) for shipped in SHIPPED)
         self.paths = {path.name: path for path in rule_files(self.location)}
         for path in self.paths.values():
             if not self.is_shipped:

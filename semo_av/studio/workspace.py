@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from semo_av.errors import InputError, UsageError
-from semo_av.rules.loading import SHIPPED, locate
 
 _LONGEST_NAME_BYTES = 150
 
@@ -31,10 +30,6 @@ class Workspace:
     def name(self, path: Path) -> str:
         """How pages name a path inside the folder."""
         return path.relative_to(self.root).as_posix()
-
-    def rules(self, name: str) -> Path:
-        """Where a rule set is: a shipped one, or one inside the folder."""
-        return locate(name) if name in SHIPPED else self.path(name)
 
 
 def plain_name(name: str) -> str:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import threading
+import time
 import wave
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,7 @@ from semo_av.studio.server import Studio
 
 DEMO = Path(__file__).parents[2] / "examples" / "demo.mp4"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_S = 120
+PATIENCE_S = 60
 
 
 class Refused(Exception):
@@ -47,6 +48,15 @@ def running_studio(folder):
     finally:
         studio.stop()
         thread.join()
+
+
+def wait_until(condition):
+    """The condition's first true value."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.1)
+    return value
 
 
 def fake_devices(folder, images, samples):

@@ -21,6 +21,7 @@ from semo_av.live.scoring import Event
 from semo_av.live.session import LiveSession, new_session_folder
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.record import RECORD
+from semo_av.rules.loading import SHIPPED
 from semo_av.studio.routing import EXPECTED, read_form
 from semo_av.studio.workspace import Workspace
 
@@ -118,7 +119,7 @@ def _open(workspace: Workspace, start: Start, outbox: _Outbox) -> LiveSession:
         participant=start.participant,
         calibration_s=start.calibration_s,
         baseline=workspace.path(start.baseline) if start.baseline else None,
-        rules=workspace.rules(start.rules),
+        rules=start.rules if start.rules in SHIPPED else workspace.path(start.rules),
         record=start.record,
         on_event=outbox.put,
     )

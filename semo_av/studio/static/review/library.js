@@ -1,6 +1,6 @@
 // The list of results and recordings, and the place to drop a new one.
 import { job, post, upload } from "../shared/api.js";
-import { card, clock, fill, h, link, percent } from "../shared/dom.js";
+import { card, clock, fill, h, link, percent, toast } from "../shared/dom.js";
 
 const MOST_LISTED = 60;
 
@@ -13,7 +13,12 @@ export function createLibrary(library) {
     {
       ondragover: () => drop.classList.add("over"),
       ondragleave: () => drop.classList.remove("over"),
-      ondrop: (event) => receive(event.dataTransfer.files[0]),
+      ondrop: ({ dataTransfer: { files, items } }) => {
+        drop.classList.remove("over");
+        if (items[0]?.webkitGetAsEntry()?.isDirectory) toast("A folder is opened from the command line: semo-av studio FOLDER", "error");
+        else if (files.length > 1) toast("Drop one recording at a time. For many, use semo-av analyze.", "error");
+        else receive(files[0]);
+      },
     },
     h("h1", "Drop a recording here"),
     h("p.faint", "A video, a sound file or a picture. It is copied into the studio's folder, and stays on this computer."),
@@ -33,7 +38,6 @@ export function createLibrary(library) {
   }
 
   async function receive(file) {
-    drop.classList.remove("over");
     if (file) await analyse((await busy(`Copying ${file.name}`, () => upload(file))).path);
   }
 
