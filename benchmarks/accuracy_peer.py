@@ -1,20 +1,69 @@
-"""The baseline that runs beside us: openSMILE's ComParE functionals and a linear classifier."""
+"""The baseline that runs beside us: openSMILE's ComParE functionals and a linear classifier.
 
+Its features and predictions do not depend on our code, so each is made once and kept outside the repository.
+"""
+
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import platformdirs
+import pandas as pd
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
+from scripts.corpus_listings import SCRATCH
+from semo_av.arrays import FloatArray
+from semo_av.evaluation.dataset import Listing
+from semo_av.evaluation.folds import person_folds
 from semo_av.media.audio import read_samples
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.media.probe import probe
-from semo_av.storage import whole_file
+from semo_av.storage import whole_file, write_text
 
-SCRATCH = platformdirs.user_cache_path("semo-av-benchmarks")
+_PENALTY_C = 0.003
+"""The better of 0.003 and 0.03 on EmoDB."""
 
 
-def compare_features(corpus: str, paths: list[Path]) -> np.ndarray:
-    """The 6,373 functionals of each file. They are extracted once and kept outside the repository."""
+def cross_validated(listing: Listing, mode: str) -> Path:
+    """A file of predictions from the folds that `semo-av evaluate --train` uses."""
+    path = SCRATCH / f"{listing.path.stem}-folds-{mode}" / "openSMILE.csv"
+    if not path.exists():
+        x, labels = _features(listing, mode), listing.table["emotion"]
+        folds = person_folds(listing.named_people())
+        _save(path, listing, (_predict(x[fold.train], labels[fold.train], x, fold.test) for fold in folds))
+    return path
+
+
+def transferred(sources: Sequence[Listing], listing: Listing, mode: str) -> Path:
+    """A file of predictions from training on other corpora."""
+    path = SCRATCH / f"{listing.path.stem}-transfer-{mode}" / "openSMILE.csv"
+    if not path.exists():
+        x = np.vstack([_features(source, mode) for source in sources])
+        labels = pd.concat([source.table["emotion"] for source in sources])
+        _save(path, listing, iter([_predict(x, labels, _features(listing, mode), np.ones(len(listing.trials), bool))]))
+    return path
+
+
+def _predict(x: FloatArray, labels: pd.Series, everyone: FloatArray, test: np.ndarray) -> pd.DataFrame:
+    classifier = LogisticRegression(C=_PENALTY_C, class_weight="balanced", tol=1e-3, max_iter=300)
+    model = make_pipeline(StandardScaler(), classifier).fit(x, labels)
+    return pd.DataFrame(model.predict_proba(everyone[test]), np.flatnonzero(test), "p_" + model.classes_)
+
+
+def _save(path: Path, listing: Listing, parts: Iterator[pd.DataFrame]) -> None:
+    write_text(path, listing.table[["path"]].join(pd.concat(parts)).to_csv(index=False))
+
+
+def _features(listing: Listing, mode: str) -> FloatArray:
+    """The usual adaptation makes each feature a z-score within its person, without labels."""
+    x = _functionals(listing.path.stem, [trial.path for trial in listing.trials])
+    for rows in listing.table.groupby("person").indices.values() if mode == "adapted" else ():
+        x[rows] = StandardScaler().fit_transform(x[rows])
+    return x
+
+
+def _functionals(corpus: str, paths: Sequence[Path]) -> FloatArray:
     store = SCRATCH / f"compare-{corpus}.npz"
     known = {}
     if store.exists():

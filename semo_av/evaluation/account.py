@@ -115,7 +115,7 @@ def _fitting(plan: Plan, conditions: Collection[str]) -> Iterator[str]:
         folds = "leaving out one person at a time"
     else:
         folds = f"in {len(plan.folds)} folds of people"
-    fitted = "Voice norms, rule weights" + ("" if plan.model == "none" else ", classifiers")
+    fitted = "Voice norms (from five people up), rule weights" + ("" if plan.model == "none" else ", classifiers")
     yield (
         f"We cross-validated {folds}; no person was in both a training and a test part. {fitted} and fusion weights "
         "were fitted on each training part alone, the fusion weights on scores of people held out within it."

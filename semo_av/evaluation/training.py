@@ -28,6 +28,8 @@ _ENOUGH_HELD_OUT = 600
 _UNPROVEN_WEIGHT = 0.1
 """For a classifier that the inner folds were too small to fit, and so to test."""
 _FEWEST_OF_AN_EMOTION = 2
+_FEWEST_FOR_NORMS = 5
+"""People. Fewer cannot show how voices differ, and the starting norms serve better."""
 
 
 def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, seed: int = 0) -> Method:
@@ -90,7 +92,12 @@ def _check_emotions(dataset: Dataset) -> None:
 
 def _fit_parts(dataset: Dataset, start: Method, classifiers: bool) -> Method:
     """Everything but the fusion weights."""
-    if len(rows := utterance_rows(dataset, dataset.labels)):
+    rows, ruled = (
+        utterance_rows(dataset, dataset.labels),
+        any(rule.source == "voice_rules" for rule in start.rules.rules),
+    )
+    # Without voice rules to start from, the starting norms may have been made from these very people.
+    if len(rows) and (len(set(dataset.people[rows])) >= _FEWEST_FOR_NORMS or not ruled):
         cues = np.vstack([voice.cues for voice in _voices(dataset, rows)])
         norms = fit_voice_norms(cues, dataset.labels[rows].tolist(), dataset.people[rows].tolist())
         start = replace(start, voice_norms=norms)

@@ -1,0 +1,50 @@
+"""Scores and Markdown cells for the accuracy page."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from semo_av.analysis.method import Method
+from semo_av.evaluation.comparisons import compare_conditions
+from semo_av.evaluation.dataset import Dataset
+from semo_av.evaluation.metrics import score
+from semo_av.evaluation.plan import Plan
+from semo_av.evaluation.report import percent, points
+from semo_av.evaluation.verdicts import answers, condition_scores, judge, predictions_table
+
+PEER = "openSMILE"
+
+
+def predictions_of(plan: Plan, parts: Iterable[tuple[Dataset, Method]]) -> pd.DataFrame:
+    """Each part's trials judged by its own method, beside the plan's outside predictions."""
+    found: dict[str, list[pd.DataFrame]] = {}
+    for dataset, method in parts:
+        for name, scores in condition_scores(judge(dataset, method)).items():
+            table = answers(scores, method.emotions, plan.allowed or method.emotions)
+            found.setdefault(name, []).append(table.set_axis(dataset.positions))
+    return predictions_table(plan.scored, {name: pd.concat(tables) for name, tables in found.items()} | plan.outside)
+
+
+def scores_of(predictions: pd.DataFrame, condition: str) -> dict[str, Any]:
+    return score(predictions[predictions["condition"] == condition], np.unique(predictions["emotion"]).tolist())
+
+
+def uar(predictions: pd.DataFrame, condition: str) -> str:
+    scores = scores_of(predictions, condition)
+    low, high = scores["intervals"]["uar"]
+    return f"{percent(scores['uar'])} ({100 * low:.0f}–{100 * high:.0f})"
+
+
+def lead(predictions: pd.DataFrame, first: str, second: str) -> str:
+    [test] = compare_conditions(predictions, np.unique(predictions["emotion"]).tolist(), [(first, second)])
+    return f"{points(test['uar_difference'])}, " + ("p < 0.001" if test["p"] < 0.001 else f"p = {test['p']:.2g}")
+
+
+def ece(predictions: pd.DataFrame, condition: str) -> str:
+    return f"{scores_of(predictions, condition)['ece']:.3f}"
+
+
+def markdown(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [head, ["---"] * len(head), *rows])

@@ -1,0 +1,60 @@
+"""Rebuild rules/default/fusion.yaml: python -m scripts.build_fusion_weights DATA
+
+The weights are also the calibration, so each comes from material that its source was not fitted on.
+"""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from scripts.corpus_listings import ROOT, corpus_listing, in_each_mode
+from scripts.held_out_voice import as_recorded, left_out, unseen_actors
+from scripts.voice_corpora import CORPORA
+from semo_av.analysis.method import Method, load_method
+from semo_av.batch.options import Options
+from semo_av.evaluation.dataset import Dataset, Listing, measure
+from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
+from semo_av.evaluation.provenance import FUSION_PEOPLE
+from semo_av.evaluation.verdicts import judge
+from semo_av.rules.writing import to_yaml
+from semo_av.storage import write_text
+
+_PEOPLE_A_CORPUS = 10
+_WORTH = 120
+"""Each body of material counts as this many trials, whatever its size."""
+_HEADING = f"""\
+# Each source's log scores are multiplied by its weight and its reliability, and summed.
+# scripts/build_fusion_weights.py writes this file. It chooses the weights by log loss, on voices that the voice
+# sources were refitted without, and on the Javanese videos of people {", ".join(FUSION_PEOPLE)}.
+
+"""
+
+
+def materials(data: Path) -> Iterator[tuple[Dataset, Method]]:
+    """Video of a new corpus, voices of each corpus as if it were new, and new voices of a known corpus."""
+    javanese = corpus_listing(data, "javanese")
+    chosen = Listing(javanese.path, tuple(trial for trial in javanese.trials if trial.person in FUSION_PEOPLE))
+    yield measure(chosen, Options()), load_method()
+    for corpus in CORPORA:
+        listing, method = left_out(data, corpus)
+        heard = as_recorded(data, listing)
+        yield heard.select(np.isin(heard.people, np.unique(heard.people)[:_PEOPLE_A_CORPUS])), method
+    listing = corpus_listing(data, "crema-d")
+    test, method = next(unseen_actors(data, listing))
+    heard = as_recorded(data, listing)
+    yield heard.select(test[heard.positions]), method
+
+
+def lessons(data: Path) -> Iterator[Lesson]:
+    for measured, method in materials(data):
+        for dataset in in_each_mode(measured):
+            yield from lessons_of(judge(dataset, method), dataset.labels, dataset.emotions, _WORTH / len(dataset.cases))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
+    weights = fit_weights(list(lessons(parser.parse_args().data)))
+    write_text(ROOT / "rules" / "default" / "fusion.yaml", _HEADING + to_yaml({"fusion": weights}))
