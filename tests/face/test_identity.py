@@ -1,0 +1,52 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from semo_av.face.identity import link
+from semo_av.face.track import FaceChunk
+
+FRAMES = 30
+
+
+def chunk(number, people, look_of):
+    """Three seconds in which each of ``people`` has a seat. The one measure is who they truly are."""
+    time_s = (number * FRAMES + np.arange(FRAMES)) / 10
+    seat = np.tile(np.arange(len(people)), FRAMES)
+    return FaceChunk(
+        frame_time_s=time_s,
+        time_s=np.repeat(time_s, len(people)),
+        tracklet=seat,
+        box=np.array([0, 0.2, 0.1, 0.4]) + seat[:, None] * np.array([0.2, 0, 0.2, 0]),
+        measures=np.array(people, float)[seat, None],
+        likeness=np.array([[look_of(who)] * 3 for who in people]),
+        snapshot_row=np.empty(0, int),
+        snapshot=np.empty(0, np.bytes_),
+    )
+
+
+casts = st.lists(st.lists(st.integers(0, 4), unique=True, max_size=4), min_size=1, max_size=8)
+
+
+@given(casts)
+def test_each_person_gets_one_track_with_all_of_their_frames(casts):
+    random = np.random.default_rng(0)
+
+    def look_of(who):
+        return np.r_[0, 0, 0.5 * np.eye(5)[who] + random.uniform(0, 0.08, 5)]
+
+    tracks = link([chunk(number, people, look_of) for number, people in enumerate(casts)])
+    assert [set(track.measures[:, 0]) for track in tracks] == [{who} for who in dict.fromkeys(sum(casts, []))]  # noqa: RUF017
+    assert sum(len(track.time_s) for track in tracks) == FRAMES * sum(map(len, casts))
+
+
+@given(casts)
+def test_twins_who_are_seen_at_once_are_never_one_track(casts):
+    tracks = link([chunk(number, people, lambda _: np.zeros(7)) for number, people in enumerate(casts)])
+    assert all((np.diff(track.time_s) > 0).all() for track in tracks)
+    assert len(tracks) >= max(map(len, casts))
+
+
+def test_twins_keep_their_seats_after_a_break():
+    casts = [[0, 1], [], [0, 1], [], [0, 1]]
+    tracks = link([chunk(number, people, lambda _: np.zeros(7)) for number, people in enumerate(casts)])
+    assert [set(track.measures[:, 0]) for track in tracks] == [{0}, {1}]
