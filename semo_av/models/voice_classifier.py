@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import log_softmax, logsumexp
+from scipy.special import log_softmax
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.mixes import weigh_mixes
@@ -77,15 +77,20 @@ class VoiceGroups:
 
 @dataclass(frozen=True)
 class Mixtures:
+    """The mean of the mixtures' log density and a linear score, which is the steadier of the two far from the data."""
+
     components: Sequence[Sequence[SkewComponents]]
     """For each voice group, for each emotion."""
+    linear: FloatArray
+    """Shape (directions + 1, emotions); the last row is the constant."""
     sharpness: float
-    """The factor on log densities that calibrates them."""
+    """The factor that calibrates the scores."""
 
     def log_scores(self, points: FloatArray, groups: FloatArray) -> FloatArray:
         """Shape (points, emotions). ``groups`` has shape (2,) or (points, 2)."""
-        densities = np.array([[log_density(points, mixture) for mixture in group] for group in self.components]).T
-        return self.sharpness * logsumexp(densities, b=groups[..., None, :], axis=2)
+        densities = np.array([[log_density(points, mixture) for mixture in group] for group in self.components])
+        mixed = np.logaddexp.reduce(densities.T + np.log(groups + 1e-12)[..., None, :], axis=2)
+        return self.sharpness * (mixed + points @ self.linear[:-1] + self.linear[-1]) / 2
 
 
 @dataclass(frozen=True)
@@ -176,4 +181,4 @@ def _arrays(stored: Mapping[str, Any], kind: type = float) -> dict[str, FloatArr
 
 def _mixtures(stored: Mapping[str, Any]) -> Mixtures:
     components = [[SkewComponents(**_arrays(mixture)) for mixture in group] for group in stored["components"]]
-    return Mixtures(components, float(stored["sharpness"]))
+    return Mixtures(components, np.array(stored["linear"], float), float(stored["sharpness"]))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from semo_av.arrays import FloatArray, IntArray
+from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.baseline.norms import Norms
 from semo_av.errors import InputError
 from semo_av.models.discriminants import Examples, fit_discriminants
@@ -26,8 +26,9 @@ from semo_av.voice.catalog import CUE_NAMES
 
 _NOT_RELATIVE = ("intensity", "syllables", "voiced_s")
 """These belong to the microphone and the words, not to the person."""
-_PRIOR_WEIGHT = 100
-_MAX_SKEW = 1.5
+_PRIOR_WEIGHT = 400
+"""Each mixture is drawn toward the covariance that all share, as if by this many recordings."""
+_MAX_SKEW = 1.0
 
 
 def train_voice_classifier(
@@ -55,9 +56,7 @@ def train_voice_classifier(
     directions, held_out = fit_discriminants(examples)
     points = with_pitch(held_out, features)
 
-    norms = Norms.fit(
-        [str(axis) for axis in range(points.shape[1])], points, setup.tolist(), emotions, shrinkage=0.01
-    )
+    norms = Norms.fit([str(axis) for axis in range(points.shape[1])], points, setup.tolist(), emotions, shrinkage=0.01)
     centres = _neutral_points(norms, points, examples)
     pitch_st = centres[:, points.shape[1] // 2]
     groups = _two_means(pitch_st)
@@ -122,21 +121,33 @@ def _fit_mixtures(
     members = [examples.emotion == k for k in range(examples.emotion.max() + 1)]
     # Each group borrows a little from the other, so that none is empty.
     weights = (chances + 0.01) * examples.weight[:, None]
-    pooled = sum(
-        np.cov(points[rows].T, aweights=group[rows], bias=True) * group[rows].sum()
-        for group in weights.T
-        for rows in members
-    )
+    pooled = np.mean([_pooled_covariance(points, members, group) for group in weights.T], axis=0)
     mixture = SkewNormalMixture(
-        skew=skew, max_skew=_MAX_SKEW, prior_weight=_PRIOR_WEIGHT, prior_covariance=pooled / weights.sum(), tol=1e-3
+        skew=skew, max_skew=_MAX_SKEW, prior_weight=_PRIOR_WEIGHT, prior_covariance=pooled, tol=1e-3
     )
     components = [
         [mixture.fit(points[rows], sample_weight=group[rows]).components_ for rows in members] for group in weights.T
     ]
-    densities = Mixtures(components, 1.0).log_scores(points, known_chances)
+    means = np.array([np.average(points[rows], axis=0, weights=examples.weight[rows]) for rows in members])
+    slopes = np.linalg.solve(_pooled_covariance(points, members, examples.weight), means.T)
+    mixtures = Mixtures(components, np.vstack([slopes, -np.sum(means.T * slopes, axis=0) / 2]), sharpness=1.0)
+    return replace(mixtures, sharpness=_sharpness(mixtures.log_scores(points, known_chances), examples))
+
+
+def _pooled_covariance(points: FloatArray, members: Sequence[BoolArray], weights: FloatArray) -> FloatArray:
+    offsets = points.copy()
+    for rows in members:
+        offsets[rows] -= np.average(points[rows], axis=0, weights=weights[rows])
+    covariance = offsets.T * weights @ offsets / weights.sum()
+    # With very few recordings some direction has no spread at all.
+    return covariance + np.diag(1e-3 * points.var(axis=0) + 1e-9)
+
+
+def _sharpness(scores: FloatArray, examples: Examples) -> float:
+    """The factor that gives the least log loss, with every emotion counting equally."""
     balanced = examples.weight / np.bincount(examples.emotion, examples.weight)[examples.emotion]
 
     def loss(sharpness: float) -> float:
-        return -balanced @ log_softmax(sharpness * densities, axis=1)[np.arange(len(points)), examples.emotion]
+        return -balanced @ log_softmax(sharpness * scores, axis=1)[np.arange(len(scores)), examples.emotion]
 
-    return Mixtures(components, float(minimize_scalar(loss, bounds=(0.05, 1.5), method="bounded").x))
+    return float(minimize_scalar(loss, bounds=(0.05, 1.2), method="bounded").x)
