@@ -18,7 +18,7 @@ FITTED = "fitted weights"
 _CLIPS = 3000
 _INVERSE_PENALTY = 0.25
 _SMALLEST_WEIGHT = 1.0
-_SMILES = 0.3
+_SMILES = 0.25
 # Units that only repeat others, and those of the head and gaze, which the simulation moves at random.
 _LEFT_OUT = {"su0", "su1", "su2", "su13", "su16", "su17", "su27", "moved", "blink", "averted", "steady"}
 
@@ -52,7 +52,7 @@ def fit_weights(simulator: Simulator, norms: Norms, rules: RuleSet) -> RuleSet:
     lessons = [(emotion, clips) for emotion in EMOTIONS for clips in _lessons(simulator, norms, emotion)]
     table = np.vstack([truths(rules, norms, clips, conditions) for _, clips in lessons])
     labels = [emotion for emotion, clips in lessons for _ in clips]
-    model = LogisticRegression(C=_INVERSE_PENALTY, l1_ratio=1, solver="saga", tol=3e-3, random_state=0)
+    model = LogisticRegression(C=_INVERSE_PENALTY, l1_ratio=1, solver="saga", tol=1e-3, random_state=0)
     model.fit(table, labels)
     weights = np.where(np.abs(model.coef_) < _SMALLEST_WEIGHT, 0, model.coef_).astype(float).round(1)
     bases = model.intercept_ + (model.coef_ - weights) @ table.mean(axis=0)

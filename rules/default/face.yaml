@@ -8,147 +8,148 @@ rules:
 - id: face-anger
   source: fitted weights
   emotion: anger
-  base: 0.5
+  base: 0.6
   when:
-    inner brows lowered: 4.5
-    lower lids tensed: 3.9
-    lower lip pushed up: 3.4
-    mouth narrowed: 2.8
+    inner brows lowered: 4.8
+    lower lids tensed: 3.6
+    lower lip pushed up: 3.3
+    mouth narrowed: 2.5
     brow furrowed: 2.4
-    lips thinned: 2
-    nose widened: 1.5
+    lips thinned: 2.2
+    nose widened: 1.6
     teeth visible: -1.1
-    lips pushed out: -1.1
-    eyes widened: -1.3
-    mouth stretched: -2.5
+    eyes widened: -1.2
+    mouth stretched: -2.8
 
 - id: face-disgust
   source: fitted weights
   emotion: disgust
-  base: -0.4
+  base: -0.3
   when:
-    nose wrinkled: 5.9
-    folds beside the mouth deepened: 3.9
-    brows slanted down inward: 3.2
-    lower lids tensed: 3.2
-    lower lip pushed up: 3
-    eyes squeezed: 3
-    inner brows lowered: 2.3
-    jaw dropped: 2
-    lips pushed out: 1.5
-    upper lids drooping: 1.4
-    lip corners raised: 1.1
-    mouth narrowed: 1
+    nose wrinkled: 6.2
+    folds beside the mouth deepened: 4.1
+    lower lids tensed: 3.3
+    lower lip pushed up: 2.9
+    brows slanted down inward: 2.9
+    inner brows lowered: 2.8
+    jaw dropped: 2.4
+    eyes squeezed: 2.4
+    lips pushed out: 1.6
+    upper lids drooping: 1.5
     lip corners lowered: -1.6
-    lips thinned: -1.9
-    brows slanted up inward: -3.1
-    eyes widened: -4
-    mouth stretched: -4.2
-    nose drawn down: -5.7
+    lips thinned: -1.8
+    brows slanted up inward: -2.2
+    eyes widened: -4.1
+    mouth stretched: -4.4
+    nose drawn down: -5.5
 
 - id: face-fear
   source: fitted weights
   emotion: fear
   base: -1.9
   when:
-    mouth stretched: 13.1
-    brows slanted up inward: 6.7
-    lower lip held down: 6.2
-    inner brows raised: 4.2
-    folds beside the mouth deepened: 3.4
-    teeth visible: 3.4
-    lower lids lowered: 3.1
-    lip corners lowered: 2.8
-    outer brows raised: 2.5
-    brows drawn together: 1.5
+    mouth stretched: 12.9
+    brows slanted up inward: 7.1
+    lower lip held down: 6
+    inner brows raised: 5.6
+    folds beside the mouth deepened: 3.8
+    teeth visible: 3.5
+    outer brows raised: 2.7
+    lower lids lowered: 2.6
+    lip corners lowered: 2.2
+    brows drawn together: 1.6
+    outer brows lowered: 1.6
+    lip corners held down: 1.1
+    upper lip raised: -1.1
     lower lids tensed: -2
-    lower lip pushed up: -2.7
-    mouth narrowed: -2.8
-    jaw dropped: -3.4
-    lip corners raised: -3.9
-    nose wrinkled: -5.1
+    mouth narrowed: -2.9
+    lower lip pushed up: -3.3
+    jaw dropped: -3.5
+    lip corners raised: -4.7
+    nose wrinkled: -4.7
 
 - id: face-happiness
   source: fitted weights
   emotion: happiness
-  base: 2
+  base: 2.1
   when:
-    mouth stretched: 6.6
-    lip corners raised: 5.7
-    cheeks raised: 4.6
-    folds beside the mouth deepened: 4.4
-    teeth visible: 2.3
-    lower lip held down: -1
-    speaking: -1.5
+    mouth stretched: 6.4
+    folds beside the mouth deepened: 4.9
+    cheeks raised: 4.8
+    lip corners raised: 3.7
+    teeth visible: 2.2
+    brows slanted up inward: -1.1
+    nose narrowed: -1.2
+    speaking: -1.6
+    brows drawn together: -2
     mouth narrowed: -2.1
-    brows drawn together: -2.4
-    nose drawn down: -3.2
-    inner brows lowered: -4
+    nose drawn down: -2.7
+    inner brows lowered: -3.2
     face scrunched: -4.1
+    inner brows raised: -4.3
     lip corners lowered: -4.6
-    inner brows raised: -5.7
-    eyes widened: -5.9
-    brow furrowed: -9.1
+    eyes widened: -5.2
+    brow furrowed: -8.6
 
 - id: face-neutral
   source: fitted weights
   emotion: neutral
-  base: 4.2
+  base: 4.6
   when:
-    outer brows raised: 3.7
-    upper lids drooping: 3.2
-    brows slanted down inward: 2.4
-    nose narrowed: 1.9
-    lower lids lowered: 1.3
-    lips pushed out: 1.2
-    eyes widened: 1.2
-    inner brows raised: -1
+    outer brows raised: 4.2
+    upper lids drooping: 2.3
+    nose narrowed: 2
+    brows slanted down inward: 1.9
+    lips pushed out: 1.5
+    lower lids lowered: 1.4
     speaking: -1.1
-    lower lip pushed up: -1.6
-    inner brows lowered: -1.7
-    outer brows lowered: -2.7
-    brow furrowed: -4
-    eyes squeezed: -4.3
-    mouth held open: -11.2
+    inner brows lowered: -1.2
+    teeth visible: -1.3
+    lower lip pushed up: -2
+    outer brows lowered: -2.1
+    eyes squeezed: -3.5
+    brow furrowed: -3.6
+    mouth held open: -11.3
 
 - id: face-sadness
   source: fitted weights
   emotion: sadness
   base: 0.7
   when:
-    brows slanted up inward: 7.7
-    mouth stretched: 7.2
-    nose narrowed: 4.2
-    inner brows raised: 2.7
-    lower lip pushed up: 2.3
-    upper lids drooping: 1.8
+    brows slanted up inward: 8.3
+    mouth stretched: 6.7
+    inner brows raised: 4.2
+    nose narrowed: 4
+    nose drawn down: 2.1
+    lower lip pushed up: 1.8
     lip corners lowered: 1.7
-    nose drawn down: 1.7
+    brow furrowed: 1.5
     eyes widened: 1.4
-    brow furrowed: 1.3
-    cheeks lowered: 1.1
-    brows slanted down inward: -1.2
+    upper lids drooping: 1.2
+    lip corners held down: 1.1
+    outer brows lowered: 1
+    teeth visible: -1.3
     mouth narrowed: -1.8
-    lower lids tensed: -2.6
+    lower lids tensed: -1.9
+    lip corners raised: -3.7
     nose wrinkled: -3.8
-    lip corners raised: -4
-    nose widened: -5.9
+    nose widened: -6.2
 
 - id: face-surprise
   source: fitted weights
   emotion: surprise
-  base: -4.6
+  base: -5.1
   when:
+    inner brows raised: 9.4
     jaw dropped: 8.2
-    inner brows raised: 7.8
-    outer brows raised: 6.7
-    mouth held open: 5.6
-    lower lip held down: 3.3
-    speaking: 3
-    lips thinned: 2.1
-    lower lids lowered: 2
-    mouth narrowed: 1.2
-    nose narrowed: 1.2
-    lower lids tensed: -1.1
-    nose widened: -2.8
-    brow furrowed: -5.3
+    outer brows raised: 6.8
+    mouth held open: 5.5
+    lower lip held down: 4.5
+    speaking: 3.3
+    eyes widened: 1.8
+    lips thinned: 1.5
+    mouth narrowed: 1.3
+    cheeks lowered: 1.1
+    folds beside the mouth deepened: -1.6
+    nose widened: -3.2
+    brow furrowed: -5.2

@@ -5,7 +5,8 @@ reliability:
     - raw_head_yaw: {from: -70, to: -30, fade_from: 30, fade_to: 70}
     - raw_head_pitch: {from: -60, to: -25, fade_from: 30, fade_to: 60}
     - speaking: {is: absent, weight: 0.6}
-    - eyes shut: {is: absent, weight: 0.6}
+    # Shut eyes are a blink, unless disgust squeezes them.
+    - any: {eyes shut: absent, nose wrinkled: {from: 0.3, to: 0.6}, weight: 0.8}
 
 settings:
   # A frame counts toward a verdict by (peak_floor + its expression strength) to a power. A sequence of pictures is

@@ -18,7 +18,7 @@ _LOOK_WIDTH = 30.0
 """Blocks are one look while their squared distance, in deviations within a state, is well below this."""
 _NEARLY_SHUT = 2.0
 _POSE = ("head_", "gaze_")
-_IN_STILLS = {"speaking": 0.03, "smile": 3.5}
+_IN_STILLS = {"speaking": 0.03, "smile": 2.5}
 """Factors on the prior of a state, by the last word of its name."""
 
 

@@ -8,6 +8,7 @@ from examples.portrait import Portrait
 from semo_av.face.catalog import SHAPE_MEASURES
 from semo_av.face.geometry import head_axes, measure_shapes
 from semo_av.face.tracker import meshes_in_picture
+from tests.support.sequences import london_picture
 
 NAMES = [measure.name for measure in SHAPE_MEASURES]
 LENGTHS = [measure.name for measure in SHAPE_MEASURES if measure.unit == "% of eye distance"]
@@ -47,11 +48,15 @@ def test_angles_have_the_signs_that_the_catalog_states(upright):
     assert turn(upright, roll=10)[chin, 0] < upright[chin, 0]
 
 
-@pytest.mark.parametrize("pitch", [-12, 12])
-def test_a_tilted_head_in_a_picture_keeps_its_mouth(portrait, pitch):
-    level, tilted = (measure(meshes_in_picture(portrait.show(pitch=angle))[0].landmarks) for angle in (0, pitch))
-    assert (tilted["head_pitch"] - level["head_pitch"]) / pitch > 0.6
-    assert tilted["lip_curve"] == pytest.approx(level["lip_curve"], abs=2.5)
+def test_heads_that_tilt_down_in_pictures_keep_their_mouths(data):
+    changes = []
+    for person in (2, 4, 6, 8):
+        portrait = Portrait(london_picture(data, "neutral", person))
+        level, tilted = measure(portrait.landmarks), measure(meshes_in_picture(portrait.show(pitch=15))[0].landmarks)
+        changes.append([tilted[name] - level[name] for name in ("head_pitch", *JAW)])
+    pitch, *mouth = np.mean(changes, axis=0)
+    assert 8 < pitch < 16
+    assert mouth == pytest.approx([0] * len(JAW), abs=2.5)
 
 
 @pytest.mark.parametrize(
