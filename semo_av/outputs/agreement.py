@@ -78,8 +78,8 @@ def compare(
     both = seconds[1:, 1:]
     if not both.any():
         raise InputError("there is no time that both it and the results label")
-    used = both.any(axis=0) | both.any(axis=1)
-    kept = tuple(label for label, is_used in zip(labels[1:], used, strict=True) if is_used)
+    used = np.flatnonzero((both + both.T).sum(axis=0))
+    kept = tuple(labels[index + 1] for index in used)
     return Agreement(kept, both[used][:, used], float(seconds[1:, 0].sum()), float(seconds[0, 1:].sum()))
 
 

@@ -30,7 +30,7 @@ def write_elan(path: Path, recording: RecordingAnalysis) -> None:
     kind = recording.tracks[0].case.info.kind
     if kind in ("video", "audio") and recording.path.is_file():
         SubElement(header, "MEDIA_DESCRIPTOR", _media_link(recording.path.resolve(), path.parent.resolve(), kind))
-    order, slots, count = SubElement(document, "TIME_ORDER"), [], 0
+    order, slots, count = SubElement(document, "TIME_ORDER"), list[tuple[float, str]](), 0
     for tier in tiers_of(recording):
         element = SubElement(
             document, "TIER", LINGUISTIC_TYPE_REF="semo-av", PARTICIPANT=tier.speaker, TIER_ID=tier.name

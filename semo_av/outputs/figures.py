@@ -241,7 +241,7 @@ def _contour(
     if np.isnan(values).all():
         drawing.text((LEFT + RIGHT) / 2, top + height / 2, "not measured", "middle", fill=FAINT_INK)
         return
-    step = round_step(max(np.nanmax(values) - np.nanmin(values), 4) / 5)
+    step = round_step(max(float(np.nanmax(values) - np.nanmin(values)), 4) / 5)
     low, high = step * np.floor(np.nanmin(values) / step), step * (np.floor(np.nanmax(values) / step) + 1)
     for tick in ticks(low, high, step):
         y = top + height * (high - tick) / (high - low)

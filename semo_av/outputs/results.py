@@ -46,7 +46,7 @@ class Wanted:
             raise UsageError("an overlay shows faces, so it cannot be exported with --no-faces")
 
     @property
-    def table_formats(self) -> dict[str, Callable[[Path, Sequence[Table]], None]]:
+    def table_formats(self) -> dict[str, Callable[..., None]]:
         return {"csv": write_csv} | ({"parquet": write_parquet} if "parquet" in self.exports else {})
 
 
