@@ -8,6 +8,7 @@ two with operators that only MediaPipe has, so it is cut there, and the windows 
 from functools import cache
 from typing import Any
 
+import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray, Image
@@ -46,7 +47,7 @@ class LandmarkModel:
 
     def __call__(self, picture: Image) -> tuple[FloatArray, float]:
         """Landmarks of shape (478, 3) in the picture's pixels, and the log odds that it shows a face."""
-        rough, features, presence = self._rough(np.multiply(picture, np.float32(1 / 255), dtype=np.float32))
+        rough, features, presence = self._rough(cv2.addWeighted(picture, 1 / 255, picture, 0, 0, dtype=cv2.CV_32F))
         landmarks = np.empty((478, 3), np.float32)
         landmarks[:468] = rough.reshape(468, 3)
         plane = landmarks[:, :2].view(np.complex64)[:, 0]

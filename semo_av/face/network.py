@@ -101,7 +101,7 @@ class Network:
         self._outputs = [tensor["index"] for tensor in self._interpreter.get_output_details()]
         self._lock = threading.Lock()
 
-    def __call__(self, *inputs: FloatArray) -> list[FloatArray]:
+    def __call__(self, *inputs: Any) -> list[FloatArray]:
         with self._lock:
             for tensor, values in zip(self._inputs, inputs, strict=True):
                 self._interpreter.set_tensor(tensor, values[None])

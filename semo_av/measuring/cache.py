@@ -75,6 +75,9 @@ class Cache:
             self._write(self._record_path(path), json.dumps(new).encode())
         return Source(path, content_hash, stamp)
 
+    def has_seen(self, path: Path) -> bool:
+        return self.enabled and os.path.exists(self._record_path(path))  # noqa: PTH110 (this never raises)
+
     def holds(self, source: Source, entry: str) -> bool:
         return self.enabled and os.path.exists(self._entry_path(source, entry))  # noqa: PTH110 (this never raises)
 

@@ -1,5 +1,7 @@
 """A worker process: it reads tasks as lines of JSON, and answers each with a line and then the result's bytes."""
 
+import contextlib
+import importlib
 import json
 import os
 import queue
@@ -12,6 +14,8 @@ from semo_av.errors import InputError, SemoError
 
 _IDLE_S = 300
 _HEARTBEAT_S = 1.0
+_PRELOADED = ("semo_av.media.probe", "semo_av.media.audio", "semo_av.face.tracker", "semo_av.voice.extract")
+"""Loaded while there is no task yet."""
 
 
 def serve() -> None:
@@ -36,6 +40,10 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     from semo_av.measuring.tasks import perform
 
+    for module in _PRELOADED:
+        if lines.empty():
+            with contextlib.suppress(ImportError):  # The task that needs it says what is missing.
+                importlib.import_module(module)
     while True:
         try:
             task = json.loads(lines.get(timeout=_IDLE_S))

@@ -37,5 +37,15 @@ def write_parquet(path: Path, parts: Sequence[Table]) -> None:
 
 
 def _column(name: str, values: np.ndarray) -> pa.Array:
-    column = pa.array(values, pa.string() if values.dtype == object else None, from_pandas=True)
-    return column.cast(pa.int64()) if name in WHOLE_NUMBERS and values.dtype != object else column
+    """Built from buffers, because `pa.array` imports pandas, which takes a fifth of a short clip's whole run."""
+    if values.dtype == object:
+        texts = [(text or "").encode() for text in values]
+        present = np.not_equal(values, np.array(None))
+        kind, buffers = pa.string(), [np.cumsum([0, *map(len, texts)], dtype=np.int32), b"".join(texts)]
+    else:
+        present = ~np.isnan(values)
+        numbers = np.where(present, values, 0).astype(np.int64) if name in WHOLE_NUMBERS else values
+        kind = pa.from_numpy_dtype(numbers.dtype)
+        buffers = [np.packbits(numbers, bitorder="little") if numbers.dtype == bool else np.ascontiguousarray(numbers)]
+    validity = np.packbits(present, bitorder="little")
+    return pa.Array.from_buffers(kind, len(values), [pa.py_buffer(buffer) for buffer in (validity, *buffers)])

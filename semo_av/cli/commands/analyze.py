@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from semo_av.cli import options as opt
+from semo_av.cli.head_start import head_start
 from semo_av.cli.terminal import print_timeline, progress_bar, warn
 
 if TYPE_CHECKING:
@@ -50,6 +51,8 @@ def command(
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Say which emotion each person expresses, when, and why."""
+    head_start(inputs, jobs, cache=cache, scheduler=scheduler)
+
     from semo_av.analysis.method import load_method
     from semo_av.analysis.neural_choice import NeuralChoice
     from semo_av.batch.inputs import Selection, collect_trials
