@@ -42,6 +42,8 @@ def progress_bar(label: str = "Measuring") -> Iterator[Callable[[float, float], 
 
 def print_timeline(result: "TrackResult", *, brief: bool) -> None:
     """The verdict in a line, and unless ``brief`` the first segments under it."""
+    from semo_av.outputs.wording import clock
+
     row = {name: values[0] for name, values in result.summary.items()}
     who = [row["path"], row["person"], f"face {result.case.track}" if result.case.track else None]
     if row["status"] == "ok":
@@ -53,17 +55,12 @@ def print_timeline(result: "TrackResult", *, brief: bool) -> None:
     if not brief:
         table = result.segments
         for index, emotion in enumerate(table["emotion"][:_MOST_SEGMENTS]):
-            span = f"{_clock(table['start_s'][index])} - {_clock(table['end_s'][index])}"
+            span = f"{clock(table['start_s'][index])} - {clock(table['end_s'][index])}"
             judged = f"{emotion:<10}{table['confidence'][index]:4.0%}  {table['why'][index] or ''}" if emotion else "-"
             lines.append(f"  {span}  {judged}".rstrip())
         if (more := len(table["emotion"]) - _MOST_SEGMENTS) > 0:
             lines.append(f"  and {more} more in segments.csv")
     print(printable("\n".join(lines)), flush=True)
-
-
-def _clock(time_s: float) -> str:
-    minutes, seconds = divmod(round(time_s, 1), 60)
-    return f"{minutes:.0f}:{seconds:04.1f}"
 
 
 def printable(text: str) -> str:
