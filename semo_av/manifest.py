@@ -1,6 +1,7 @@
 """A study's list of recordings: who is in each, which part of it counts, and what else is known."""
 
 import math
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -81,6 +82,11 @@ def parse_neutral(text: str, folder: Path = Path()) -> Neutral:
     if end_s <= start_s:
         raise ValueError(f"the neutral range '{text}' must end after it starts")
     return start_s, end_s
+
+
+def path_cell(path: Path, manifest: Path) -> str:
+    """Relative where it can be, so that the folder can be moved or shared."""
+    return Path(os.path.relpath(path, manifest.parent) if path.anchor == manifest.anchor else path).as_posix()
 
 
 def _file(text: str, folder: Path) -> Path:

@@ -1,11 +1,12 @@
 """Everything that turns measurements into scores: rules, norms and trained models."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Protocol
 
+from semo_av.analysis.chosen_voice import ChosenVoiceSource
 from semo_av.analysis.face_model import FaceModelSource
 from semo_av.analysis.general_voice import GeneralVoiceSource
 from semo_av.analysis.neural_choice import NEURAL_MODELS, NeuralChoice, load_neural
@@ -17,10 +18,13 @@ from semo_av.baseline.person import Baseline
 from semo_av.errors import UsageError, unknown
 from semo_av.fusion import Modality
 from semo_av.measuring.listening import Listening
+from semo_av.models.reduction import Choice
 from semo_av.rules.loading import load_rules
 from semo_av.rules.ruleset import RULE_SOURCES, RuleSet
 from semo_av.rules.scoring import Scorecard, scorecard
 from semo_av.rules.writing import fingerprint
+from semo_av.voice import smile
+from semo_av.voice.groups import VOICE_GROUPS
 
 _PACKAGE = Path(__file__).parents[1]
 SHIPPED_MODEL = _PACKAGE / "models" / "shipped" / "voice"
@@ -51,6 +55,8 @@ class Method:
     """What the neural models need measured."""
     to_train: tuple[str, ...] = ()
     """The neural sources that training is to fit."""
+    choice: Choice = field(default_factory=Choice)
+    """The features that training is to select."""
 
     @cached_property
     def emotions(self) -> tuple[str, ...]:
@@ -84,12 +90,28 @@ def load_method(
     rule_set = load_rules(rules or own_rules)
     models = _models_in(folder, tuple(rule_set.emotions)) if folder else ()
     extra = load_neural(str(model or "default"), folder, neural or NeuralChoice())
-    sources = (*models, *extra.sources)
-    return Method(rule_set, norms[0], norms[1], sources, extra.listening, extra.to_train)
+    groups = [model.classifier.group for model in models if isinstance(model, ChosenVoiceSource)]
+    listening = _also_measuring(extra.listening, groups)
+    return Method(rule_set, norms[0], norms[1], (*models, *extra.sources), listening, extra.to_train)
+
+
+def with_selection(method: Method, selection: Path | None) -> Method:
+    """A starting point for training on what ``semo-av select`` chose."""
+    choice = Choice.load(selection) if selection else Choice()
+    listening = _also_measuring(method.listening, [choice.voice.group] if choice.voice else [])
+    return replace(method, choice=choice, listening=listening)
+
+
+def _also_measuring(listening: Listening, groups: list[str]) -> Listening:
+    sets = {*listening.sets, *(extra for group in groups if (extra := VOICE_GROUPS[group].extra))}
+    if sets & smile.SETS.keys():
+        smile.installed_version()
+    return replace(listening, sets=tuple(sorted(sets)))
 
 
 def _models_in(folder: Path, emotions: tuple[str, ...]) -> tuple[TrainedSource, ...]:
-    return *VoiceModelSource.find(folder), *GeneralVoiceSource.find(folder, emotions), *FaceModelSource.find(folder)
+    voice = (*VoiceModelSource.find(folder), *ChosenVoiceSource.find(folder))
+    return *voice, *GeneralVoiceSource.find(folder, emotions), *FaceModelSource.find(folder)
 
 
 def _model_folder(model: str | PathLike[str] | None) -> Path | None:

@@ -120,5 +120,7 @@ def _fitting(plan: Plan, conditions: Collection[str]) -> Iterator[str]:
         f"We cross-validated {folds}; no person was in both a training and a test part. {fitted} and fusion weights "
         "were fitted on each training part alone, the fusion weights on scores of people held out within it."
     )
+    for recipe in filter(None, vars(plan.methods[""].choice).values()):
+        yield f"Features ({recipe}) were selected within each training part; that recipe was chosen beforehand."
     if GeneralVoiceSource.name in conditions:
         yield "A general voice model, trained beforehand on other people, was one more source."

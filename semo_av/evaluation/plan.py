@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from semo_av.analysis.method import Method, load_method
+from semo_av.analysis.method import Method, load_method, with_selection
 from semo_av.analysis.neural_choice import NeuralChoice
 from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.dataset import Listing, carried_name
@@ -33,20 +33,24 @@ class Plan:
     predictions: tuple[Path, ...] = ()
     seed: int = 0
     neural: NeuralChoice | None = None
+    selection: Path | None = None
 
     def check(self) -> None:
         """Raise now whatever would otherwise be raised after the slow part."""
         if self.n_folds and (self.split or not self.train):
             raise UsageError("--folds goes with --train, and not with --split")
+        if self.selection and not self.train:
+            raise UsageError("--selection goes with --train")
         _ = self.methods, self.folds, self.groups, self.outside
 
     @cached_property
     def methods(self) -> dict[str, Method]:
         """Each method to score, under the prefix of its conditions' names."""
-        first = {"": load_method(self.rules, self.model, self.neural)}
-        if self.compare is None:
-            return first
-        return first | {f"{Path(self.compare).resolve().name}: ": load_method(self.compare, self.model, self.neural)}
+        named = {"": self.rules}
+        if self.compare is not None:
+            named[f"{Path(self.compare).resolve().name}: "] = self.compare
+        loaded = {prefix: load_method(rules, self.model, self.neural) for prefix, rules in named.items()}
+        return {prefix: with_selection(method, self.selection) for prefix, method in loaded.items()}
 
     @cached_property
     def split_column(self) -> str | None:

@@ -10,6 +10,7 @@ from semo_av.analysis.method import Method, TrainedSource
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.arrays import BoolArray
 from semo_av.errors import InputError
+from semo_av.evaluation.chosen_training import only_chosen_units, train_chosen_voice
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
@@ -70,9 +71,12 @@ def train_sources(dataset: Dataset, labels: np.ndarray, start: Method) -> tuple[
     ]
     if len(rows := utterance_rows(dataset, labels)):
         corpora = np.array(identities([case.trial for case in dataset.cases]))[:, 0]
-        features = np.vstack([voice.features for voice in _voices(dataset, rows)])
-        columns = (labels, dataset.people, dataset.positions, corpora)
-        sources.append(VoiceModelSource(train_voice_classifier(features, *(one[rows].tolist() for one in columns))))
+        facts = [one[rows].tolist() for one in (labels, dataset.people, dataset.positions, corpora)]
+        if start.choice.voice:
+            sources.append(train_chosen_voice(start.choice.voice, dataset, rows, facts))
+        else:
+            features = np.vstack([voice.features for voice in _voices(dataset, rows)])
+            sources.append(VoiceModelSource(train_voice_classifier(features, *facts)))
     videos = {
         at: case.material.track
         for at, case in enumerate(dataset.cases)
@@ -101,7 +105,8 @@ def _fit_parts(dataset: Dataset, start: Method, classifiers: bool) -> Method:
         cues = np.vstack([voice.cues for voice in _voices(dataset, rows)])
         norms = fit_voice_norms(cues, dataset.labels[rows].tolist(), dataset.people[rows].tolist())
         start = replace(start, voice_norms=norms)
-    rules = fitted_rules(start.rules, candidate_truths(dataset, start), dataset.labels)
+    truths = only_chosen_units(candidate_truths(dataset, start), dataset, start)
+    rules = fitted_rules(start.rules, truths, dataset.labels)
     return replace(start, rules=rules, models=train_sources(dataset, dataset.labels, start) if classifiers else ())
 
 

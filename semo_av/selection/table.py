@@ -26,6 +26,7 @@ from semo_av.models.reduction import UNITS
 from semo_av.rules.loading import load_rules
 from semo_av.voice import smile
 from semo_av.voice.groups import HPS, OWN_GROUPS, VOICE_GROUPS, VoiceGroup
+from semo_av.voice.measures import VoiceMeasures
 
 GROUPS = (*VOICE_GROUPS, UNITS)
 OUR_GROUPS = (*OWN_GROUPS, UNITS)
@@ -100,7 +101,8 @@ def measure_table(
 ) -> FeatureTable:
     """Labelled or not, each trial is measured as `analyze` measures it, and through the same cache."""
     modality = "voice" if UNITS not in groups else "both" if len(groups) > 1 else "face"
-    options = replace(options, modality=modality, listening=Listening(sets=(HPS,) if "pitch" in groups else ()))
+    listening = replace(options.listening, sets=(*options.listening.sets, *([HPS] if "pitch" in groups else [])))
+    options = replace(options, modality=modality, listening=listening)
     dataset = measure(listing, options, progress, labelled=False)
     rows, failures = _smile_rows(dataset, [name for name in groups if name in smile.SETS], progress)
     if UNITS in groups:
@@ -118,10 +120,13 @@ def measure_table(
 
 
 def _voice_row(case: Case, group: VoiceGroup) -> FloatArray | float:
-    """The mean of the trial's utterances, each weighted by its length."""
-    if (voice := case.material.voice) is None:
-        return math.nan
-    values, lengths_s = group.read(voice, case.material.encoded), voice.end_s - voice.start_s
+    voice = case.material.voice
+    return mean_by_length(group.read(voice, case.material.encoded), voice) if voice else math.nan
+
+
+def mean_by_length(values: FloatArray, voice: VoiceMeasures) -> FloatArray:
+    """One row from a row for each utterance."""
+    lengths_s = voice.end_s - voice.start_s
     known_s = lengths_s @ np.isfinite(values)
     return lengths_s @ np.nan_to_num(values) / np.where(known_s > 0, known_s, np.nan)
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import threading
 from pathlib import Path
 
@@ -14,11 +13,6 @@ _COLUMNS = ("path", "person", "emotion", "start", "end", "face_track", "audio_ch
 _WRITING = threading.Lock()
 
 Cells = dict[str, str]
-
-
-def path_cell(path: Path, manifest: Path) -> str:
-    """Relative where it can be, so that the folder can be moved or shared."""
-    return Path(os.path.relpath(path, manifest.parent) if path.anchor == manifest.anchor else path).as_posix()
 
 
 def read_labels(manifest: Path) -> list[Cells]:
@@ -34,14 +28,15 @@ def span_of(row: Cells) -> tuple[float, float] | None:
         return None
 
 
-def set_label(manifest: Path, label: Cells) -> None:
+def set_label(manifest: Path, label: Cells, *, keep_empty: bool = False) -> None:
     """Add the row, or change the one for the same span of the same face. An empty emotion removes it.
 
-    Other rows, and columns that the user has added, stay as they are.
+    With ``keep_empty`` it stays, as an unlabelled row. Other rows, and columns that the user added, are kept.
     """
 
     def is_same(row: Cells) -> bool:
-        return span_of(row) == span_of(label) and all(row.get(key, "") == label[key] for key in ("path", "face_track"))
+        same_span = (span_of(row) or row.get("start", "")) == (span_of(label) or label["start"])
+        return same_span and all(row.get(key, "") == label[key] for key in ("path", "face_track", "audio_channel"))
 
     with _WRITING:
         rows = read_labels(manifest)
@@ -50,6 +45,6 @@ def set_label(manifest: Path, label: Cells) -> None:
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         writer.writerow(map(guarded, columns))
-        kept = (row for row in rows if label["emotion"] or not is_same(row))
+        kept = (row for row in rows if label["emotion"] or keep_empty or not is_same(row))
         writer.writerows([guarded(row.get(name, "")) for name in columns] for row in kept)
         write_text(manifest, text.getvalue())

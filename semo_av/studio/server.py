@@ -23,7 +23,7 @@ from semo_av.studio.guard import Guard
 from semo_av.studio.routing import EXPECTED, MAX_FORM_BYTES
 from semo_av.studio.workspace import Workspace
 
-PAGES = ("live", "review", "rules")
+PAGES = ("live", "review", "rules", "label")
 """Each has a module in ``pages`` and a folder in ``static``."""
 USUAL_PORT = 8765
 _LOOPBACK = "127.0.0.1"

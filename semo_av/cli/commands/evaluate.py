@@ -17,6 +17,7 @@ def command(
     by: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Also score each group of a column.")] = None,
     rules: opt.Rules = None,
     model: opt.Model = None,
+    selection: opt.Chosen = None,
     modality: opt.Modality = "both",
     neutral: opt.Neutral = None,
     baseline: opt.Baseline = "single",
@@ -64,9 +65,9 @@ def command(
         raise UsageError("--only-predictions needs --predictions, and goes with neither --train nor --compare")
     neural = NeuralChoice(transcribe, language, encoder, recognizer, training=train)
     listing = read_listing(manifest, Selection(neutral=neutral, channel=channel, root=root), where or ())
-    others = tuple(predictions or ())
+    others, groups = tuple(predictions or ()), tuple(by or ())
     plan = Plan(
-        listing, rules, model, compare, train, folds, split, all_emotions, tuple(by or ()), others, seed, neural
+        listing, rules, model, compare, train, folds, split, all_emotions, groups, others, seed, neural, selection
     )
     plan.check()
     options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler, plan.methods[""].listening)

@@ -12,6 +12,7 @@ def command(
     output: opt.Output,
     rules: opt.Rules = None,
     model: opt.Model = None,
+    selection: opt.Chosen = None,
     modality: opt.Modality = "both",
     neutral: opt.Neutral = None,
     baseline: opt.Baseline = "single",
@@ -29,7 +30,7 @@ def command(
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Fit norms, rule weights, classifiers and their fusion to a manifest. Use the folder as --model."""
-    from semo_av.analysis.method import load_method
+    from semo_av.analysis.method import load_method, with_selection
     from semo_av.analysis.neural_choice import NeuralChoice
     from semo_av.batch.inputs import Selection
     from semo_av.batch.options import Options, parse_fps
@@ -40,6 +41,7 @@ def command(
     from semo_av.evaluation.training import train_method
 
     start = load_method(rules, model, NeuralChoice(transcribe, language, encoder, recognizer, training=True))
+    start = with_selection(start, selection)
     options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler, start.listening)
     listing = read_listing(manifest, Selection(neutral=neutral, channel=channel, root=root), where or ())
     people = set(listing.named_people())
@@ -50,6 +52,8 @@ def command(
         save_record(listing, dataset, folder)
     parts = in_words(["rules", *(source.name.replace("_", " ") for source in method.models)])
     print(printable(f"{output}: {parts} for {in_words(method.emotions)}, from {len(people)} people"))
+    for recipe in filter(None, vars(start.choice).values()):
+        print(f"Selection: {recipe}")
     if NEUTRAL not in method.emotions:
         warn("No trial is labelled neutral, so this model never answers neutral.")
     warn(f"Use it with --model {output}. 'semo-av evaluate --train' tells how well it does on new people.")

@@ -15,10 +15,11 @@ from semo_av.batch.run import analyze_trials
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError
 from semo_av.live.session import LONGEST_NAME, score_session
+from semo_av.manifest import path_cell
 from semo_av.media.discovery import check_readable, is_session
 from semo_av.outputs.folders import recording_folders
 from semo_av.outputs.results import Wanted, write_results
-from semo_av.studio.labels import LABELS, path_cell, read_labels, set_label, span_of
+from semo_av.studio.labels import LABELS, read_labels, set_label, span_of
 from semo_av.studio.results import Results
 from semo_av.studio.routing import EXPECTED, action, job
 from semo_av.studio.workspace import Workspace

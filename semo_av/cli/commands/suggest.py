@@ -1,0 +1,71 @@
+"""semo-av suggest"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from semo_av.cli import labelled as shared
+from semo_av.cli import options as opt
+from semo_av.cli.terminal import printable, progress_bar, warn
+
+
+def command(
+    pool: Annotated[Path, typer.Argument(help="A manifest or a folder of recordings. Rows with a label teach.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="A manifest to type labels into.")],
+    labelled: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="More labels, such as an earlier output, filled in.")
+    ] = None,
+    strategy: Annotated[
+        Literal["margin", "entropy"], typer.Option(case_sensitive=False, help="Margin also keeps the picks diverse.")
+    ] = "margin",
+    top: Annotated[int | None, typer.Option("--top", "-k", min=1, help="Only so many; by default all, ranked.")] = None,
+    threshold: Annotated[
+        float | None, typer.Option(metavar="0-1", help="Only those of at least this entropy; 1 is no idea at all.")
+    ] = None,
+    emotions: Annotated[
+        str | None, typer.Option(metavar="NAME,...", help="By default the model's, and those of the labels.")
+    ] = None,
+    model: opt.Model = None,
+    modality: opt.Modality = "both",
+    where: shared.Where = None,
+    overwrite: opt.Overwrite = False,
+    root: opt.Root = None,
+    channel: opt.Channel = None,
+    fps: opt.Fps = "10",
+    jobs: opt.Jobs = None,
+    cache: opt.Cache = True,
+    scheduler: opt.Scheduler = None,
+) -> None:
+    """Rank unlabelled recordings by how much their labels would teach."""
+    from semo_av.analysis.method import load_method
+    from semo_av.batch.inputs import Selection
+    from semo_av.batch.options import Options, parse_fps
+    from semo_av.emotions import canonical_emotion
+    from semo_av.errors import UsageError
+    from semo_av.evaluation.dataset import read_listing
+    from semo_av.outputs.tables import write_csv
+    from semo_av.selection.files import new_table
+    from semo_av.selection.pool import Pool, with_labels
+
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise UsageError(f"--threshold is a share of the greatest entropy, from 0 to 1, not {threshold:g}")
+    method, options = load_method(model=model), Options(modality, "adapted", parse_fps(fps), jobs, cache, scheduler)
+    offered = [canonical_emotion(name) for name in emotions.split(",")] if emotions else method.emotions
+    listing = read_listing(pool, Selection(channel=channel, root=root), where or (), labelled=False)
+    more = [trial for path in labelled or () for trial in read_listing(path, Selection(channel=channel)).trials]
+    listing = with_labels(listing, more)
+    if all(trial.label for trial in listing.trials):
+        raise UsageError(f"{pool}: every row has a label, so there is nothing to suggest")
+    with new_table(output, [pool, *(labelled or ())], (".csv",), overwrite=overwrite) as partial:
+        with progress_bar() as progress:
+            measured = Pool.measure(listing, method, options, progress)
+        shared.warn_of_failures(measured.dataset)
+        labels = measured.dataset.labels
+        found = measured.suggest(labels, offered, strategy, top, threshold)
+        write_csv(partial, [measured.table(found, output)])
+    known = int((labels != "").sum())
+    print(printable(f"{output}: {len(found.rows)} of {len(labels) - known} unlabelled rows, after {known} labels"))
+    if measured.left_out:
+        warn(f"Left out, with no speech or face or not readable: {measured.left_out}.")
+    raise typer.Exit(1 if measured.dataset.failures else 0)
