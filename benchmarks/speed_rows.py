@@ -1,0 +1,106 @@
+"""The comparisons in docs/performance.md. Each function yields rows of one table, from runs made side by side."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.stopwatch import ROOT, SEMO_AV, footage, median_runs, run
+
+Rows = Iterator[list[str]]
+PLAIN = (sys.executable, ROOT / "benchmarks" / "plain_script.py")
+ANALYZE = (*SEMO_AV, "analyze", "-o", "out")
+_PEERS = ROOT / "benchmarks" / "peer_scripts.py"
+
+
+def _verdict(met: bool) -> str:
+    return "yes" if met else "**no**"
+
+
+def _faster(work: str, ours_s: float, peer: str, peer_s: float, target: float) -> list[str]:
+    ratio = peer_s / ours_s
+    return [
+        work,
+        f"{ours_s:.1f} s",
+        f"{peer}, {peer_s:.1f} s",
+        f"{ratio:.2f}× as fast",
+        f"≥ {target}×",
+        _verdict(ratio >= target),
+    ]
+
+
+def _at_most(work: str, ours: str, other: str, ratio: float, target: float) -> list[str]:
+    return [work, ours, other, f"{ratio:.3g}× as much", f"≤ {target}×", _verdict(ratio <= target)]
+
+
+def minute(data: Path, peers: Path) -> Rows:
+    video = footage(data, "minute.mp4")
+    plain, every, default = median_runs([(*PLAIN, video), (*ANALYZE, video, "--fps", "all"), (*ANALYZE, video)], 3)
+    yield _faster("A minute of 1080p, `--fps all`", every.wall_s, "plain script", plain.wall_s, 2)
+    yield _faster("The same, default settings", default.wall_s, "plain script", plain.wall_s, 3.5)
+    yield _faster("The same, default settings", default.wall_s, "`fer`", run([peers, _PEERS, "fer", video]).wall_s, 20)
+
+
+def clips(data: Path, peers: Path) -> Rows:
+    folder = data / "javanese"
+    files = sorted(folder.glob("*.mp4"))
+    commands = [(*PLAIN, *files), *((*ANALYZE, *files, "--fps", "all", flag) for flag in ("--no-report", "--report"))]
+    plain, bare, reported = median_runs(commands, 1)
+    yield _faster(f"{len(files)} Javanese clips, `--fps all --no-report`", bare.wall_s, "plain script", plain.wall_s, 2)
+    yield _faster("The same, with a report for each", reported.wall_s, "plain script", plain.wall_s, 1.6)
+
+
+def sound(data: Path, peers: Path) -> Rows:
+    speech = footage(data, "hour.wav")
+    smile, ours = median_runs([(peers, _PEERS, "opensmile", speech), (*ANALYZE, speech)], 1)
+    yield _faster("An hour of speech", ours.wall_s, "openSMILE ComParE", smile.wall_s, 2)
+
+
+def cold(data: Path, peers: Path) -> Rows:
+    clip = data / "javanese" / "01-01-03_01.mp4"
+    plain, ours = median_runs([(*PLAIN, clip), (*ANALYZE, clip)], 5)
+    compared = f"{ours.wall_s:.2f} s", f"plain script, {plain.wall_s:.2f} s", ours.wall_s / plain.wall_s
+    yield _at_most("A three-second clip, from a cold start", *compared, 1.5)
+
+
+def hour(data: Path, peers: Path) -> Rows:
+    footage(data, "minute.mp4")
+    short_video, long_video = footage(data, "6-minutes.mp4"), footage(data, "60-minutes.mp4")
+    short = run([*ANALYZE, short_video])
+    with tempfile.TemporaryDirectory() as scratch:
+        long = run([*ANALYZE, long_video], Path(scratch))
+        rescored = [
+            run([*ANALYZE, long_video, "--rules", _edited_rules(Path(scratch), n)], Path(scratch)) for n in range(3)
+        ]
+    again_s = sorted(one.wall_s for one in rescored)[1]
+    times = f"{long.wall_s:.0f} s", f"6 minutes, {short.wall_s:.1f} s", long.wall_s / short.wall_s
+    yield _at_most("An hour of 1080p: time", *times, 11)
+    memory = f"{long.peak_mb:.0f} MB", f"6 minutes, {short.peak_mb:.0f} MB", long.peak_mb / short.peak_mb
+    yield _at_most("An hour of 1080p: memory of the largest process", *memory, 1.2)
+    rescoring = f"{again_s:.1f} s", f"first run, {long.wall_s:.0f} s", again_s / long.wall_s
+    yield _at_most("That hour after a rule edit, with its report", *rescoring, 0.01)
+
+
+def _edited_rules(folder: Path, number: int) -> Path:
+    rules = folder / f"rules-{number}"
+    rules.mkdir()
+    rule = f"{{id: mine, emotion: happiness, when: {{pitch_level: {{is: high, weight: {number + 1}}}}}}}"
+    (rules / "rules.yaml").write_text(f"extends: default\nvoice:\n  - {rule}\n", encoding="utf-8")
+    return rules
+
+
+def mixture(data: Path, peers: Path) -> Rows:
+    skew_s, gaussian_s = map(float, run([sys.executable, "-m", "benchmarks.mixture_speed"]).out.split())
+    compared = f"{1000 * skew_s:.1f} ms", f"`GaussianMixture`, {1000 * gaussian_s:.1f} ms", skew_s / gaussian_s
+    yield _at_most("An iteration of the skew mixture (10,000 × 20, four parts)", *compared, 2)
+
+
+def sampling(data: Path, peers: Path) -> Rows:
+    """Rows of a table of its own: what the default rate of sampling costs in accuracy."""
+    manifest = ROOT / "data_manifests" / "javanese.csv"
+    for fps in ("all", "10"):
+        with tempfile.TemporaryDirectory() as scratch:
+            run([*SEMO_AV, "evaluate", manifest, "--root", data / "javanese", "--fps", fps, "-o", "out"], Path(scratch))
+            conditions = json.loads(Path(scratch, "out", "metrics.json").read_bytes())["conditions"]
+        yield [f"`--fps {fps}`", *(f"{conditions[name]['uar']:.1%}" for name in ("voice", "face", "fused"))]
