@@ -41,7 +41,8 @@ class Recent:
             said = [one for one in self._utterances if heard and one.end_s[0] > start_s and one.start_s[0] < end_s]
         frames = list(itertools.compress(frames, sampled(np.array([time_s for time_s, _ in frames]), fps)))
         rows = [sighting for _, sighting in frames if sighting]
-        track = FaceTrack(*(np.array([getattr(row, name) for row in rows]) for name in ("time_s", "box", "measures")))
+        columns = {name: np.array([getattr(row, name) for row in rows]) for name in ("time_s", "box", "measures")}
+        track = FaceTrack(columns["time_s"], columns["box"], columns["measures"])
         # Where the frames stop and the sound goes on, so does the timeline.
         steps = np.arange(frames[-1][0] + 2 * TICK_S if frames else start_s, end_s, TICK_S)
         tick_s = np.r_[[time_s for time_s, _ in frames], steps]

@@ -71,7 +71,7 @@ class Recorder:
 
 def _join(parts: list[Path], path: Path) -> None:
     with whole_file(path) as partial, ExitStack() as stack:
-        inputs = [stack.enter_context(av.open(part)) for part in parts]
+        inputs: list[Any] = [stack.enter_context(av.open(part)) for part in parts]
         output = stack.enter_context(av.open(partial, "w", "mp4"))
         streams = {one.streams[0].type: output.add_stream_from_template(one.streams[0]) for one in inputs}
         packets = ((packet for packet in one.demux() if packet.size) for one in inputs)

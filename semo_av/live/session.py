@@ -19,7 +19,7 @@ from semo_av.analysis.result import Analysis
 from semo_av.baseline.calibration import Calibration
 from semo_av.batch.inputs import PathName, Selection, collect_trials
 from semo_av.batch.options import Options
-from semo_av.batch.run import analyze_trials
+from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.errors import InputError, UsageError
 from semo_av.live.lanes import Lane
 from semo_av.live.pipeline import Block, Pipeline
@@ -145,7 +145,7 @@ class LiveSession:
         """Score the whole session as ``semo-av analyze`` would, write the final files, and return the results."""
         if self._analysis is None:
             self._stop()
-            self._analysis = score_session(self.folder, self.method, str(self._model or "default"))
+            self._analysis = score_session(self.folder, self.method, self._model)
         return self._analysis
 
     def __enter__(self) -> Self:
@@ -187,13 +187,12 @@ class LiveSession:
                 self._on_event(event)
 
 
-def score_session(folder: Path, method: Method, model: str = "default") -> Analysis:
+def score_session(folder: Path, method: Method, model: PathName | None = None) -> Analysis:
     """Write a session's final files from its measurements. As while it ran, only a given baseline is the person's."""
     options = Options(baseline="population")
-    analysis = Analysis(tuple(analyze_trials(collect_trials([folder], Selection()), method, options)))
-    settings = {"rules": method.rules.name, "model": model}
-    settings |= {name: getattr(options, name) for name in ("modality", "baseline", "fps")}
-    write_results(folder, [folder], analysis.recordings, Wanted(settings=settings))
+    recordings = tuple(analyze_trials(collect_trials([folder], Selection()), method, options))
+    analysis = Analysis(recordings, settings_of(method, model, options))
+    write_results(folder, [folder], analysis.recordings, Wanted(settings=analysis.settings))
     return analysis
 
 

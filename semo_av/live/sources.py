@@ -63,7 +63,7 @@ class Devices:
         self._warn, self._open = warn, ExitStack()
         self._blocks: SimpleQueue[tuple[Any, float]] = SimpleQueue()
         self._camera = self._open_camera(camera) if face else None
-        self._microphone = self._open_microphone(microphone) if voice else None
+        self._microphone: Any = self._open_microphone(microphone) if voice else None
         if self._camera is None and self._microphone is None:
             raise InputError("There is no camera or microphone to read; --replay FILE reads a recording instead.")
 

@@ -4,7 +4,6 @@ import codecs
 import hashlib
 import threading
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from semo_av.errors import RuleError, UsageError
@@ -49,11 +48,12 @@ class RuleFiles:
         """Mistakes quote the files that they are in, so ``extends`` must not lead out of the studio's folder."""
         if "xtends" not in text.casefold() and "\\" not in text:
             return
-        content, place = {}, None
-        with suppress(RuleError):  # Loading reports these, together with those of the other files.
+        try:
             content, place = read_yaml(path, text.encode())
+        except RuleError:
+            return  # Loading reports it, together with the other files' mistakes.
         parent = content.get("extends") if isinstance(content, dict) else None
-        if place and parent and isinstance(parent, str) and parent.casefold() not in SHIPPED:
+        if parent and isinstance(parent, str) and parent.casefold() not in SHIPPED:
             try:
                 self._workspace.path(path.parent / parent.replace("\\", "/"))
             except UsageError as error:

@@ -147,12 +147,12 @@ def _feed(session: LiveSession, message: bytes) -> None:
         raise UsageError("the message is neither a frame nor sound")
 
 
-def _decode(jpeg: bytes) -> Image.Image:
+def _decode(jpeg: bytes) -> np.ndarray:
     try:
         picture = Image.open(io.BytesIO(jpeg), formats=["JPEG"])
         if picture.width * picture.height > MAX_FRAME_PIXELS:
             raise InputError(f"a frame of {picture.width}×{picture.height} is past the limit of a 4K camera")
-        return picture.convert("RGB")
+        return np.asarray(picture.convert("RGB"))
     except (OSError, Image.DecompressionBombError) as error:
         raise InputError(f"a frame is not a JPEG picture that can be read: {error}") from error
 

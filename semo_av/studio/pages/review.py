@@ -11,7 +11,7 @@ from semo_av.analysis.method import load_method
 from semo_av.batch.gathering import Progress
 from semo_av.batch.inputs import Selection, collect_trials
 from semo_av.batch.options import Options
-from semo_av.batch.run import analyze_trials
+from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError
 from semo_av.live.session import LONGEST_NAME, score_session
@@ -48,17 +48,15 @@ class Label(Track):
 
 def analyze(workspace: Workspace, form: Recording, progress: Progress) -> dict[str, str]:
     """A recording's results go under ``results``. An unfinished session is finished in its own folder."""
-    path = workspace.path(form.path)
+    path, method = workspace.path(form.path), load_method()
     if is_session(path):
-        output, recordings = path, score_session(path, load_method()).recordings
+        output, recordings = path, score_session(path, method).recordings
     else:
         check_readable(path)
         output, options = recording_folders(workspace.path("results"), [path])[path], Options()
-        recordings = tuple(analyze_trials(collect_trials([path], Selection()), load_method(), options, progress))
+        recordings = tuple(analyze_trials(collect_trials([path], Selection()), method, options, progress))
         if recordings[0].tracks:
-            settings = {"rules": "default", "model": "default"}
-            settings |= {name: getattr(options, name) for name in ("modality", "baseline", "fps")}
-            write_results(output, [path], recordings, Wanted(settings=settings))
+            write_results(output, [path], recordings, Wanted(settings=settings_of(method, None, options)))
     if not recordings[0].tracks:
         raise InputError(recordings[0].failures[0].message)
     return {"results": workspace.name(recording_folders(output, [path])[path])}

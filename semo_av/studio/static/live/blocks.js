@@ -1,6 +1,6 @@
 // An audio worklet that gathers the microphone's samples into blocks of about 20 ms. It plays nothing.
 
-const BLOCK = 1024;
+const BLOCK = 896;
 
 class Blocks extends AudioWorkletProcessor {
   #samples = new Float32Array(BLOCK);

@@ -5,6 +5,7 @@ import { legend, meter, reasonBars } from "../shared/reasons.js";
 import { Timeline } from "../shared/timeline.js";
 
 const HISTORY_S = 30;
+const PLOT_EVERY_S = 0.35;
 const MOST_UNITS = 7;
 const COLUMNS = ["Face", "Voice", "Fused"];
 
@@ -15,7 +16,7 @@ export function createBoard(colours) {
   const frames = { time_s: [], p: Object.fromEntries(emotions.map((emotion) => [emotion, []])) };
   const pitch = { time_s: [], hz: [] };
   const markers = [];
-  let [face, voice, newest] = [null, null, null];
+  let [face, voice, newest, plotted_s] = [null, null, null, -Infinity];
 
   function remember(time_s, fused) {
     frames.time_s.push(time_s);
@@ -74,6 +75,8 @@ export function createBoard(colours) {
     fill(reasons, reasonBars(newest?.reasons ?? [], colours[fused?.emotion]));
     const active = Object.entries(face?.units ?? {}).sort((a, b) => b[1] - a[1]).slice(0, MOST_UNITS);
     fill(units, active.map(([name, strength]) => meter(name, strength, strength.toFixed(1))));
+    if (now_s - plotted_s < PLOT_EVERY_S) return;
+    plotted_s = now_s;
     const start_s = Math.max(now_s - HISTORY_S, 0);
     forget(start_s);
     const lanes = [scoreLane("Fused", frames, colours), pitchLane(pitch.time_s, pitch.hz), markerLane(markers)];

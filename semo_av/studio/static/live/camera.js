@@ -1,6 +1,6 @@
 // Sending the camera's frames. Only a few are ever on their way, so a slow machine drops frames and never lags.
 
-const MOST_ON_THEIR_WAY = 2;
+const MOST_ON_THEIR_WAY = 3;
 const SILENT_S = 0.25;
 
 export class CameraFeed {

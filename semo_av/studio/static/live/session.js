@@ -6,7 +6,7 @@ import { Connection } from "./connection.js";
 import { drawMesh } from "./mesh.js";
 import { MicrophoneFeed } from "./microphone.js";
 
-const REDRAW_MS = 125;
+const REDRAW_MS = 200;
 const QUIET_SHARE = 0.35;
 const SENTENCE = "“The train leaves at ten, and the next one an hour later.”";
 
