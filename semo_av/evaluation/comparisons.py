@@ -24,7 +24,9 @@ def compare_conditions(
         name: Tally.count(predictions.iloc[rows], emotions, person[rows], n_people)
         for name, rows in predictions.groupby("condition").indices.items()
     }
-    tests = [{"first": a, "second": b} | _paired_test(tallies[a], tallies[b], seed) for a, b in pairs]
+    tests: list[dict[str, Any]] = [
+        {"first": a, "second": b} | _paired_test(tallies[a], tallies[b], seed) for a, b in pairs
+    ]
     for test, adjusted in zip(tests, holm([test["p"] for test in tests]), strict=True):
         test["p_holm"] = adjusted
     return tests

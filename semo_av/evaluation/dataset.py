@@ -83,7 +83,7 @@ class Dataset:
         return tuple(sorted(set(self.labels.tolist()) - {""}))
 
     def select(self, mask: BoolArray) -> "Dataset":
-        cases, faces = (tuple(compress(items, mask)) for items in (self.cases, self.faces))
+        cases, faces = tuple(compress(self.cases, mask)), tuple(compress(self.faces, mask))
         return Dataset(cases, self.positions[mask], self.options, faces=faces)
 
 

@@ -30,28 +30,24 @@ _PITCH = FEATURE_NAMES.index("pitch_level")
 
 def compare_mixtures(plan: Plan, dataset: Dataset, components: int = 1) -> Experiment:
     spoken = dataset.select(np.array([bool(case.material.voice and case.trial.label) for case in dataset.cases]))
-    vectors = np.array([_vector(case.material.voice) for case in spoken.cases if case.material.voice])
     if len(spoken.emotions) < 2:
         raise InputError(f"{plan.listing.path}: the experiment needs speech of at least two emotions")
+    vectors = np.array([_vector(case.material.voice) for case in spoken.cases if case.material.voice])
     # Pitch rises with anger, so the group belongs to the person, from all of their recordings without the labels.
-    pitch_st = pd.Series(vectors[:, -1]).groupby(spoken.people).transform("median").to_numpy()
-    scores = {name: np.full((len(vectors), len(spoken.emotions)), np.nan) for name in ("skew", "gaussian")}
-    groups = np.full(len(vectors), None, object)
+    x, pitch_st = vectors[:, :-1], pd.Series(vectors[:, -1]).groupby(spoken.people).transform("median").to_numpy()
+    groups, parts = np.full(len(x), None, object), []
     for fold in plan.folds:
         train, test = fold.train[spoken.positions], fold.test[spoken.positions]
         high = _is_high(pitch_st, pitch_st[train])
         groups[test] = np.where(high[test], "high", "low")
-        for group in (high, ~high):
-            for name, table in scores.items() if (test & group).any() else ():
-                mixture = SkewNormalMixture(components, skew=name == "skew", random_state=plan.seed, tol=1e-4)
-                x, y = vectors[:, :-1], spoken.labels
-                table[test & group] = _scores(
-                    mixture, x[train & group], y[train & group], x[test & group], spoken.emotions
-                )
-    found = {
-        name: answers(table, spoken.emotions, spoken.emotions).set_axis(spoken.positions)
-        for name, table in scores.items()
-    }
+        parts += [(train & group, test & group) for group in (high, ~high) if (test & group).any()]
+    found = {}
+    for name in ("skew", "gaussian"):
+        mixture = SkewNormalMixture(components, skew=name == "skew", random_state=plan.seed, tol=1e-4)
+        scores = np.full((len(x), len(spoken.emotions)), np.nan)
+        for train, test in parts:
+            scores[test] = _scores(mixture, x[train], spoken.labels[train], x[test], spoken.emotions)
+        found[name] = answers(scores, spoken.emotions, spoken.emotions).set_axis(spoken.positions)
     scored = plan.scored.assign(**{GROUP: pd.Series(groups, spoken.positions, "str")})
     return Experiment(
         title=f"Skew against Gaussian mixtures on {plan.listing.path.name}",
@@ -67,7 +63,7 @@ def compare_mixtures(plan: Plan, dataset: Dataset, components: int = 1) -> Exper
 def _vector(voice: VoiceMeasures) -> FloatArray:
     """A recording's features, then its pitch: the mean over its utterances, by their length."""
     features = np.ma.masked_invalid(voice.features[:, [*_COLUMNS, _PITCH]].astype(float))
-    return np.ma.average(features, axis=0, weights=voice.end_s - voice.start_s).filled(np.nan)
+    return np.ma.filled(np.ma.average(features, axis=0, weights=voice.end_s - voice.start_s), np.nan)
 
 
 def _is_high(pitch_st: FloatArray, trained_st: FloatArray) -> np.ndarray:

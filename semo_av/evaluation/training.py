@@ -10,7 +10,7 @@ from semo_av.analysis.method import Method, TrainedSource
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.arrays import BoolArray
 from semo_av.errors import InputError
-from semo_av.evaluation.chosen_training import only_chosen_units, train_chosen_voice
+from semo_av.evaluation.chosen_training import chosen_units, train_chosen_voice
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
@@ -105,7 +105,7 @@ def _fit_parts(dataset: Dataset, start: Method, classifiers: bool) -> Method:
         cues = np.vstack([voice.cues for voice in _voices(dataset, rows)])
         norms = fit_voice_norms(cues, dataset.labels[rows].tolist(), dataset.people[rows].tolist())
         start = replace(start, voice_norms=norms)
-    truths = only_chosen_units(candidate_truths(dataset, start), dataset, start)
+    truths = candidate_truths(dataset, start, chosen_units(dataset, start))
     rules = fitted_rules(start.rules, truths, dataset.labels)
     return replace(start, rules=rules, models=train_sources(dataset, dataset.labels, start) if classifiers else ())
 

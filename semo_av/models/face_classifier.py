@@ -48,12 +48,10 @@ def face_features(track: FaceTrack, norms: Norms) -> FloatArray | None:
     return np.hstack([mean - population_centres(norms, mean), np.log(deviation + _STILL)])
 
 
-def separate_windows(track: FaceTrack, features: FloatArray) -> FloatArray:
+def _separate_windows(track: FaceTrack, features: FloatArray) -> FloatArray:
     """One row for each window's length of the track, so that the rows are nearly independent."""
-    count = round(len(features) * np.median(np.diff(track.time_s)) / WINDOW_S)
-    return features[
-        ((np.arange(count := int(np.clip(count, 1, len(features)))) + 0.5) * len(features) / count).astype(int)
-    ]
+    count = int(np.clip(round(len(features) * np.median(np.diff(track.time_s)) / WINDOW_S), 1, len(features)))
+    return features[((np.arange(count) + 0.5) * len(features) / count).astype(int)]
 
 
 @dataclass(frozen=True)
@@ -105,7 +103,7 @@ class FaceClassifier:
     def adapt(self, tracks: Sequence[FaceTrack]) -> FaceAdaptation:
         """From a person's own unlabelled tracks. With none, they are a stranger."""
         found = ((track, face_features(track, self.face_norms)) for track in tracks)
-        windows = [separate_windows(track, rows) for track, rows in found if rows is not None]
+        windows = [_separate_windows(track, rows) for track, rows in found if rows is not None]
         points = self._project(np.vstack([np.empty((0, len(self.centre))), *windows]))
         points, norms = points[:: max(1, -(-len(points) // _MOST_SAMPLES))], self.norms
         centre, trust = norms.neutral, 0.0
