@@ -54,19 +54,21 @@ def load_neural(model: str, folder: Path | None, choice: NeuralChoice) -> Neural
         head = WhisperHead.load(home) if not choice.training or model not in NEURAL_MODELS else None
         listening = _with_encoder(listening, head, choice)
         sources += [WhisperSource(head, fingerprint(home, WHISPER_MODEL))] if head and not choice.training else []
-    sources += [recurrent_source(home, name) for name in RECURRENT if name in names and not choice.training]
+    sources += [recurrent_source(home, name, language) for name in RECURRENT if name in names and not choice.training]
     if choice.transcribe:
         listening = _with_recognizer(listening, os.fspath(choice.recognizer or DEFAULT_RECOGNIZER), language)
         if "text_encoder" not in names and model != "none":
-            sources.append(replace(recurrent_source(), language=language))
+            sources.append(recurrent_source(language=language))
     return NeuralParts(tuple(sources), listening, names if choice.training else ())
 
 
-def recurrent_source(folder: Path = SHIPPED / "text", name: str = "text_encoder") -> RecurrentSource:
+def recurrent_source(
+    folder: Path = SHIPPED / "text", name: str = "text_encoder", language: str | None = None
+) -> RecurrentSource:
     """By default, the shipped English text encoder."""
     from semo_av.models.neural.recurrent import RecurrentModel
 
-    return RecurrentSource(RecurrentModel.load(folder, name), fingerprint(folder, name))
+    return RecurrentSource(RecurrentModel.load(folder, name), fingerprint(folder, name), language)
 
 
 def _check(model: str, names: tuple[str, ...], choice: NeuralChoice) -> None:

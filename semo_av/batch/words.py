@@ -66,16 +66,19 @@ def _with_untimed(case: Case, text: str) -> Case:
 
 
 def _spread(text: str, material: Material) -> Transcript:
-    """Each sentence gets the share of the person's speech that its length suggests."""
-    sentences = [sentence for sentence in _AFTER_A_SENTENCE.split(text) if sentence.strip()]
-    spans = (
-        np.c_[material.voice.start_s, material.voice.end_s] if material.voice else [[material.start_s, material.end_s]]
-    )
-    edges_s = np.clip(spans, material.start_s, material.end_s)
-    spoken_s = np.r_[0, np.diff(edges_s).cumsum()]
-    written = np.cumsum([0, *map(len, sentences)])
-    cuts_s = np.interp(written * spoken_s[-1] / written[-1], spoken_s.repeat(2)[1:-1], edges_s.ravel())
-    return Transcript.of(zip(cuts_s[:-1], cuts_s[1:], sentences, strict=True))
+    """Each sentence gets the share of the speech that its length suggests, and ends in a pause if there are enough."""
+    from scipy.optimize import linear_sum_assignment
+
+    sentences, voice = [sentence for sentence in _AFTER_A_SENTENCE.split(text) if sentence.strip()], material.voice
+    spans_s = np.c_[voice.start_s, voice.end_s] if voice else [[material.start_s, material.end_s]]
+    edges_s = np.clip(spans_s, material.start_s, material.end_s)
+    spoken_s, written = np.r_[0, np.diff(edges_s).cumsum()], np.cumsum([0, *map(len, sentences)])
+    cuts_s = written * spoken_s[-1] / written[-1]
+    if len(sentences) > len(edges_s):
+        cuts_s = np.interp(cuts_s, spoken_s.repeat(2)[1:-1], edges_s.ravel())
+        return Transcript.of(zip(cuts_s[:-1], cuts_s[1:], sentences, strict=True))
+    pauses = np.sort(linear_sum_assignment(np.square(cuts_s[1:-1, None] - spoken_s[1:-1]))[1])
+    return Transcript.of(zip(edges_s[np.r_[0, pauses + 1], 0], edges_s[np.r_[pauses, -1], 1], sentences, strict=True))
 
 
 def _beyond_the_end(said: Transcript, trial: Trial, duration_s: float) -> tuple[str, ...]:

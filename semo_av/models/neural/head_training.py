@@ -18,8 +18,8 @@ from semo_av.models.neural.head import WhisperHead
 from semo_av.models.voice_classifier import Projection
 from semo_av.voice.neural.checkpoints import Checkpoint
 
-_RIDGE = 0.3
-_FEWEST_LAYERS = 3
+_RIDGE = 0.15
+_FEWEST_LAYERS = 2
 _MOST_TO_CHOOSE_BY, _MOST_UTTERANCES = 1500, 15_000
 """The work grows with the cube of the utterances, so beyond these a random sample stands in for them."""
 
@@ -121,7 +121,7 @@ def _targets(takes: Takes, emotions: np.ndarray) -> FloatArray:
 def _ridge(kernel: FloatArray, targets: FloatArray, takes: Takes) -> tuple[FloatArray, FloatArray]:
     """The dual weights, and each utterance's prediction by a fit without its person. The kernel is used up."""
     kernel.flat[:: len(kernel) + 1] += _RIDGE / takes.weight
-    precision = inv(kernel, overwrite_a=True, check_finite=False, assume_a="pos")
+    precision = inv(kernel, overwrite_a=True, check_finite=False)
     dual, held_out = precision @ targets, targets.astype(float)
     for person in np.unique(takes.person):
         rows = np.flatnonzero(takes.person == person)

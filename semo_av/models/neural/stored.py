@@ -16,6 +16,16 @@ from semo_av.storage import read_document, whole_file, write_document
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "shipped"
 _MOST_BYTES = 500_000_000
+_DAMAGE = (
+    LookupError,
+    TypeError,
+    ValueError,
+    ArithmeticError,
+    RuntimeError,
+    MemoryError,
+    zipfile.BadZipFile,
+    zlib.error,
+)
 
 
 def holds(folder: Path, name: str) -> bool:
@@ -41,7 +51,7 @@ def opened_model(folder: Path, name: str) -> Iterator[tuple[dict[str, Any], dict
             yield content, dict(arrays)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from error
-    except (LookupError, TypeError, ValueError, RuntimeError, MemoryError, zipfile.BadZipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise InputError(f"{path}: the model is damaged ({str(error)[:200]}); train it again") from error
 
 

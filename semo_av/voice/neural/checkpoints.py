@@ -34,7 +34,7 @@ class Checkpoint:
     def middle_layers(self) -> range:
         """The encoder's layers, from 1, that a head may read. Earlier ones hear the voice, and later ones the words."""
         depth = self.config["encoder_layers"]
-        return range(round(0.42 * depth), round(0.76 * depth) + 1)
+        return range(round(0.42 * depth), round(0.67 * depth) + 1)
 
     @property
     def languages(self) -> list[str]:

@@ -41,10 +41,10 @@ class Encoder:
 
     @torch.inference_mode()
     def pooled(self, samples: FloatArray) -> FloatArray:
-        """A row for each middle layer: how strongly each hidden unit fires over the utterance."""
+        """A row of statistics over the utterance for each middle layer."""
         centred = samples - samples.mean()
         layers = islice(self.layers(self.log_mel(_LEVEL * centred / centred.std())), self._first - 1, None)
-        return torch.stack([units.clamp(min=0).mean(dim=0).sqrt() for _, units in layers]).numpy()
+        return torch.stack([_statistics(state, units) for state, units in layers]).numpy()
 
     def log_mel(self, samples: FloatArray) -> Tensor:
         """Whisper's input, of shape (bands, frames)."""
@@ -77,6 +77,15 @@ class Encoder:
     def _norm(self, name: str, state: Tensor) -> Tensor:
         weights = self._weights
         return functional.layer_norm(state, state.shape[1:], weights[f"{name}.weight"], weights[f"{name}.bias"])
+
+
+def _statistics(state: Tensor, units: Tensor) -> Tensor:
+    """The mean and deviation of a layer's output, and how strongly each of its hidden units fires.
+
+    A few frames have outputs far larger than the rest, and most units fire rarely; hence the norm and the root.
+    """
+    deviation, mean = torch.std_mean(functional.layer_norm(state, state.shape[1:]), dim=0, correction=0)
+    return torch.cat([mean, deviation, units.clamp(min=0).mean(dim=0).sqrt()])
 
 
 @lru_cache(maxsize=1)
