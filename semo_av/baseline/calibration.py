@@ -15,6 +15,7 @@ from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.storage import read_document, write_document
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
+from semo_av.voice.features import VERSION as FEATURES_VERSION
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 
@@ -43,6 +44,7 @@ class Calibration:
         content["voice"] = self.voice and {
             "duration_s": (self.voice.end_s - self.voice.start_s).tolist(),
             "cues": _named(CUE_NAMES, self.voice.cues),
+            "features_version": FEATURES_VERSION,
             "features": _named(FEATURE_NAMES, self.voice.features),
         }
         write_document(path, "baseline", FORMAT_VERSION, content, indent=None)
@@ -71,6 +73,8 @@ def _columns(names: Sequence[str], stored: dict[str, list[float | None]], rows: 
 def _utterances(stored: dict[str, Any]) -> VoiceMeasures:
     duration_s = np.array(stored["duration_s"], float)
     cues = _columns(CUE_NAMES, stored["cues"], len(duration_s))
-    features = _columns(FEATURE_NAMES, stored["features"], len(duration_s)).astype(np.float32)
+    # Another release's features count as missing. The rules keep their baseline, and the model hears a stranger.
+    known = stored["features"] if stored.get("features_version") == FEATURES_VERSION else {}
+    features = _columns(FEATURE_NAMES, known, len(duration_s)).astype(np.float32)
     end_s, none = duration_s.cumsum(), np.empty(0)
     return VoiceMeasures(end_s - duration_s, end_s, cues, features, none, none, none, none)

@@ -19,7 +19,7 @@ _VARIED, _MOSTLY_NEUTRAL, _FIRST_NARROW = 0, 1, 2
 _STEPS = 3
 _LIVELINESS_PRIOR = 2.0
 """In utterances: how firmly a person is taken to vary as much as the population does."""
-_WIDER_WORLD = 2.0
+_WIDER_WORLD = 3.0
 """The factor on the covariance between people, since users meet more kinds of voice and microphone than norms do."""
 
 
@@ -42,8 +42,7 @@ def weigh_mixes(norms: Norms, samples: FloatArray, weights: FloatArray) -> Mix:
     is_neutral = np.array(norms.states) == NEUTRAL
     mixes, log_prior = _accounts(is_neutral, weights.sum())
     offsets, variances, evidence = _explain(norms, mixes, fill_missing(samples, norms.neutral) - norms.neutral, weights)
-    # The model is only roughly true, so its evidence is let grow as the root of the material's amount.
-    score = evidence / np.sqrt(max(weights.sum(), 1)) + log_prior
+    score = evidence + log_prior
     belief = softmax(score)
     offset = belief @ offsets
     return Mix(
@@ -59,10 +58,10 @@ def _accounts(is_neutral: np.ndarray, count: float) -> tuple[FloatArray, FloatAr
     pure, even = np.eye(len(is_neutral)), np.full(len(is_neutral), 1 / len(is_neutral))
     pairs = [(first + second) / 2 for first, second in combinations(pure, 2)]
     narrow = [0.98 * shares + 0.02 * even for shares in (*pure, *pairs)]
-    mixes = np.array([even, 0.8 * is_neutral + 0.2 * even, *narrow])
+    mixes = np.array([even, 0.7 * is_neutral + 0.3 * even, *narrow])
     # The more a person says, the less likely it is that all of it is in one emotion.
     variety = 3 * np.log(np.clip(count, 12, 50) / 20)
-    log_prior = [variety, variety / 2, *[-np.log(len(pure))] * len(pure)]
+    log_prior = [variety, -1, *[-np.log(len(pure))] * len(pure)]
     log_prior += [-np.log(len(pairs)) for _ in pairs]
     return mixes / mixes.sum(axis=1, keepdims=True), np.array(log_prior)
 
@@ -92,11 +91,13 @@ def _explain(
         fit = (np.log(mixes) + log_norms)[..., None] - (distances / liveliness + measures * np.log(liveliness)) / 2
         likelihood = np.logaddexp.reduce(fit, axis=1)
         penalty = _LIVELINESS_PRIOR * measures * (np.log(liveliness) + 1 / liveliness).ravel()
-        evidence = likelihood @ weights - (np.sum(offsets @ between_precision * offsets, axis=1) + penalty) / 2
+        spread_evidence = likelihood @ weights - penalty / 2
         mass = np.exp(fit - likelihood[:, None]) * weights
         spread = np.sum(mass * distances, axis=(1, 2), keepdims=True) / measures
         liveliness = (spread + _LIVELINESS_PRIOR) / (max(count - 1, 0) + _LIVELINESS_PRIOR)
         mass /= liveliness
         fitted = np.linalg.inv(between_precision + np.tensordot(mass.sum(axis=2), precisions, 1))
         offsets = np.einsum("ade,ae->ad", fitted, np.tensordot(mass, pulls, 2))
-    return plain, np.einsum("add->ad", covariance), evidence + np.linalg.slogdet(fitted)[1] / 2
+    # The model of spread is only roughly true, so its evidence is let grow as the root of the material's amount.
+    evidence = (spread_evidence + np.linalg.slogdet(fitted)[1] / 2) / np.sqrt(max(count, 1))
+    return plain, np.einsum("add->ad", covariance), evidence - np.sum(plain @ between_precision * plain, axis=1) / 2

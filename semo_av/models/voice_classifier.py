@@ -19,6 +19,8 @@ from semo_av.voice.features import FEATURE_NAMES, VERSION
 FORMAT_VERSION = 1
 FILE_NAME = "voice_model.json"
 PITCH, VOICED_S = FEATURE_NAMES.index("pitch_level"), FEATURE_NAMES.index("voiced_s")
+_POOLING = 0.7
+"""How much a person's other utterances count beside the one being scored, when all are of one emotion."""
 _HALF_TRUST = 2.0
 """The number of utterances at which a baseline is half trusted."""
 
@@ -114,7 +116,7 @@ class VoiceClassifier:
         mix = weigh_mixes(self.norms, points, worth)
         # An utterance is no baseline for itself.
         trust = _trust(worth.sum() - 1)
-        held_scores = mix.held * trust**3 * np.average(self._stranger_scores(points), axis=0, weights=worth)
+        held_scores = _POOLING * mix.held * trust**3 * np.average(self._stranger_scores(points), axis=0, weights=worth)
         return Adaptation(mix.anchored_centre, mix.anchored * trust, self._group_chances(mix.reference), held_scores)
 
     def _group_chances(self, reference: Reference) -> FloatArray:

@@ -1,0 +1,130 @@
+"""On simulated features: emotions shift a few of them, and each person has an offset of their own."""
+
+import json
+
+import numpy as np
+import pytest
+
+from semo_av.analysis.method import SHIPPED_MODEL
+from semo_av.emotions import EMOTIONS
+from semo_av.errors import InputError
+from semo_av.models.voice_classifier import FILE_NAME, PITCH, VOICED_S, VoiceClassifier
+from semo_av.models.voice_training import train_voice_classifier
+from semo_av.voice.extract import measure_voice
+from semo_av.voice.features import FEATURE_NAMES
+from tests.support.voice import in_a_room, silence, speech
+
+NAMES = np.array(["anger", "happiness", "neutral", "sadness"])
+PATTERNS = np.random.default_rng(0).normal(size=(4, len(FEATURE_NAMES)))
+BALANCED = np.arange(32) % 4
+
+
+def speak(person, emotions):
+    """Odd people have high voices. A person's offset lies along the emotions' own directions."""
+    random = np.random.default_rng(person)
+    hidden = 3 * np.eye(4)[emotions] + random.normal(0, 0.9, 4) + random.normal(0, 0.9, (len(emotions), 4))
+    features = 0.3 * hidden @ PATTERNS + random.normal(size=(len(emotions), len(FEATURE_NAMES)))
+    features[:, PITCH] = 12 * (person % 2) + random.normal(0, 1, len(emotions)) + 4 * (emotions == 0)
+    features[:, VOICED_S] = random.uniform(1, 2, len(emotions))
+    return features.astype(np.float32)
+
+
+def train(people, emotions=BALANCED, **options):
+    features = np.vstack([speak(person, emotions) for person in range(people)])
+    who = np.repeat(np.arange(people), len(emotions)).astype(str)
+    labels = np.tile(NAMES[emotions], people)
+    return train_voice_classifier(features, labels, who, range(len(who)), ["simulated"] * len(who), **options)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return train(24)
+
+
+def judge(model, emotions, baseline):
+    """Whether each of 40 new people's utterances is called right, and with what confidence."""
+    scores = []
+    for person in range(100, 140):
+        features = speak(person, np.r_[emotions, [2] * 6])
+        own, neutral = features[:-6], features[-6:]
+        material = {"none": own[:0], "own": own, "neutral": neutral}[baseline]
+        scores.append(model.log_scores(own, model.adapt(material, neutral=baseline == "neutral")))
+    return np.argmax(scores, axis=2) == emotions, np.exp(np.max(scores, axis=2))
+
+
+@pytest.mark.parametrize("baseline", ["none", "own", "neutral"])
+def test_confidence_on_new_people_is_earned(model, baseline):
+    right, confidence = judge(model, BALANCED, baseline)
+    assert right.mean() > 0.8
+    assert confidence.mean() == pytest.approx(right.mean(), abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("emotions", "baseline", "least_gain"),
+    [
+        (BALANCED, "own", 0.05),
+        (BALANCED, "neutral", 0.03),
+        (np.r_[[2] * 24, 0, 1, 3, 0, 1, 3], "own", 0.03),
+        (np.full(30, 0), "own", 0),
+        (np.full(300, 2), "own", 0),
+    ],
+    ids=["varied", "given", "mostly neutral", "one emotion", "long and neutral"],
+)
+def test_a_baseline_helps_or_does_no_harm(model, emotions, baseline, least_gain):
+    assert judge(model, emotions, baseline)[0].mean() >= judge(model, emotions, "none")[0].mean() + least_gain
+
+
+def test_the_voice_group_follows_the_person_not_the_emotion(model):
+    assert model.groups.pitch_st == pytest.approx([0, 12], abs=0.7)
+    assert model.adapt(speak(100, np.full(8, 0))).groups[0] > 0.95
+    assert model.adapt(speak(101, np.full(8, 3))).groups[1] > 0.95
+
+
+def test_plain_mixtures_have_no_skew(model):
+    assert model.known.components[0][0].skews.any()
+    assert not train(3, skew=False).known.components[0][0].skews.any()
+
+
+def test_two_recordings_each_from_two_people_train_and_one_person_does_not():
+    small = train(2, np.arange(2))
+    assert np.isfinite(small.log_scores(speak(5, BALANCED), small.adapt(speak(5, BALANCED)))).all()
+    with pytest.raises(InputError, match="two people"):
+        train(1)
+
+
+def test_a_saved_model_scores_the_same(model, tmp_path):
+    model.save(tmp_path)
+    loaded, features = VoiceClassifier.load(tmp_path), speak(100, BALANCED)
+    assert loaded.trained_on == model.trained_on
+    assert loaded.log_scores(features, loaded.adapt(features)) == pytest.approx(
+        model.log_scores(features, model.adapt(features)), abs=1e-4
+    )
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [({"features_version": 0}, "another release"), ({"known": None}, "damaged"), ({"emotions": ["anger"]}, "damaged")],
+)
+def test_an_unusable_model_is_refused_by_name(model, tmp_path, change, message):
+    model.save(tmp_path)
+    path = tmp_path / FILE_NAME
+    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    with pytest.raises(InputError, match=f"{FILE_NAME}.*{message}"):
+        VoiceClassifier.load(tmp_path)
+
+
+def test_the_shipped_model_is_small_and_from_the_corpora_that_allow_it():
+    shipped = VoiceClassifier.load(SHIPPED_MODEL)
+    assert shipped.emotions == EMOTIONS
+    assert set(shipped.trained_on) == {"banglaser", "crema-d", "emodb"}
+    assert (SHIPPED_MODEL / FILE_NAME).stat().st_size < 5e6
+
+
+def test_the_shipped_model_hears_arousal_in_pitch_and_effort():
+    """It would not if the features had drifted from those that it was trained on."""
+    shipped = VoiceClassifier.load(SHIPPED_MODEL)
+    voices = speech((110, 130, 110, 120, 90), tilt=1.6), speech((220, 330, 240, 310, 180), tilt=0.2)
+    features = np.vstack([measure_voice([in_a_room(silence(0.3), voice, noise=3e-4)]).features for voice in voices])
+    chances = np.exp(shipped.log_scores(features, shipped.adapt(features[:0])))
+    subdued = chances[:, [EMOTIONS.index("neutral"), EMOTIONS.index("sadness")]].sum(axis=1)
+    assert subdued[0] > subdued[1] + 0.3
