@@ -1,5 +1,7 @@
 """The entry point: it gathers the commands, and turns our errors into messages and exit statuses."""
 
+import atexit
+import gc
 import importlib
 import io
 import pkgutil
@@ -32,6 +34,8 @@ def build_app() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # Redirected on Windows, it cannot encode every name.
         sys.stdout.reconfigure(errors="backslashreplace")
+    if arguments is None:  # The process ends with the command, and a last sweep for garbage takes a tenth of a second.
+        atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="semo-av")
     except (SemoError, OSError) as error:
