@@ -68,7 +68,10 @@ class Devices:
             raise InputError("There is no camera or microphone to read; --replay FILE reads a recording instead.")
 
     def _open_camera(self, number: int) -> cv2.VideoCapture | None:
+        # Each of OpenCV's back ends would print its own account of a missing camera.
+        level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         camera = cv2.VideoCapture(number)
+        cv2.utils.logging.setLogLevel(level)
         self._open.callback(camera.release)
         if camera.isOpened():
             return camera
