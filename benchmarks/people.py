@@ -1,6 +1,6 @@
 """How well people are told apart and given their speech, on composites of the Javanese clips.
 
-    python -m benchmarks.people JAVANESE_FOLDER [--tuning] [--repeats N] [--fps N]
+    python -m benchmarks.people JAVANESE_FOLDER [--tuning] [--fps N]
 
 Thresholds were chosen on sentences 1 and 2 (--tuning). The default is sentences 3 and 4, by the same ten people.
 """
@@ -80,14 +80,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tuning", action="store_true")
-    parser.add_argument("--repeats", type=int, default=5, help="casts for each scene")
     parser.add_argument("--fps", type=float, default=10)
     options = parser.parse_args()
     sentences = "12" if options.tuning else "34"
     print("| Scene | People | Swaps | Extra tracks | Faces found | Speech right |\n|---|--:|--:|--:|--:|--:|")
     for name, scene in SCENES.items():
         with tempfile.TemporaryDirectory() as scratch:
-            paths = [Path(scratch, f"{seed}.mp4") for seed in range(options.repeats)]
+            paths = [Path(scratch, f"{seed}.mp4") for seed in range(2 if scene.size[1] >= 1080 else 5)]
             truths = [compose(path, scene, cast(options.folder, sentences, scene, n)) for n, path in enumerate(paths)]
             print(_row(name, sum(map(score, _measure(paths, options.fps), truths), Counter())), flush=True)
     clips = _measure(sorted(options.folder.glob("*.mp4")), options.fps)

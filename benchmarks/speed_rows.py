@@ -86,7 +86,7 @@ def _edited_rules(folder: Path, number: int) -> Path:
     rules = folder / f"rules-{number}"
     rules.mkdir()
     rule = f"{{id: mine, emotion: happiness, when: {{pitch_level: {{is: high, weight: {number + 1}}}}}}}"
-    (rules / "rules.yaml").write_text(f"extends: default\nvoice:\n  - {rule}\n", encoding="utf-8")
+    (rules / "rules.yaml").write_text(f"extends: default\nrules:\n  - {rule}\n", encoding="utf-8")
     return rules
 
 

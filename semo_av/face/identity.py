@@ -42,7 +42,7 @@ def _same_seat(first: FloatArray, second: FloatArray) -> BoolArray:
 class _Tracklets:
     """A row for each tracklet of a recording."""
 
-    rows: list[tuple[FaceChunk, IntArray]]
+    rows: Sequence[tuple[FaceChunk, IntArray]]
     span_s: FloatArray
     end_boxes: FloatArray
     """Shape (tracklets, 2, 4): the first and the last."""
