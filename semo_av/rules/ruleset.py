@@ -19,6 +19,8 @@ LOUDNESS = Quantity("loudness", "SD", "vocal effort; also decibels, where the ba
 SPEAKING = Quantity("speaking", "0 or 1", "whether the frame lies in one of the person's utterances")
 VOICE_CUES = frozenset({*CUE_NAMES, *(RAW + name for name in CUE_NAMES), LOUDNESS.name})
 FACE_CUES = frozenset({*MEASURE_NAMES, *(RAW + name for name in MEASURE_NAMES), SPEAKING.name})
+_IMPLIED = {"present": "", "absent": "not "}
+"""A unit's name already says what is present."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,8 @@ class RuleSet:
             return (" and " if condition.subject == "all" else " or ").join(phrases)
         unit = self.units.get(condition.subject)
         words = unit.name if unit else condition.subject.replace("_", " ")
+        if condition.term in _IMPLIED:
+            return _IMPLIED[condition.term] + words
         if condition.term:
             return f"{words} {condition.term.replace('_', ' ')}"
         if ramp := condition.ramp:
