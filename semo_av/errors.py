@@ -28,3 +28,9 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
     """
     nearest = difflib.get_close_matches(name, list(valid), n=1, cutoff=0)
     return f"unknown {kind} '{name}'" + (f"; did you mean '{nearest[0]}'?" if nearest else "")
+
+
+def import_advice(error: ImportError) -> str:
+    """What failed to load, and the cure where it is one of the system libraries that OpenCV needs."""
+    needed = any(name in str(error) for name in ("libGL.so", "libglib", "libgthread", "libxcb"))
+    return f"{error}. OpenCV needs libGL and GLib: apt-get install libgl1 libglib2.0-0" if needed else str(error)

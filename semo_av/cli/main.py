@@ -10,7 +10,7 @@ import sys
 import typer
 
 from semo_av.cli import commands
-from semo_av.errors import RuleError, SemoError, UsageError
+from semo_av.errors import RuleError, SemoError, UsageError, import_advice
 
 
 def build_app() -> typer.Typer:
@@ -38,6 +38,9 @@ def main(arguments: list[str] | None = None) -> None:
         atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="semo-av")
+    except ImportError as error:
+        print(import_advice(error), file=sys.stderr)
+        sys.exit(1)
     except (SemoError, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, UsageError | RuleError) else 1)

@@ -10,7 +10,7 @@ import threading
 import time
 from typing import Any
 
-from semo_av.errors import InputError, SemoError
+from semo_av.errors import InputError, SemoError, import_advice
 
 _IDLE_S = 300
 _HEARTBEAT_S = 1.0
@@ -53,6 +53,8 @@ def serve() -> None:
             result = perform(task, heartbeat)
         except SemoError as error:
             answer({"error": str(error), "is_input": isinstance(error, InputError)})
+        except ImportError as error:
+            answer({"error": f"{task['path']}: it cannot be measured: {import_advice(error)}"})
         except Exception as error:
             answer({"error": f"{task['path']}: measuring failed ({task['kind']}): {type(error).__name__}: {error}"})
         else:

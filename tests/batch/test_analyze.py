@@ -226,6 +226,13 @@ def test_quick_commands_import_nothing_heavy(arguments):
     assert "typer" in imported and not imported & {"numpy", "pandas", "av", "cv2", "scipy"}
 
 
+def test_a_slim_linux_is_told_what_to_install(tmp_path):
+    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
+    command = [sys.executable, "-m", "semo_av", "analyze", DEMO, "-o", "out", "--no-cache", "--jobs", "1"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, "apt-get install libgl1" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
 def test_a_real_recording(cli, data, tmp_path):
     assert cli("analyze", data / "javanese" / "01-01-03_01.mp4", "-o", tmp_path).status == 0
     [row] = read(tmp_path / "summary.csv").itertuples()
