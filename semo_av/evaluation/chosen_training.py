@@ -1,8 +1,5 @@
 """Training on a choice from `semo-av select`. The features are selected anew from each fit's own trials."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-
 import numpy as np
 
 from semo_av.analysis.chosen_voice import ChosenClassifier, ChosenVoiceSource, classifier_input
@@ -10,11 +7,10 @@ from semo_av.analysis.method import Method
 from semo_av.analysis.unit_features import STATISTICS, unit_features
 from semo_av.arrays import IntArray
 from semo_av.evaluation.dataset import Dataset
-from semo_av.fusion import Pooled
 from semo_av.models.reduction import NONE, Recipe
 from semo_av.models.selectors import fit_reduction
 from semo_av.models.voice_training import train_voice_classifier
-from semo_av.rules.ruleset import RuleSource
+from semo_av.rules.ruleset import Condition
 from semo_av.voice.groups import VOICE_GROUPS
 
 
@@ -27,20 +23,12 @@ def train_chosen_voice(recipe: Recipe, dataset: Dataset, rows: IntArray, columns
     return ChosenVoiceSource(ChosenClassifier(recipe.group, reduction, train_voice_classifier(features, *columns)))
 
 
-def only_chosen_units(truths: Mapping[RuleSource, Pooled], dataset: Dataset, start: Method) -> dict[RuleSource, Pooled]:
-    """The conditions that face rules may be fitted from: those on units that own a selected column."""
+def chosen_units(dataset: Dataset, start: Method) -> tuple[Condition, ...]:
+    """The units that own a selected column. Empty where nothing is to be selected."""
     recipe, units = start.choice.face, list(start.rules.face_units)
     rows = [at for at, face in enumerate(dataset.faces) if face and dataset.labels[at]]
     if recipe is None or recipe.selector == NONE or len(set(dataset.labels[rows])) < 2:
-        return dict(truths)
+        return ()
     x = np.array([unit_features(dataset.faces[at], start.rules) for at in rows])
     columns = fit_reduction(recipe.selector, recipe.size, x, dataset.labels[rows]).columns
-    dropped, part = set(units) - {units[column // len(STATISTICS)] for column in columns}, truths["face_rules"]
-    conditions = part.card.conditions
-    kept = [at for at, one in enumerate(conditions) if dropped.isdisjoint(leaf.subject for leaf in one.leaves())]
-    card = replace(part.card, conditions=tuple(conditions[at] for at in kept))
-    return (
-        {**truths, "face_rules": replace(part, activations=part.activations[:, kept], card=card)}
-        if kept
-        else {**truths}
-    )
+    return tuple(dict.fromkeys(Condition(units[column // len(STATISTICS)]) for column in columns))

@@ -11,7 +11,7 @@ from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.verdicts import stack, subjects
 from semo_av.fusion import Pooled
 from semo_av.rules.fitting import candidates, fit_rules
-from semo_av.rules.ruleset import RuleSet, RuleSource
+from semo_av.rules.ruleset import Condition, RuleSet, RuleSource
 from semo_av.rules.schema import Affect
 from semo_av.rules.scoring import Scorecard
 
@@ -19,12 +19,14 @@ MOST_CONDITIONS = 10
 _FITTED: tuple[RuleSource, ...] = ("voice_rules", "face_rules")
 
 
-def candidate_truths(dataset: Dataset, method: Method) -> dict[RuleSource, Pooled]:
-    """How true each condition that a fitted rule could use is in each case, pooled as a verdict pools it."""
-    cards = {
-        source: Scorecard((), np.empty((0, 0)), candidates(method.rules, source, method.voice_norms.names))
-        for source in _FITTED
-    }
+def candidate_truths(dataset: Dataset, method: Method, units: tuple[Condition, ...] = ()) -> dict[RuleSource, Pooled]:
+    """How true each condition that a fitted rule could use is in each case, pooled as a verdict pools it.
+
+    Where ``units`` are given, face rules may use those alone.
+    """
+    usable = {source: candidates(method.rules, source, method.voice_norms.names) for source in _FITTED}
+    usable["face_rules"] = units or usable["face_rules"]
+    cards = {source: Scorecard((), np.empty((0, 0)), conditions) for source, conditions in usable.items()}
 
     def pooled(subject: Subject) -> list[Pooled]:
         span = np.array([subject.material.start_s]), np.array([subject.material.end_s])

@@ -96,10 +96,8 @@ def _check_emotions(dataset: Dataset) -> None:
 
 def _fit_parts(dataset: Dataset, start: Method, classifiers: bool) -> Method:
     """Everything but the fusion weights."""
-    rows, ruled = (
-        utterance_rows(dataset, dataset.labels),
-        any(rule.source == "voice_rules" for rule in start.rules.rules),
-    )
+    rows = utterance_rows(dataset, dataset.labels)
+    ruled = any(rule.source == "voice_rules" for rule in start.rules.rules)
     # Without voice rules to start from, the starting norms may have been made from these very people.
     if len(rows) and (len(set(dataset.people[rows])) >= _FEWEST_FOR_NORMS or not ruled):
         cues = np.vstack([voice.cues for voice in _voices(dataset, rows)])

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import solve
 from scipy.special import entr, softmax
 
-from semo_av.arrays import FloatArray, IntArray
+from semo_av.arrays import BoolArray, FloatArray, IntArray
 
 Strategy: TypeAlias = Literal["margin", "entropy"]
 UNLABELLED = -1
@@ -15,30 +15,54 @@ _RIDGE = 0.7
 _TRUST = 0.5
 """How much of the starting model's opinion stands until labels say otherwise."""
 _SHARPNESS = 8.0
+_SELF_LESSONS, _SELF_SHARPNESS = 3, 12.0
 _LIKENESS_COST = 0.3
 _MOST_DIVERSE = 200
 """Nobody labels more without retraining, so later picks are not kept apart from one another."""
 
 
-def learn(points: FloatArray, opinions: FloatArray, classes: IntArray) -> FloatArray:
-    """Every row's chance of each class, from a ridge regression that corrects a starting model.
+class Learner:
+    """A ridge regression that corrects a starting model by the labels, then learns from its own surer answers too.
 
-    ``points`` have a length of about 1. ``opinions`` are that model's log scores, of shape (rows, classes), NaN for
-    a class that it does not know. ``classes`` has each row's label, or `UNLABELLED`.
+    Labels that are picked for their difficulty say little of what is typical. The rest of the pool supplies that.
+    ``points`` have a length of about 1, and only those ``in_pool`` are learnt from.
     """
-    known, rows = ~np.isnan(opinions[0]), np.flatnonzero(classes != UNLABELLED)
-    leaning = np.zeros(opinions.shape, np.float32)
-    if known.any():
-        leaning[:, known] = softmax(opinions[:, known], axis=1) - 1 / known.sum()
-    # With the opinions among the inputs, labels can also show that the model is to be trusted more, or mixes two up.
-    x = np.column_stack([points, leaning / 2, np.full(len(points), 0.1, np.float32)])
-    taught = x[rows].astype(np.float32, copy=False)
-    errors = np.eye(len(known))[classes[rows]] - 1 / len(known) - _TRUST * leaning[rows]
-    if len(rows) < x.shape[1]:
-        weights = taught.T @ solve(taught @ taught.T + _RIDGE * np.eye(len(rows)), errors, assume_a="pos")
-    else:
-        weights = solve(taught.T @ taught + _RIDGE * np.eye(x.shape[1]), taught.T @ errors, assume_a="pos")
-    return softmax(_SHARPNESS * (_TRUST * leaning + x @ weights.astype(np.float32)).astype(float), axis=1)
+
+    def __init__(self, points: FloatArray, in_pool: BoolArray) -> None:
+        self.points, self.in_pool = points, in_pool
+        self._from_pool = _ridge(points[in_pool], None)
+
+    def chances(self, opinions: FloatArray, classes: IntArray) -> FloatArray:
+        """Every row's chance of each class. ``classes`` has each row's label, or `UNLABELLED`.
+
+        ``opinions`` are the starting model's log scores, of shape (rows, classes); NaN for a class that it lacks.
+        """
+        known, rows = ~np.isnan(opinions[0]), np.flatnonzero(classes != UNLABELLED)
+        truths, even = np.eye(len(known), dtype=np.float32)[classes[rows]], 1 / len(known)
+        leaning = np.zeros(opinions.shape, np.float32)
+        if known.any():
+            leaning[:, known] = softmax(opinions[:, known], axis=1) - 1 / known.sum()
+        # With the opinions among the inputs, labels can show that the model deserves more trust, or mixes two up.
+        x = np.column_stack([self.points, leaning / 2, np.full(len(leaning), 0.1, np.float32)])
+        scores = taught = _TRUST * leaning + x @ _ridge(x[rows], truths - even - _TRUST * leaning[rows])
+        for _ in range(_SELF_LESSONS):
+            answers = softmax(_SELF_SHARPNESS * scores, axis=1)
+            answers[rows] = truths
+            usual = answers[self.in_pool].mean(axis=0)
+            # Each class counts the same, and the labels keep half the say. Otherwise a rare class would be drowned.
+            targets = (answers[self.in_pool] - usual) * even / (usual + 0.01)
+            scores = (taught + self.points @ (self._from_pool @ targets)) / 2
+        return softmax(_SHARPNESS * scores.astype(float), axis=1)
+
+
+def _ridge(x: FloatArray, targets: FloatArray | None) -> FloatArray:
+    """The regression's weights, or without targets the matrix that makes them. It solves the smaller system."""
+    wide = len(x) < x.shape[1]
+    products = x @ x.T if wide else x.T @ x
+    products.flat[:: len(products) + 1] += _RIDGE
+    if targets is None:
+        return solve(products, x, assume_a="pos").T if wide else solve(products, x.T, assume_a="pos")
+    return x.T @ solve(products, targets, assume_a="pos") if wide else solve(products, x.T @ targets, assume_a="pos")
 
 
 def entropy(chances: FloatArray) -> FloatArray:

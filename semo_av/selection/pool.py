@@ -18,11 +18,11 @@ from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.dataset import MOST_EMOTIONS, Dataset, Listing
 from semo_av.evaluation.verdicts import judge
 from semo_av.manifest import Trial, path_cell
-from semo_av.models.active import UNLABELLED, Strategy, entropy, learn, margin, pick
+from semo_av.models.active import UNLABELLED, Learner, Strategy, entropy, margin, pick
 from semo_av.models.reduction import UNITS, Reduction
 from semo_av.selection.table import centred_by_person, measure_table
 
-MOST_TRIALS = 50_000
+MOST_TRIALS = 20_000
 _ALWAYS = ("path", "person", "emotion")
 _GROUPS = {"voice": ("voice",), "face": (UNITS,), "both": ("voice", UNITS)}
 
@@ -63,7 +63,7 @@ class Suggestions:
 class Pool:
     dataset: Dataset
     """Only the cases that have speech or a face."""
-    points: FloatArray
+    learner: Learner
     opinions: Mapping[str, FloatArray]
     """For each emotion that the starting method knows, its log score of each case."""
     left_out: int
@@ -76,7 +76,7 @@ class Pool:
         dataset = replace(table.dataset.select(seen[table.dataset.positions]), failures=table.dataset.failures)
         points = pool_points([block.values[seen] for block in table.blocks.values()], dataset.people, seen[seen])
         opinions = dict(zip(method.emotions, np.nan_to_num(judge(dataset, method).scores()).T, strict=True))
-        return cls(dataset, points, opinions, int((~seen).sum()))
+        return cls(dataset, Learner(points, seen[seen]), opinions, int((~seen).sum()))
 
     def suggest(
         self,
@@ -94,11 +94,12 @@ class Pool:
         unknown = np.full(len(labels), np.nan)
         opinions = np.column_stack([self.opinions.get(emotion, unknown) for emotion in emotions])
         classes = np.where(labels == "", UNLABELLED, np.searchsorted(emotions, labels))
-        chances = learn(self.points, opinions, classes)
+        chances = self.learner.chances(opinions, classes)
         is_open = (labels == "") & ~np.isin(np.arange(len(labels)), list(skipped))
         if threshold is not None:
             is_open &= entropy(chances) >= threshold
-        rows = np.flatnonzero(is_open)[pick(self.points[is_open], chances[is_open], strategy, count or len(labels))]
+        rows = np.flatnonzero(is_open)
+        rows = rows[pick(self.learner.points[rows], chances[rows], strategy, count or len(rows))]
         return Suggestions(rows, emotions, chances[rows])
 
     def table(self, found: Suggestions, manifest: Path) -> Table:

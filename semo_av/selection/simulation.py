@@ -6,33 +6,33 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtrit
 
-from semo_av.arrays import BoolArray, FloatArray, IntArray
+from semo_av.arrays import FloatArray, IntArray
 from semo_av.evaluation.metrics import LEVEL
-from semo_av.models.active import UNLABELLED, Strategy, learn, pick
+from semo_av.models.active import UNLABELLED, Learner, Strategy, pick
 
 STRATEGIES = ("random", "entropy", "margin")
 
 
 def learning_curve(
-    points: FloatArray,
+    learner: Learner,
     opinions: FloatArray,
     classes: IntArray,
-    in_pool: BoolArray,
     strategy: Strategy | Literal["random"],
     counts: Sequence[int],
     seed: int = 0,
 ) -> FloatArray:
     """The UAR of the rows outside the pool after each count of labels. Each step between counts is one round."""
     random, given, curve = np.random.default_rng(seed), np.full(len(classes), UNLABELLED), []
-    chances, tested = learn(points, opinions, given), np.unique(classes[~in_pool], return_inverse=True)[1]
+    in_pool = learner.in_pool
+    chances, tested = learner.chances(opinions, given), np.unique(classes[~in_pool], return_inverse=True)[1]
     for wanted in np.diff(counts, prepend=0):
         rows = np.flatnonzero(in_pool & (given == UNLABELLED))
         if strategy == "random":
             asked = random.permutation(rows)[:wanted]
         else:
-            asked = rows[pick(points[rows], chances[rows], strategy, wanted)]
+            asked = rows[pick(learner.points[rows], chances[rows], strategy, wanted)]
         given[asked] = classes[asked]
-        chances = learn(points, opinions, given)
+        chances = learner.chances(opinions, given)
         right = (chances.argmax(axis=1) == classes)[~in_pool]
         curve.append(np.mean(np.bincount(tested, right) / np.bincount(tested)))
     return np.array(curve)

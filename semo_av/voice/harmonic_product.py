@@ -6,9 +6,9 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
-from semo_av.voice.frames import FRAMES_PER_S, decibels, median, quantiles, windows
+from semo_av.voice.frames import FRAMES_PER_S, decibels, median, quantiles, runs, windows
 
-VERSION = 1
+VERSION = 2
 NAMES = tuple(
     f"hps_{name}"
     for name in ("mean", "deviation", "p5", "median", "p95", "range", "slope", "movement", "salience", "voiced_share")
@@ -21,6 +21,7 @@ _CANDIDATES_ST = np.arange(-9, 38, 0.125)
 _HARMONICS = np.arange(1, 6)
 _FLOOR_DB, _QUIET_DB, _SALIENT_DB = 60, 30, 9
 _RUMBLE_DB = decibels(_HZ**2 / (_HZ**2 + 300**2)).astype(np.float32)
+_LEAP_ST, _FEWEST_FRAMES = 1.5, 5
 _FREE_ST = 5
 """Further than this from the utterance's median, each semitone costs a candidate 1 dB. It mends octave errors."""
 
@@ -51,10 +52,19 @@ def track_pitch(samples: FloatArray) -> tuple[FloatArray, FloatArray]:
     def best_by(merit_db: FloatArray) -> tuple[FloatArray, FloatArray]:
         best = merit_db.argmax(axis=1)
         found_db = salience_db[np.arange(len(best)), best]
-        return np.where(audible & (found_db > _SALIENT_DB), _CANDIDATES_ST[best], np.nan), found_db
+        return _steady(np.where(audible & (found_db > _SALIENT_DB), _CANDIDATES_ST[best], np.nan)), found_db
 
     # With no voiced frame the median is NaN, and `fmax` then charges nothing.
     return best_by(merit_db - np.fmax(np.abs(_CANDIDATES_ST - median(best_by(merit_db)[0])) - _FREE_ST, 0))
+
+
+def _steady(pitch_st: FloatArray) -> FloatArray:
+    """Some candidate fits even noise for a moment, but only a voice holds its course."""
+    kept = np.full(len(pitch_st), np.nan)
+    for start, last in zip(*runs(np.abs(np.diff(pitch_st)) < _LEAP_ST), strict=True):
+        if last - start + 1 >= _FEWEST_FRAMES:
+            kept[start : last + 1] = pitch_st[start : last + 1]
+    return kept
 
 
 def summarise(samples: FloatArray) -> FloatArray:
