@@ -6,11 +6,19 @@ import importlib
 import io
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
+from semo_av import __version__
 from semo_av.cli import commands
 from semo_av.errors import RuleError, SemoError, UsageError, import_advice
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"semo-av {__version__}")
+        raise typer.Exit
 
 
 def build_app() -> typer.Typer:
@@ -18,7 +26,9 @@ def build_app() -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()
-    def describe() -> None:
+    def describe(
+        version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+    ) -> None:
         """Say which emotion each person expresses in a recording, when, and why."""
 
     for module in pkgutil.iter_modules(commands.__path__):
