@@ -48,7 +48,7 @@ def _rough_distances(x: FloatArray) -> Iterator[IntArray]:
         strip = rounded[start : start + _STRIP]
         ordered, places = cv2.batchDistance(rounded, strip, cv2.CV_32S, normType=cv2.NORM_L1, K=len(strip))
         distances = np.empty((len(strip), len(x)), np.int32)
-        np.put_along_axis(distances.T, places, ordered, axis=1)
+        np.put_along_axis(distances.T, np.asarray(places, np.intp), ordered, axis=1)
         yield from distances
 
 

@@ -102,7 +102,7 @@ class Pool:
         rows = rows[pick(self.learner.points[rows], chances[rows], strategy, count or len(rows))]
         return Suggestions(rows, emotions, chances[rows])
 
-    def table(self, found: Suggestions, manifest: Path) -> Table:
+    def table(self, found: Suggestions, manifest: Path | None) -> Table:
         """The content of ``manifest``, whose emotion column is there to be filled in."""
         cases = [self.dataset.cases[row] for row in found.rows]
         cells = [manifest_cells(case, manifest) for case in cases or self.dataset.cases[:1]]
@@ -119,12 +119,16 @@ class Pool:
         return {f"manifest_{name}" if name in ours else name: column for name, column in theirs.items()} | ours
 
 
-def manifest_cells(case: Case, manifest: Path) -> dict[str, str]:
-    """The case as an unlabelled row of that manifest."""
-    trial, manifest = case.trial, manifest.resolve()
-    neutral = path_cell(trial.neutral.resolve(), manifest) if isinstance(trial.neutral, Path) else trial.neutral or ""
+def manifest_cells(case: Case, manifest: Path | None) -> dict[str, str]:
+    """The case as an unlabelled row of that manifest. Without one, paths are absolute."""
+
+    def cell(path: Path) -> str:
+        return path_cell(path.resolve(), manifest.resolve()) if manifest else path.resolve().as_posix()
+
+    trial = case.trial
+    neutral = cell(trial.neutral) if isinstance(trial.neutral, Path) else trial.neutral or ""
     return {
-        "path": path_cell(trial.path.resolve(), manifest),
+        "path": cell(trial.path),
         "person": trial.person,
         "emotion": "",
         "start": f"{trial.start_s:.3f}" if trial.start_s or trial.end_s < math.inf else "",

@@ -25,7 +25,7 @@ def learning_curve(
     random, given, curve = np.random.default_rng(seed), np.full(len(classes), UNLABELLED), []
     in_pool = learner.in_pool
     chances, tested = learner.chances(opinions, given), np.unique(classes[~in_pool], return_inverse=True)[1]
-    for wanted in np.diff(counts, prepend=0):
+    for wanted in np.diff(counts, prepend=0).tolist():
         rows = np.flatnonzero(in_pool & (given == UNLABELLED))
         if strategy == "random":
             asked = random.permutation(rows)[:wanted]

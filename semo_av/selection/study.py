@@ -37,7 +37,7 @@ def compare_table(
 ) -> Comparison:
     dataset, cells = table.dataset, table.listing.table.fillna("")
     for fold in folds:
-        refuse_copies(*(dataset.select(rows[dataset.positions]) for rows in (fold.train, fold.test)), fold)
+        refuse_copies(dataset.select(fold.train[dataset.positions]), dataset.select(fold.test[dataset.positions]), fold)
     people, adapted = cells["person"].to_numpy(str), dataset.options.baseline == "adapted"
     # Units are relative to the person's baseline already.
     groups = {

@@ -17,6 +17,7 @@ from semo_av.batch.options import Options
 from semo_av.errors import InputError, SemoError, UsageError, unknown
 from semo_av.evaluation.dataset import Dataset, Listing, measure
 from semo_av.evaluation.verdicts import subjects
+from semo_av.fusion import Modality
 from semo_av.measuring.feature_sets import WHOLE
 from semo_av.measuring.listening import Listening
 from semo_av.measuring.measurements import Request
@@ -39,7 +40,7 @@ class Block(NamedTuple):
 
     @property
     def seen(self) -> BoolArray:
-        return np.isfinite(self.values).any(axis=1)
+        return np.asarray(np.isfinite(self.values).any(axis=1))
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def measure_table(
     listing: Listing, groups: Sequence[str], options: Options, progress: Progress | None = None
 ) -> FeatureTable:
     """Labelled or not, each trial is measured as `analyze` measures it, and through the same cache."""
-    modality = "voice" if UNITS not in groups else "both" if len(groups) > 1 else "face"
+    modality: Modality = "voice" if UNITS not in groups else "both" if len(groups) > 1 else "face"
     listening = replace(options.listening, sets=(*options.listening.sets, *([HPS] if "pitch" in groups else [])))
     options = replace(options, modality=modality, listening=listening)
     dataset = measure(listing, options, progress, labelled=False)

@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import entropy as scipy_entropy
+from scipy.stats import ttest_1samp
 
 from semo_av.manifest import read_manifest
 from semo_av.models.active import UNLABELLED, Learner, pick
@@ -46,10 +49,9 @@ def test_on_synthetic_clusters_margin_needs_half_the_labels_of_random_picking():
         unknown, in_pool = np.full((600, 4), np.nan), np.arange(600) < 400
         return learning_curve(Learner(points, in_pool), unknown, classes, strategy, range(0, labels + 1, 10), seed)[-1]
 
-    assert (
-        mean_with_interval(np.array([uar(seed, "margin", 60) - uar(seed, "random", 120) for seed in range(10)]))[1][0]
-        > 0
-    )
+    gains = np.array([uar(seed, "margin", 60) - uar(seed, "random", 120) for seed in range(10)])
+    mean, interval = mean_with_interval(gains)
+    assert mean > 0 and interval == pytest.approx(ttest_1samp(gains, 0).confidence_interval())
 
 
 def test_the_simulation_never_learns_a_held_out_label():
@@ -85,6 +87,15 @@ def test_a_filled_in_list_teaches_the_next_round_and_is_never_overwritten(run, s
     rest = [str(trial.path.resolve()) for trial in read_manifest(second)]
     assert sorted(asked + rest) == sorted(pool["path"])
     assert np.mean(pd.read_csv(second)["predicted"] == truth[rest].to_numpy()) > 0.9
+
+
+def test_a_list_made_with_root_is_read_back_with_root(run, study):
+    root = Path(study["path"][0]).parent
+    pool = pd.DataFrame({"path": [Path(path).name for path in study["path"][:4]]})
+    first = run("suggest", pool, "first.csv", "--top", 1, "--root", root)[1]
+    pd.read_csv(first).assign(emotion="calm").to_csv(first, index=False)
+    outcome, second = run("suggest", pool, "second.csv", "--labelled", first, "--root", root)
+    assert "3 of 3 unlabelled rows, after 1 labels" in outcome.out and "p_calm" in pd.read_csv(second)
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,8 @@ def command(
             table = measure_table(listing, wanted, options, progress)
         labelled.warn_of_failures(table.dataset)
         table = table.without_empty()
+        if groups and (empty := [name for name in wanted if name not in table.blocks]):
+            warn(f"Left out, because no recording has them: {', '.join(empty)}.")
         with progress_bar("Fitting") as progress:
             comparison = study.compare_table(table, plan.folds, *tried, seed, progress)
         summary = report.summarise(table, comparison, seed)

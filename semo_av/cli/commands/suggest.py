@@ -52,9 +52,9 @@ def command(
         raise UsageError(f"--threshold is a share of the greatest entropy, from 0 to 1, not {threshold:g}")
     method, options = load_method(model=model), Options(modality, "adapted", parse_fps(fps), jobs, cache, scheduler)
     offered = [canonical_emotion(name) for name in emotions.split(",")] if emotions else method.emotions
-    listing = read_listing(pool, Selection(channel=channel, root=root), where or (), labelled=False)
-    more = [trial for path in labelled or () for trial in read_listing(path, Selection(channel=channel)).trials]
-    listing = with_labels(listing, more)
+    selection = Selection(channel=channel, root=root)
+    more = [trial for path in labelled or () for trial in read_listing(path, selection).trials]
+    listing = with_labels(read_listing(pool, selection, where or (), labelled=False), more)
     if all(trial.label for trial in listing.trials):
         raise UsageError(f"{pool}: every row has a label, so there is nothing to suggest")
     with new_table(output, [pool, *(labelled or ())], (".csv",), overwrite=overwrite) as partial:
@@ -63,7 +63,8 @@ def command(
         shared.warn_of_failures(measured.dataset)
         labels = measured.dataset.labels
         found = measured.suggest(labels, offered, strategy, top, threshold)
-        write_csv(partial, [measured.table(found, output)])
+        # The next run's --root would misplace paths that are relative to the output.
+        write_csv(partial, [measured.table(found, None if root else output)])
     known = int((labels != "").sum())
     print(printable(f"{output}: {len(found.rows)} of {len(labels) - known} unlabelled rows, after {known} labels"))
     if measured.left_out:

@@ -52,8 +52,10 @@ def command(
         save_record(listing, dataset, folder)
     parts = in_words(["rules", *(source.name.replace("_", " ") for source in method.models)])
     print(printable(f"{output}: {parts} for {in_words(method.emotions)}, from {len(people)} people"))
-    for recipe in filter(None, vars(start.choice).values()):
-        print(f"Selection: {recipe}")
+    if start.choice.voice and any(source.name == "voice_model" for source in method.models):
+        print(f"The voice model reads {start.choice.voice}")
+    if start.choice.face and any(case.material.track for case in dataset.cases):
+        print(f"The face rules read {start.choice.face}")
     if NEUTRAL not in method.emotions:
         warn("No trial is labelled neutral, so this model never answers neutral.")
     warn(f"Use it with --model {output}. 'semo-av evaluate --train' tells how well it does on new people.")

@@ -1,6 +1,8 @@
 """The Label page: rounds of the recordings that teach the most. The file of labels is the session's whole state."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -50,11 +52,14 @@ class Session:
     pool: Pool
     file: Path
 
+    @cached_property
+    def _rows(self) -> dict[Hashable, int]:
+        return {identity(case.trial): row for row, case in enumerate(self.pool.dataset.cases)}
+
     def answers(self) -> dict[int, str]:
         """What the file says of the pool's cases, in the order in which it was said. A skipped one is empty."""
-        rows = {identity(case.trial): row for row, case in enumerate(self.pool.dataset.cases)}
         said = read_manifest(self.file) if read_labels(self.file) else []
-        return {rows[key]: trial.label for trial in said if (key := identity(trial)) in rows}
+        return {self._rows[key]: trial.label for trial in said if (key := identity(trial)) in self._rows}
 
     def labels(self, answers: dict[int, str]) -> np.ndarray:
         return np.array([answers.get(row) or label for row, label in enumerate(self.pool.dataset.labels)], str)
