@@ -8,83 +8,83 @@ rules:
 - id: voice-anger
   source: fitted weights
   emotion: anger
-  base: -0.79
+  base: -1.09
   when:
-    loudness: {is: high, weight: 1.85}
-    intensity_range: {is: high, weight: 1.21}
-    pitch_level: {is: high, weight: 0.9}
-    pitch_skew: {is: low, weight: -0.36}
-    speech_rate: {is: low, weight: -0.43}
-    breathiness: {is: high, weight: -1.04}
+    loudness: {is: high, weight: 2.43}
+    pitch_level: {is: high, weight: 1.16}
+    intensity_range: {is: high, weight: 1.15}
+    speech_rate: {is: low, weight: -0.58}
+    pitch_slope: {is: high, weight: -0.59}
+    breathiness: {is: high, weight: -1.15}
 
 - id: voice-disgust
   source: fitted weights
   emotion: disgust
   base: 0.3
   when:
-    voiced_share: {is: low, weight: 1.03}
-    speech_rate: {is: low, weight: 0.59}
-    pitch_rise: {is: low, weight: 0.52}
-    pitch_skew: {is: low, weight: -0.33}
-    breathiness: {is: high, weight: -0.69}
-    pitch_level: {is: high, weight: -0.8}
+    voiced_share: {is: low, weight: 1.1}
+    speech_rate: {is: low, weight: 0.5}
+    pitch_range: {is: high, weight: 0.27}
+    pitch_skew: {is: low, weight: -0.35}
+    breathiness: {is: high, weight: -0.67}
+    pitch_level: {is: high, weight: -0.89}
 
 - id: voice-fear
   source: fitted weights
   emotion: fear
-  base: -0.1
+  base: -0.23
   when:
-  - pitch_range: {is: low, weight: 1.12}
-  - breathiness: {is: high, weight: 1.04}
-  - pitch_level: {is: high, weight: 1.02}
-  - pitch_rise: {is: high, weight: -0.52}
-  - loudness: {is: high, weight: -0.64}
-  - pitch_range: {is: high, weight: -1.16}
+    breathiness: {is: high, weight: 1.23}
+    voiced_share: {is: high, weight: 0.86}
+    pitch_level: {is: high, weight: 0.69}
+    pitch_ending: {is: high, weight: 0.52}
+    pitch_rise: {is: high, weight: -0.85}
+    pitch_range: {is: high, weight: -1.57}
 
 - id: voice-happiness
   source: fitted weights
   emotion: happiness
-  base: -0.2
+  base: -0.28
   when:
-  - pitch_peak: {is: high, weight: 0.78}
-  - pitch_skew: {is: low, weight: 0.64}
-  - intensity_range: {is: high, weight: 0.49}
-  - loudness: {is: high, weight: 0.21}
-  - speech_rate: {is: low, weight: -0.51}
-  - loudness: {is: low, weight: -0.71}
+  - pitch_peak: {is: high, weight: 0.73}
+  - pitch_skew: {is: low, weight: 0.66}
+  - loudness: {is: high, weight: 0.57}
+  - intensity_range: {is: high, weight: 0.48}
+  - speech_rate: {is: low, weight: -0.69}
+  - loudness: {is: low, weight: -0.98}
 
 - id: voice-neutral
   source: fitted weights
   emotion: neutral
-  base: 1.42
+  base: 1.63
   when:
-    speech_rate: {is: low, weight: -0.64}
-    breathiness: {is: high, weight: -0.7}
-    pitch_ending: {is: high, weight: -0.79}
-    pitch_movement: {is: high, weight: -1.06}
-    pitch_peak: {is: high, weight: -1.14}
-    pitch_level: {is: high, weight: -1.3}
+    harmonicity: {is: high, weight: -0.66}
+    pitch_ending: {is: high, weight: -0.73}
+    speech_rate: {is: low, weight: -0.75}
+    pitch_peak: {is: high, weight: -1.07}
+    pitch_movement: {is: high, weight: -1.37}
+    pitch_level: {is: high, weight: -1.5}
 
 - id: voice-sadness
   source: fitted weights
   emotion: sadness
-  base: 0.29
+  base: 0.68
   when:
-  - intensity_range: {is: low, weight: 1.38}
-  - loudness: {is: low, weight: 1.25}
-  - breathiness: {is: high, weight: 0.68}
-  - loudness: {is: high, weight: -0.86}
-  - pitch_peak: {is: high, weight: -0.97}
-  - pitch_movement: {is: high, weight: -1.05}
+    intensity_range: {is: low, weight: 1.36}
+    breathiness: {is: high, weight: 1.05}
+    pitch_level: {is: high, weight: -0.83}
+    pitch_movement: {is: high, weight: -1}
+    pitch_peak: {is: high, weight: -1.07}
+    loudness: {is: high, weight: -1.36}
 
 - id: voice-surprise
   source: fitted weights
   emotion: surprise
-  base: -0.92
+  base: -1.01
   when:
-    breathiness: {is: high, weight: 1.46}
-    pitch_range: {is: high, weight: 1.16}
-    pitch_peak: {is: high, weight: 1.09}
-    pitch_skew: {is: low, weight: 0.92}
-    voiced_share: {is: low, weight: -1.03}
-    jitter: {is: high, weight: -1.6}
+    breathiness: {is: high, weight: 1.66}
+    pitch_skew: {is: low, weight: 1.1}
+    pitch_movement: {is: high, weight: 0.93}
+    pitch_level: {is: high, weight: 0.9}
+    voiced_share: {is: low, weight: -0.97}
+    jitter: {is: high, weight: -1.71}
