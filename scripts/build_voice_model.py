@@ -26,6 +26,8 @@ from semo_av.storage import write_text
 from semo_av.voice.measures import VoiceMeasures
 
 ROOT = Path(__file__).parent.parent
+_SIMULATED_WEIGHT = 0.3
+"""Enough to steady the model in noise and rooms. More costs accuracy on clean sound."""
 _HEADING = """\
 # Voice rules. Each cue is high or low for the person's neutral voice, and its weight is what it then adds to the
 # emotion's log score. scripts/build_voice_model.py writes this file. It fits the weights on EmoDB (Burkhardt et al.
@@ -41,7 +43,9 @@ def _each_utterance(takes: Sequence[Take], field: str) -> list[str]:
 def fit_model(takes: Sequence[Take]) -> VoiceClassifier:
     labels = (_each_utterance(takes, field) for field in ("emotion", "person", "recording", "corpus"))
     features = np.vstack([take.voice.features for take in takes])
-    return train_voice_classifier(features, *labels, setups=_each_utterance(takes, "setup"))
+    setups = _each_utterance(takes, "setup")
+    weights = np.where(np.array(setups) == "simulated", _SIMULATED_WEIGHT, 1.0)
+    return train_voice_classifier(features, *labels, setups=setups, weights=weights)
 
 
 def fit_norms(takes: Sequence[Take]) -> Norms:

@@ -7,9 +7,8 @@ from scipy.linalg import cho_factor, cho_solve, helmert
 
 from semo_av.arrays import FloatArray, IntArray
 
-_RIDGE_PER_FEATURE = 6e-4
+_RIDGE = 0.019
 _INNER_FOLDS = 5
-_STRANGER = 1.5
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,8 @@ def fit_discriminants(examples: Examples) -> tuple[FloatArray, FloatArray]:
         # The answer lies in the span of the examples, where the algebra is cheaper.
         back = np.linalg.qr(x.T)[0]
         x = x @ back
-    ridge = _RIDGE_PER_FEATURE * examples.x.shape[1]
+    # More features need more shrinkage, and more examples less.
+    ridge = _RIDGE * examples.x.shape[1] / np.sqrt(examples.weight.sum())
     fold = examples.person % _INNER_FOLDS
     weighted = x * np.sqrt(examples.weight, dtype=np.float32)[:, None]
     products = [(part := weighted[fold == k]).T @ part for k in range(fold.max() + 1)]
@@ -71,7 +71,7 @@ def _solve(x: FloatArray, examples: Examples, weight: FloatArray, product: Float
     between = offsets.T * np.diag(counts)[emotions:].astype(np.float32) @ offsets
     contrasts = (helmert(emotions) @ means).T.astype(np.float32)
     directions = []
-    for scatter in (within + _STRANGER * between, within):
+    for scatter in (within + between, within):
         scatter /= np.float32(weight.sum())
         scatter.flat[:: len(scatter) + 1] += ridge
         directions.append(cho_solve(cho_factor(scatter.T, overwrite_a=True, check_finite=False), contrasts))

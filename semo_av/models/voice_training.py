@@ -39,9 +39,10 @@ def train_voice_classifier(
     corpora: Sequence[str],
     *,
     setups: Sequence[str] | None = None,
+    weights: FloatArray | float = 1.0,
     skew: bool = True,
 ) -> VoiceClassifier:
-    """Every argument has an entry for each utterance. A recording counts once, however many utterances it holds.
+    """Every argument has an entry for each utterance. A recording's utterances share its weight by their length.
 
     ``setups`` tells apart one person's microphones or sessions. Without ``skew`` the mixtures are Gaussian.
     """
@@ -50,7 +51,8 @@ def train_voice_classifier(
     if len(names) < 2 or person.max() < 1:
         raise InputError("training a voice model needs speech of at least two emotions and from at least two people")
     setup = person if setups is None else _number(person, setups)
-    weight = _weights(features[:, VOICED_S], _number(setup, recordings), _number(corpora))
+    voiced_s, recording = features[:, VOICED_S], _number(setup, recordings)
+    weight = weights * voiced_s / np.bincount(recording, voiced_s)[recording]
     projection = _standardisation(features)
     examples = Examples(projection.standardise(features), emotion, setup, person, weight)
     directions, held_out = fit_discriminants(examples)
@@ -84,13 +86,6 @@ def fit_voice_norms(cues: FloatArray, emotions: Sequence[str], people: Sequence[
 def _number(*columns: Sequence[object] | IntArray) -> IntArray:
     """An index for each distinct row of the columns, which does not depend on the rows' order."""
     return np.unique(np.column_stack([np.asarray(column, str) for column in columns]), axis=0, return_inverse=True)[1]
-
-
-def _weights(voiced_s: FloatArray, recording: IntArray, corpus: IntArray) -> FloatArray:
-    """A recording's utterances share its weight by their length. A large corpus counts as the root of its size."""
-    shares = voiced_s / np.bincount(recording, voiced_s)[recording]
-    weights = shares / np.sqrt(np.bincount(corpus, shares))[corpus]
-    return weights * shares.sum() / weights.sum()
 
 
 def _standardisation(features: FloatArray) -> Projection:
