@@ -3,6 +3,7 @@
 import math
 import os
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -27,6 +28,7 @@ _COLUMNS = {
     "segments_file": (),
     "segments_tier": (),
 }
+_NAMING_FILES = ("path", "neutral", "transcript", "segments_file")
 NOT_GIVEN = ("NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null")
 """How R, pandas and spreadsheets write an empty cell."""
 
@@ -93,9 +95,13 @@ def _file(text: str, folder: Path) -> Path:
     return folder / Path(text.replace("\\", "/"))
 
 
+def _plain(text: str) -> str:
+    """A no-break space, or an accent as macOS spells it, would make a second person or condition that looks alike."""
+    return unicodedata.normalize("NFC", text.replace("\xa0", " "))
+
+
 def _trial(row: Row, folder: Path) -> Trial:
-    # A pasted no-break space would make a second person or condition that looks the same. A file's name may hold one.
-    plain = {name: text.replace("\xa0", " ") for name, text in row.cells.items() if name != "path"}
+    plain = {name: _plain(text) for name, text in row.cells.items() if name not in _NAMING_FILES}
     row = replace(row, cells=row.cells | plain)
     carried = {name: text for name, text in row.cells.items() if name not in _COLUMNS}
     row = replace(row, cells={name: text for name, text in row.cells.items() if text not in NOT_GIVEN})
@@ -138,7 +144,7 @@ def _refuse_near_names(rows: list[Row]) -> None:
     """'p01' and 'P01' may be one person or two. A wrong guess would put one person on both sides of a split."""
     spellings: dict[str, str] = {}
     for row in rows:
-        name = row.cells.get("person", "")
+        name = _plain(row.cells.get("person", ""))
         earlier = spellings.setdefault(name.casefold().lstrip("0") or name, name)
         if earlier != name:
             raise row.error(f"person '{name}' differs from '{earlier}' only in case or zeros; use one spelling")

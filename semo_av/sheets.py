@@ -65,7 +65,9 @@ def read_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str
     separator, header_line, header = _find_header(path, text, (required, *columns[required]))
     names = _column_names(path, header_line, header, columns)
     rows = []
-    for line, cells in _records(path, text, separator):
+    for line, cells, lines in _records(path, text, separator):
+        if line >= header_line and len(lines) > 1:
+            _check_quotes(path, line, lines, separator)
         if line <= header_line or not any(cells) or cells == header:
             continue
         row = Row(path, line, dict.fromkeys(filter(None, names), ""), separator)
@@ -102,23 +104,33 @@ def _unguarded(text: str) -> str:
     return text[1:] if text == guarded(text[1:]) != text[1:] else text
 
 
-def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+def _records(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Each record's first line number, its cells, and the lines that hold it."""
+    # With a spare line, a quotation mark that is left open in the last row runs over lines like any other.
+    lines = [*io.StringIO(text, newline=""), "\n"]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            if reader.line_num > line and text.count('"') % 2:
-                raise InputError(f"{path}:{line}: a quotation mark is opened and never closed")
-            yield line, [cell.strip() for cell in cells]
+            yield line, [cell.strip() for cell in cells], lines[line - 1 : reader.line_num]
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{path}:{line}: {error}") from error
 
 
+def _check_quotes(path: Path, line: int, lines: list[str], separator: str) -> None:
+    """A cell may run over lines, but one stray quotation mark must not swallow the rows up to the next."""
+    unpadded = (re.sub('" +', '"', text) for text in lines)
+    try:
+        next(csv.reader(unpadded, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise InputError(f"{path}:{line}: a quotation mark is opened and never closed") from error
+
+
 def _find_header(path: Path, text: str, spellings: tuple[str, ...]) -> tuple[str, int, list[str]]:
     found, seen = [], []
     for separator in _SEPARATORS:
-        for line, cells in _records(path, text, separator):
+        for line, cells, _ in _records(path, text, separator):
             if line > _HEADER_WITHIN_ROWS:
                 break
             seen += cells

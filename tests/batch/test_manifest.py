@@ -59,6 +59,8 @@ def test_a_manifest_as_people_save_it(tmp_path, text):
         ("path,face_track\na,left", ":2: face_track 'left'"),
         ("path,person\na,007\nb,7", ":3: person '7' differs from '007'"),
         ('path,note\na,"open\nb,c\n', ":2: a quotation mark"),
+        ('path,note,start\na,b,1\nc,"open,2', ":3: a quotation mark"),
+        ('path,note\na,"open\nb,c\nd,"again\n', ":2: a quotation mark"),
         ("path\ncafé.wav".encode("cp1252"), ":2: not UTF-8"),
     ],
 )
@@ -73,3 +75,14 @@ def test_carried_text_comes_back_as_written(tmp_path_factory, notes, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("path", "note"), *(("a.wav", guarded(note)) for note in notes)])
     assert [trial.columns["note"] for trial in read(tmp_path_factory.mktemp("m"), text.getvalue())] == notes
+
+
+def test_an_inch_mark_is_no_open_quotation(tmp_path):
+    trials = read(tmp_path, 'path,note\na,"two\nlines" \nb,5" screen\n')
+    assert [trial.columns["note"] for trial in trials] == ["two\nlines", '5" screen']
+
+
+def test_an_accent_in_either_spelling_is_one_person_and_file_names_stay_as_written(tmp_path):
+    first, second = read(tmp_path, "path,person,neutral\na,Jos\xe9,\ne\u0301.wav,Jose\u0301,e\u0301\xa01.wav\n")
+    assert first.person == second.person == "Jos\xe9"
+    assert (second.path.name, second.neutral.name) == ("e\u0301.wav", "e\u0301\xa01.wav")
