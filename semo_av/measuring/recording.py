@@ -19,6 +19,7 @@ from semo_av.measuring.extractors import EXTRACTORS, join_voice
 from semo_av.measuring.listening import WORDS, join_words
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.pool import Pool
+from semo_av.measuring.portraits import refuse_portraits
 from semo_av.measuring.session import read_session
 from semo_av.measuring.speakers import assign_speakers
 from semo_av.media.discovery import is_session
@@ -122,6 +123,7 @@ class Recording:
             chunks[task["kind"]].append(chunk)
             lost_s[task["kind"]] += lost_here_s
         frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks["face"])])
+        refuse_portraits(info, chunks["face"])
         tracks = link(chunks.pop("face"))
         voice = join_voice(chunks.pop("voice")) if "voice" in chunks else None
         damaged_s = max(lost_s.values(), default=0.0)

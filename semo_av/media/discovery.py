@@ -22,6 +22,8 @@ SESSION_MEASUREMENTS = "measurements.semo"
 
 _NUMBERED = re.compile(r"(.*?)(\d+)(\D*)", re.DOTALL)
 _FRAMES_PER_STRAY = 3
+_SYSTEM_NAMES = (".", "__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle")
+"""How the names of hidden files, wastebaskets and a file server's thumbnails begin."""
 
 
 def find_recordings(path: Path) -> list[Path]:
@@ -82,15 +84,21 @@ def _search(folder: Path, visited: set[Path]) -> Iterator[Path]:
         yield folder
     for entry in _entries(folder):
         if entry.is_dir():
-            if not (entry / "analysis.json").exists():  # Our own overlay videos are not recordings.
+            try:
                 yield from _search(entry, visited)
-        elif entry.suffix.lower() in MEDIA_SUFFIXES and not (is_sequence and is_picture(entry)):
+            except InputError:  # A folder that cannot be listed fails by itself, when it is measured.
+                yield entry
+        elif entry.suffix.lower() in MEDIA_SUFFIXES and not (is_sequence and is_picture(entry)) and not _is_ours(entry):
             yield entry
+
+
+def _is_ours(file: Path) -> bool:
+    return file.name.startswith("overlay.") and file.with_name("analysis.json").exists()
 
 
 def _entries(folder: Path) -> list[Path]:
     try:
-        entries = [entry for entry in folder.iterdir() if not entry.name.startswith((".", "__MACOSX"))]
+        entries = [entry for entry in folder.iterdir() if not entry.name.lower().startswith(_SYSTEM_NAMES)]
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}") from error
     return sorted(entries, key=_natural_order)

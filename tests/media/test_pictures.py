@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -82,8 +84,22 @@ def test_a_bad_picture_in_a_sequence_is_counted_as_lost(tmp_path):
 def test_folders_are_searched_in_natural_order(tmp_path):
     recordings = ["ck/S005/001", "p2/A.MP4", "p2/b.wav", "p10/a.mov", "stills/ann1.png", "stills/bo2.png"]
     touch(tmp_path, *recordings[1:], "ck/S005/001/1.png", "ck/S005/001/2.png")
-    touch(tmp_path, "p2/.DS_Store", "p2/._A.MP4", "notes.txt", "__MACOSX/a.mp4", "out/a/analysis.json", "out/a/a.mp4")
+    touch(tmp_path, "p2/.DS_Store", "p2/._A.MP4", "notes.txt", "__MACOSX/a.mp4", "$RECYCLE.BIN/a.mp4")
+    touch(tmp_path, "out/a/analysis.json", "out/a/overlay.mp4", "p10/analysis.json")
     assert find_recordings(tmp_path) == [tmp_path / name for name in recordings]
+
+
+def test_a_folder_that_cannot_be_listed_does_not_stop_the_others(tmp_path, monkeypatch):
+    def iterdir(folder, listed=Path.iterdir):
+        if folder.name == "locked":
+            raise PermissionError(13, "Permission denied")
+        return listed(folder)
+
+    touch(tmp_path, "locked/a.wav", "open/b.wav")
+    monkeypatch.setattr(Path, "iterdir", iterdir)
+    assert find_recordings(tmp_path) == [tmp_path / "locked", tmp_path / "open" / "b.wav"]
+    with pytest.raises(InputError, match="locked: Permission denied"):
+        probe(tmp_path / "locked")
 
 
 def test_a_loop_of_links_is_searched_once(tmp_path):
