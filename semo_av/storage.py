@@ -3,9 +3,9 @@
 import json
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from semo_av.errors import InputError
 
@@ -17,14 +17,21 @@ def whole_file(path: Path) -> Iterator[Path]:
     partial = path.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         yield partial
+        with suppress(OSError):  # A file that its owner has made private stays so. Some disks keep no modes.
+            partial.chmod(path.stat().st_mode & 0o777 | 0o200)
         partial.replace(path)
+    except OSError as error:
+        if error.filename in (partial, str(partial)):  # The user knows nothing of the temporary name.
+            raise OSError(error.errno, error.strerror, str(path)) from error
+        raise
     finally:
         partial.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
+    """The bytes of a file name that is not UTF-8 are written as escapes, which JSON reads back."""
     with whole_file(path) as partial:
-        partial.write_text(text, encoding="utf-8", newline="")
+        partial.write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
 
 
 def write_document(path: Path, kind: str, version: int, content: Mapping[str, Any], *, indent: int | None = 1) -> None:
@@ -36,7 +43,7 @@ def write_document(path: Path, kind: str, version: int, content: Mapping[str, An
 def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
     """Read what `write_document` wrote, refusing another kind of file or a format newer than ``version``."""
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(path.read_bytes(), parse_constant=_refuse_constant)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
@@ -49,3 +56,7 @@ def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:
             f"(up to {version}); upgrade semo-av"
         )
     return document
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a number")

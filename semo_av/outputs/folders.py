@@ -3,15 +3,16 @@
 import hashlib
 import itertools
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from semo_av.errors import UsageError
+from semo_av.errors import InputError, UsageError
 from semo_av.storage import read_document, write_document
 
 LEDGER = ".semo-av.json"
@@ -84,14 +85,19 @@ def source_mark(*paths: Path) -> str:
 
 
 def _stem(path: Path) -> str:
-    stem = path.resolve().name if path.is_dir() else path.stem
+    """A folder's name that is good on every system, since results are passed around."""
+    stem = unicodedata.normalize("NFC", path.resolve().name if path.is_dir() else path.stem)
     # A dot could make the folder's name that of a table beside it.
-    return re.sub(r'[<>:"/\\|?*.\x00-\x1f\ud800-\udfff]', "_", stem).strip()[:60] or "recording"
+    stem = re.sub(r'[<>:"/\\|?*.\x00-\x1f\ud800-\udfff]', "_", stem)[:60].strip() or "recording"
+    return f"{stem}_" if PureWindowsPath(stem).is_reserved() else stem
 
 
 def _ledger(folder: Path) -> dict[str, Any]:
     path = folder / LEDGER
-    return read_document(path, "output ledger", FORMAT_VERSION) if path.is_file() else {"about": None, "files": {}}
+    ledger = read_document(path, "output ledger", FORMAT_VERSION) if path.is_file() else {"about": None, "files": {}}
+    if "about" not in ledger or not isinstance(ledger.get("files"), dict):
+        raise InputError(f"{path}: the list of this folder's results is damaged; choose another folder")
+    return ledger
 
 
 def _record(folder: Path, about: str, files: dict[str, str]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
+from os.path import exists
 from pathlib import Path
 from typing import Any
 
@@ -96,7 +97,8 @@ def write_results(
     with locked(output):
         refuse_foreign(output, files)
         folders = recording_folders(output, paths)
-        with rewriting(output, files, source_mark(*paths), keep=True) as notes:
+        # Where recordings have gone since the last run, its tables cannot be made again, and so they are kept.
+        with rewriting(output, files, source_mark(*filter(exists, paths)), keep=True) as notes:
             for recording in recordings:
                 folder = folders[recording.path.resolve()]
                 if recording.tracks:

@@ -39,7 +39,7 @@ def write_parquet(path: Path, parts: Sequence[Table]) -> None:
 def _column(name: str, values: np.ndarray) -> pa.Array:
     """Built from buffers, because `pa.array` imports pandas, which takes a fifth of a short clip's whole run."""
     if values.dtype == object:
-        texts = [(text or "").encode() for text in values]
+        texts = [(text or "").encode(errors="backslashreplace") for text in values]
         present = np.not_equal(values, np.array(None))
         kind, buffers = pa.string(), [np.cumsum([0, *map(len, texts)], dtype=np.int32), b"".join(texts)]
     else:
