@@ -148,7 +148,7 @@ def _elan(path: Path, tier: str | None, recording: Path | None) -> list[Placed]:
     chosen = tiers[_chosen(path, [(each.get("TIER_ID", ""), len(each)) for each in tiers], tier)]
     slots = {slot.get("TIME_SLOT_ID"): slot.get("TIME_VALUE") for slot in document.iterfind("TIME_ORDER/TIME_SLOT")}
     by_name = {element.get("ANNOTATION_ID"): element for element in document.iterfind("TIER/ANNOTATION/*")}
-    origin_ms, placed = _origin_ms(document, recording), []
+    origin_ms, placed = _origin_ms(path, document, recording), []
     for element in chosen.iterfind("ANNOTATION/*"):
         text, aligned = element.findtext("ANNOTATION_VALUE", "").strip(), element
         place = f"{path}: annotation {element.get('ANNOTATION_ID')} ('{text[:40]}')"
@@ -182,8 +182,10 @@ def _elan_document(path: Path) -> Any:
     return document
 
 
-def _origin_ms(document: Any, recording: Path | None) -> str:
+def _origin_ms(path: Path, document: Any, recording: Path | None) -> str:
     """Where ELAN's time zero lies in the recording, once media have been synchronised. The first is the master."""
     links = document.findall("HEADER/MEDIA_DESCRIPTOR")
     named = [link for link in links if recording and link.get("MEDIA_URL", "").endswith(f"/{recording.name}")]
+    if recording and not named and len({link.get("TIME_ORIGIN", "0") for link in links}) > 1:
+        raise InputError(f"{path}: its media have different offsets, and {recording.name} is not among them")
     return next((link.get("TIME_ORIGIN", "0") for link in named + links), "0")

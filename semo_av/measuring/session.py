@@ -8,6 +8,7 @@ import hashlib
 import io
 import os
 import struct
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
@@ -34,6 +35,7 @@ from semo_av.voice.measures import VoiceMeasures
 FORMAT_VERSION = 1
 FACTS, BASELINE, RECORDING = "session.json", "baseline.json", "recording.mp4"
 _LENGTH = struct.Struct("<I")
+_DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, StopIteration, TypeError, ValueError)
 _COLUMNS = {"measures": MEASURE_NAMES, "cues": CUE_NAMES, "features": FEATURE_NAMES}
 
 
@@ -60,7 +62,7 @@ class SessionFacts:
         document = read_document(folder / FACTS, "session", FORMAT_VERSION)
         try:
             return cls(**{field.name: field.type(document[field.name]) for field in fields(cls)})  # type: ignore[operator]
-        except (KeyError, TypeError, ValueError) as error:
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
             raise InputError(f"{folder / FACTS}: the file is damaged ({error!r})") from error
 
 
@@ -143,7 +145,7 @@ def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], list[
             kind = record.pop("kind").item()
             record |= {name: _by_name(record[name], stored[name], _COLUMNS[name]) for name in stored if name in record}
             parts[kind].append(EXTRACTORS[kind].result(**record))
-    except (BadZipFile, EOFError, KeyError, StopIteration, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         if header is None:
             raise InputError(f"{path}: not the measurements of a session") from error
         notes.append("the session's measurements are damaged, and were read only as far as the damage")

@@ -61,8 +61,11 @@ def rule_files(location: Path) -> list[Path]:
 
 
 def _read(path: Path, reading: _Reading) -> tuple[RuleFile, Place]:
-    with path.open("rb") as stream:
-        return _parse(path, reading.edits.get(path.resolve(), stream.read(MAX_BYTES + 1)))
+    try:
+        with path.open("rb") as stream:
+            return _parse(path, reading.edits.get(path.resolve(), stream.read(MAX_BYTES + 1)))
+    except OSError as error:
+        raise RuleError(f"{path}:1: {error.strerror}") from error
 
 
 @lru_cache(maxsize=32)

@@ -59,6 +59,8 @@ def test_elan_tiers_dependent_tiers_and_media_offsets(tmp_path):
     document.to_file(tmp_path / "synced.eaf")
     assert read_annotations(tmp_path / "synced.eaf", "notes") == [(4.6, 7.0, "smile")]
     assert read_annotations(tmp_path / "synced.eaf", "notes", tmp_path / "side.mp4") == [(6.1, 8.5, "smile")]
+    with pytest.raises(InputError, match=r"different offsets, and renamed\.mp4 is not among them"):
+        read_annotations(tmp_path / "synced.eaf", "notes", tmp_path / "renamed.mp4")
 
 
 @pytest.mark.parametrize(
