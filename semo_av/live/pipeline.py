@@ -3,6 +3,7 @@
 import csv
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from queue import Queue, SimpleQueue
 from typing import NamedTuple
@@ -94,8 +95,10 @@ class Pipeline:
 
     def save(self) -> None:
         """The measurements go first, since everything else can be made again from them."""
-        self._save_measurements()
-        self._tables.update(self._facts.duration_s, heard=self._facts.heard)
+        # Windows refuses to write a file that a spreadsheet or a virus scanner has open. The next save makes up for it.
+        with suppress(PermissionError):
+            self._save_measurements()
+            self._tables.update(self._facts.duration_s, heard=self._facts.heard)
 
     def close(self) -> None:
         try:

@@ -24,7 +24,7 @@ _EVERY_SECOND = {"cluster_time_limit": "1000", "flush_packets": "1"}
 
 class Recorder:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        self._folder = folder.absolute()  # FFmpeg would take the start of "10:30/" for a protocol.
         self._picture: Any = None
         self._sound: Any = None
         self._last_ms, self._samples = -1, 0

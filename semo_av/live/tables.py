@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -27,15 +28,14 @@ class _GrowingTable:
     """A CSV file whose settled rows stay, and whose last rows are written anew each time."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._settled_bytes = path, 0
+        self.path, self._settled_bytes = path, 0
 
-    def update(self, table: Table, settled: int) -> None:
-        with self._path.open("ab") as stream:
-            stream.truncate(self._settled_bytes)
-            stream.seek(self._settled_bytes)
-            write_rows(stream, [_rows(table, slice(settled))], header=not self._settled_bytes)
-            self._settled_bytes = stream.tell()
-            write_rows(stream, [_rows(table, slice(settled, None))], header=False)
+    def update(self, stream: BinaryIO, table: Table, settled: int) -> None:
+        stream.truncate(self._settled_bytes)
+        stream.seek(self._settled_bytes)
+        write_rows(stream, [_rows(table, slice(settled))], header=not self._settled_bytes)
+        self._settled_bytes = stream.tell()
+        write_rows(stream, [_rows(table, slice(settled, None))], header=False)
 
 
 def _rows(table: Table, rows: slice) -> Table:
@@ -77,11 +77,14 @@ class RunningTables:
             settled_s = material.tick_s[material.tick_s <= now_s - LONGEST_S].max(initial=start_s)
             settled = int(np.searchsorted(segments["start_s"], settled_s))
             segments["end_s"] = np.r_[segments["end_s"][:settled].clip(max=settled_s), segments["end_s"][settled:]]
-        self._segments.update(segments, settled)
-        self._frames.update(frames, int(np.searchsorted(frames["time_s"], settled_s)))
-        self._write_summary(self._settled_totals + self._totals(segments), now_s, case.track)
+        # Either may refuse to open, and then neither must move on.
+        with self._segments.path.open("ab") as segments_file, self._frames.path.open("ab") as frames_file:
+            self._segments.update(segments_file, segments, settled)
+            self._frames.update(frames_file, frames, int(np.searchsorted(frames["time_s"], settled_s)))
+        totals = self._settled_totals + self._totals(segments)
         self._settled_totals += self._totals(_rows(segments, slice(settled)))
         self._settled_s, self._settled_segments = settled_s, self._settled_segments + settled
+        self._write_summary(totals, now_s, case.track)
 
     def close(self) -> None:
         self._claims.close()

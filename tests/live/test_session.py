@@ -1,6 +1,8 @@
 import json
 import shutil
+import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -186,6 +188,21 @@ def test_a_long_session_keeps_only_its_last_seconds_and_writes_each_row_once(sce
     assert segments["start_s"][1:].tolist() == pytest.approx(segments["end_s"][:-1].tolist())
     assert emotion_at(segments, 90) == "happiness" != emotion_at(segments, 10)
     session.close()
+
+
+def test_tables_that_a_spreadsheet_holds_open_do_not_end_the_session(scene, tmp_path, monkeypatch):
+    def refusing(path, *arguments, opening=Path.open, **settings):
+        if path.name == "frames.csv":
+            raise PermissionError(13, "Permission denied", str(path))
+        return opening(path, *arguments, **settings)
+
+    monkeypatch.chdir(tmp_path)
+    session, _ = start("held" if sys.platform == "win32" else "10:30", record=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", refusing)
+        scene.play(session, face=False)
+    assert session.close().summary["status"].tolist() == ["ok"]
+    assert probe(session.folder / "recording.mp4").duration_s == pytest.approx(6.2, abs=0.1)
 
 
 def test_a_failing_callback_is_raised_and_loses_nothing(scene, tmp_path):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import signal
 import sys
 import threading
@@ -109,14 +110,16 @@ def _print(event: dict[str, Any], stop: threading.Event) -> None:
     try:
         sys.stdout.write(line + "\n")
         sys.stdout.flush()
-    except BrokenPipeError:
+    except OSError:  # The reader has gone. Windows calls that an invalid argument, not a broken pipe.
         stop.set()
 
 
 def _read_markers(session: "LiveSession") -> None:
     """Each line of standard input is a marker."""
     # Unbuffered, because Python cannot exit while a thread waits inside a buffered reader.
-    with suppress(OSError, ValueError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as lines:
+    with suppress(OSError, ValueError), os.fdopen(os.dup(sys.stdin.fileno()), "rb", buffering=0) as lines:
+        # On Windows, a library that loads while standard input itself is being read can deadlock.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), sys.stdin.fileno())
         for line in filter(bytes.strip, lines):
             try:
                 session.mark(line.decode(errors="replace"))
