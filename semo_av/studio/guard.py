@@ -20,8 +20,10 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, token: str, port: int) -> None:
+    def __init__(self, app: ASGIApp, token: str, port: int, ticket: str) -> None:
+        """``ticket`` stands for the token once. It starts the browser, whose command line other users can read."""
         self._app, self._token = app, token
+        self._ticket: str | None = ticket
         self._hosts = {f"{name}:{port}" if port != 80 else name for name in ("127.0.0.1", "localhost")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -39,13 +41,20 @@ class Guard:
             refusal = "The studio answers only at 127.0.0.1 and localhost."
         elif headers.get("origin", f"http://{host}") != f"http://{host}":
             refusal = "The studio answers only its own pages."
-        elif self._is_token(scope["path"].removeprefix("/").partition("/")[0]):
+        elif _matches(scope["path"].removeprefix("/").partition("/")[0], self._token):
             return self._app
-        elif is_http and self._is_token(QueryParams(scope["query_string"]).get("token", "")):
+        elif is_http and self._admits(QueryParams(scope["query_string"]).get("token", "")):
             return RedirectResponse(f"/{self._token}/")
         else:
             refusal = "Open the address that 'semo-av studio' printed: it holds the token."
         return PlainTextResponse(refusal, 403) if is_http else WebSocketClose(1008, refusal)
 
-    def _is_token(self, text: str) -> bool:
-        return secrets.compare_digest(text.encode(errors="replace"), self._token.encode())
+    def _admits(self, text: str) -> bool:
+        if self._ticket and _matches(text, self._ticket):
+            self._ticket = None
+            return True
+        return _matches(text, self._token)
+
+
+def _matches(text: str, secret: str) -> bool:
+    return secrets.compare_digest(text.encode(errors="replace"), secret.encode())

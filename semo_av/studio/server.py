@@ -29,9 +29,10 @@ USUAL_PORT = 8765
 _LOOPBACK = "127.0.0.1"
 
 
-def build_app(folder: Path, token: str, port: int) -> ASGIApp:
-    # Windows takes this from its registry, where it is often text/plain, and browsers then refuse the modules.
+def build_app(folder: Path, token: str, port: int, ticket: str) -> ASGIApp:
+    # Windows takes these from its registry, where they are often text/plain, and browsers then refuse the files.
     mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
     workspace = Workspace(folder)
     routes = [
         Route("/studio", lambda _: JSONResponse({"folder": workspace.root.name, "pages": PAGES})),
@@ -45,7 +46,7 @@ def build_app(folder: Path, token: str, port: int) -> ASGIApp:
         exception_handlers=dict.fromkeys(EXPECTED, _explain),
     )
     app.state.workspace = workspace
-    return Guard(app, token, port)
+    return Guard(app, token, port, ticket)
 
 
 def _explain(_: Request, error: Exception) -> Response:
@@ -58,9 +59,10 @@ class Studio:
     def __init__(self, folder: Path, port: int | None = None) -> None:
         self._socket = _listen(port)
         self.token, port = secrets.token_urlsafe(24), int(self._socket.getsockname()[1])
+        self._ticket = secrets.token_urlsafe(24)
         self.origin = f"http://{_LOOPBACK}:{port}"
         config = uvicorn.Config(
-            build_app(folder, self.token, port),
+            build_app(folder, self.token, port, self._ticket),
             lifespan="off",
             log_level="warning",
             ws="websockets-sansio",
@@ -71,8 +73,8 @@ class Studio:
         )
         self._server = uvicorn.Server(config)
 
-    def address(self, page: str) -> str:
-        return f"{self.origin}/?token={self.token}#{page}"
+    def address(self, page: str, *, once: bool = False) -> str:
+        return f"{self.origin}/?token={self._ticket if once else self.token}#{page}"
 
     def run(self) -> None:
         with self._socket:
@@ -86,7 +88,7 @@ def serve(folder: Path, port: int | None, *, page: str, browser: bool) -> None:
     studio = Studio(folder, port)
     print(f"The studio is open on {folder.resolve()}. Ctrl-C closes it.\n{studio.address(page)}", flush=True)
     if browser:
-        threading.Thread(target=webbrowser.open, args=(studio.address(page),), daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=(studio.address(page, once=True),), daemon=True).start()
     with suppress(KeyboardInterrupt):
         studio.run()
 

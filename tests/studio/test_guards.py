@@ -22,6 +22,12 @@ def test_the_printed_address_leads_in_and_nothing_else_does(client):
         assert client.http.get(origin + path).status_code == 403, path
 
 
+def test_the_address_that_starts_the_browser_works_once(client):
+    address = client.studio.address("live", once=True)
+    assert client.studio.token not in address
+    assert [client.http.get(address, follow_redirects=True).status_code for _ in range(2)] == [200, 403]
+
+
 @pytest.mark.parametrize(
     "headers", [{"Host": "studio.example"}, {"Origin": "http://studio.example"}, {"Origin": "null"}]
 )
