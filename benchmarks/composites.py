@@ -54,7 +54,7 @@ _CUTS = (0, 1, 0, 2, 1, 2, 0)
 SCENES = {
     "three side by side": Scene((960, 360), (0, 1, 2, 1, 0, 2), lambda _: _gallery(3, 3, (310, 0), 1)),
     "cuts between three, in one seat": Scene((640, 360), _CUTS, lambda turn: {_CUTS[int(turn)]: (140, 0, 1.3)}),
-    "two who cross twice": Scene((960, 360), (0, 1, 0, 1, 1, 0), _crossing),
+    "two who cross twice": Scene((960, 360), (1, 0, 0, 1, 0, 1), _crossing),
     "late entry, leaving, coming back": Scene((960, 360), (0, 1, 1, 1, 0, 1), _coming_and_going),
     "an interviewer off camera": Scene((640, 360), (1, 0, 1, 0, 0, 1), lambda _: {0: (140, 0, 1.3)}),
     "80-pixel faces in 1080p": Scene((1920, 1080), (0, 1, 2, 0), lambda _: _gallery(2, 3, (1150, 600), 1.1)),

@@ -26,5 +26,5 @@ if __name__ == "__main__":
     random = np.random.default_rng(0)
     skewed = random.gamma(3, size=(10_000, 20)) + random.normal(0, 1, (4, 20)).repeat(2_500, axis=0)
     print(
-        *np.median([[iteration_s(kind, skewed) for kind in (SkewNormalMixture, GaussianMixture)] for _ in range(5)], 0)
+        *np.median([[iteration_s(kind, skewed) for kind in (SkewNormalMixture, GaussianMixture)] for _ in range(3)], 0)
     )

@@ -23,7 +23,7 @@ _PYTHON = "import sys, semo_av; semo_av.analyze(sys.argv[1:]).frames"
 
 
 def _manifest(data: Path, folder: Path, count: int) -> Path:
-    """EmoDB clips of every person. Each row for `suggest` keeps its label only if it is an even one."""
+    """EmoDB clips of every person, and beside them a pool for `suggest` in which half have no label."""
     header, *rows = (ROOT / "data_manifests" / "emodb.csv").read_text(encoding="utf-8").splitlines()
     chosen = [f"{data / 'emodb'}/{rows[index * len(rows) // count]}" for index in range(count)]
     (folder / "manifest.csv").write_text("\n".join([header, *chosen]), encoding="utf-8")
@@ -62,6 +62,6 @@ def commands(data: Path, peers: Path) -> Rows:
     }
     for name, arguments in on_the_demo.items():
         yield [name, f"{run([*SEMO_AV, *arguments]).cpu_s:.1f} s", ""]
-    small, large = _on_a_manifest(data, 50), _on_a_manifest(data, 500)
+    small, large = _on_a_manifest(data, 40), _on_a_manifest(data, 400)
     for name in small:
-        yield [f"{name}, 50 or 500 clips", f"{small[name]:.1f} s", f"{large[name]:.1f} s"]
+        yield [f"{name}, 40 or 400 clips", f"{small[name]:.1f} s", f"{large[name]:.1f} s"]

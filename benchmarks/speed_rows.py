@@ -39,7 +39,8 @@ def minute(data: Path, peers: Path) -> Rows:
     plain, every, default = median_runs([(*PLAIN, video), (*ANALYZE, video, "--fps", "all"), (*ANALYZE, video)], 3)
     yield _faster("A minute of 1080p, `--fps all`", every.wall_s, "plain script", plain.wall_s, 2)
     yield _faster("The same, default settings", default.wall_s, "plain script", plain.wall_s, 3.5)
-    yield _faster("The same, default settings", default.wall_s, "`fer`", run([peers, _PEERS, "fer", video]).wall_s, 20)
+    fer = run([peers, _PEERS, "fer", video])
+    yield _faster("The same, default settings", default.wall_s, "`fer`, projected", fer.wall_s + float(fer.out), 20)
 
 
 def clips(data: Path, peers: Path) -> Rows:

@@ -14,6 +14,7 @@ from semo_av.face.track import FaceChunk, FaceTrack
 
 SAME_FACE = 0.5
 """The unlikeness up to which one frame's face carries on from the one before."""
+_SAME_FACE_WITHOUT_A_CUT = 0.7
 _SAME_PERSON = 0.54
 _POSE_ALLOWANCE = 0.45
 """For each radian between two poses."""
@@ -78,11 +79,14 @@ def _chains(tracklets: _Tracklets) -> list[IntArray]:
     open_end = np.ones(len(start_s), bool)
     for later in np.argsort(start_s, kind="stable"):
         earlier = np.flatnonzero(open_end & (end_s < start_s[later]) & (end_s > start_s[later] - _LONGEST_GAP_S))
-        earlier = earlier[_same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0])]
         costs = unlikeness(tracklets.likeness[earlier, 2], tracklets.likeness[later, 0])
-        if len(costs) and costs.min() < SAME_FACE:
-            chain[later] = chain[earlier[costs.argmin()]]
-            open_end[earlier[costs.argmin()]] = False
+        # Where another face goes on unbroken there was no cut, so a jump is more likely a stalled video call.
+        witnessed = ((start_s < start_s[later]) & (start_s[later] < end_s)).any()
+        most = np.where(witnessed & (costs == costs.min(initial=np.inf)), _SAME_FACE_WITHOUT_A_CUT, SAME_FACE)
+        fits = (costs < most) & _same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0])
+        if fits.any():
+            best = earlier[fits][costs[fits].argmin()]
+            chain[later], open_end[best] = chain[best], False
     return [np.flatnonzero(chain == number) for number in np.unique(chain)]
 
 
@@ -94,6 +98,7 @@ class _People:
         start_s, end_s = tracklets.span_s.T
         seen_s = end_s - start_s + frame_s
         self.seen_s = np.array([seen_s[own].sum() for own in self.members])
+        self.longest_s = self.seen_s.copy()
         looks, seats = (
             np.array([np.average(values[own], 0, seen_s[own]) for own in self.members], np.float32)
             for values in (tracklets.likeness[:, 1], tracklets.end_boxes.mean(axis=1))
@@ -118,6 +123,7 @@ class _People:
             for means in (self._unlike, self._seated_alike):
                 means[kept] = means[:, kept] = np.average(means[pair], 0, self.seen_s[pair])
             self.seen_s[pair] = self.seen_s[pair].sum(), 0
+            self.longest_s[pair] = self.longest_s[pair].max(), 0
             self.members[kept] = np.concatenate([self.members[kept], self.members[gone]])
             self._unlike[gone] = self._unlike[:, gone] = order[gone] = order[:, gone] = np.inf
             order[kept] = order[:, kept] = self._order(kept, most, briefest_s)
@@ -126,7 +132,7 @@ class _People:
 def link(chunks: Sequence[FaceChunk]) -> tuple[FaceTrack, ...]:
     """A track for each person in a recording's chunks, in order of first appearance, then from left to right.
 
-    What shows for only a flicker, and is like nobody else, is taken for a false detection, unless the recording
+    What shows only in flickers, and is like nobody else, is taken for a false detection, unless the recording
     itself is hardly longer.
     """
     if not any(len(chunk.time_s) for chunk in chunks):
@@ -139,5 +145,5 @@ def link(chunks: Sequence[FaceChunk]) -> tuple[FaceTrack, ...]:
     length_s = frame_s * len(frame_time_s)
     people.merge_alike(_SAME_PERSON_IN_A_GLIMPSE, float(np.clip(_GLIMPSE_SHARE * length_s, *_GLIMPSE_S)))
     shortest_s = min(_FLICKER_S, 0.3 * length_s)
-    tracks = [tracklets.track(own) for own, s in zip(people.members, people.seen_s, strict=True) if s > shortest_s]
+    tracks = [tracklets.track(own) for own, s in zip(people.members, people.longest_s, strict=True) if s > shortest_s]
     return tuple(sorted(tracks, key=lambda track: (track.time_s[0], track.box[0, 0])))
