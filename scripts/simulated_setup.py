@@ -21,7 +21,9 @@ def rerecord(samples: FloatArray, setup: str, take: str) -> FloatArray:
     microphone, room = _microphone(hz, random), np.fft.rfft(_room(random), size)
     heard = np.fft.irfft(np.fft.rfft(samples, size) * microphone * room, size)[: len(samples)]
     white = np.random.default_rng(zlib.crc32(take.encode())).normal(size=size)
-    noise = np.fft.irfft(np.fft.rfft(white) * (hz < 4000 if microphone[-1] < 1e-3 else 1) * hz ** -random.choice([0, 0.5, 1]), size)[: len(samples)]
+    # A telephone line carries no noise above its band either.
+    carried = hz < 4000 if microphone[-1] < 1e-3 else 1
+    noise = np.fft.irfft(np.fft.rfft(white) * carried * hz ** -random.choice([0, 0.5, 1]), size)[: len(samples)]
     # The noise follows each take's level, so it hides how loud the take was, as a recorder's automatic gain does.
     return (heard + noise * heard.std() / noise.std() * 10 ** (-random.uniform(10, 35) / 20)).astype(np.float32)
 

@@ -13,7 +13,6 @@ from semo_av.errors import InputError
 from semo_av.models.discriminants import Examples, fit_discriminants
 from semo_av.models.skew_mixture import SkewNormalMixture
 from semo_av.models.voice_classifier import (
-    PITCH,
     VOICED_S,
     Mixtures,
     Projection,

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 _RANGES = {"low": slice(5, 64), "middle": slice(64, 160), "high": slice(160, 320)}
 """Bins of the fine spectrum: to 1 kHz, to 2.5 kHz and to 5 kHz."""
+_TO_CEPSTRUM = np.fft.irfft(np.eye(257))[:, 9:146].astype(np.float32)
+"""From the fine spectrum below 4 kHz to its cepstrum at the periods of a voice."""
 
 SOURCE = ("pitch", "harmonicity", "f1", "f2", "f3", "h1_h2", "h2_h4", "h1_level", "h1_high")
 """These need a pitch, and are bridged where there is none."""
@@ -75,7 +77,7 @@ def _shape(spectra: Spectra) -> list[FloatArray]:
 
 def _harmonic_structure(fine_db: FloatArray) -> list[FloatArray]:
     """The cepstral peak, and in each range how deep the harmonics are and how well they last into the next frame."""
-    cepstral_peak = np.abs(np.fft.irfft(fine_db[:, :257])[:, 9:146]).max(axis=1)
+    cepstral_peak = np.abs(fine_db[:, :257] @ _TO_CEPSTRUM).max(axis=1)
     ripple = np.abs(fine_db[:, 2:] - fine_db[:, :-2])
     partials = fine_db - smooth(fine_db.T, 13).T
     lasting, strength = np.vstack([partials[1:2], partials[:-1]]) * partials, partials**2 + 1

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -38,8 +39,10 @@ def find_utterances(blocks: Iterable[FloatArray], start_s: float, keep_s: tuple[
 
 def _utterances(blocks: Iterable[FloatArray], start_s: float, until_s: float) -> Iterator[Utterance]:
     segmenter = Segmenter(start_s)
-    for block in blocks:
-        yield from segmenter.push(block)
+    remaining = iter(blocks)
+    # Each push has a fixed cost, so a file's blocks go in several at a time.
+    while several := list(islice(remaining, 5)):
+        yield from segmenter.push(np.concatenate(several))
         if segmenter.settled_s >= until_s:
             return
     yield from segmenter.finish()

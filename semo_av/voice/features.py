@@ -27,7 +27,7 @@ _SOUNDS = (
     *("open_vowel", "front_vowel", "back_vowel", "weak_voice", "fricative", "pause"),
     *("onset", "offset", "opening", "closing", "high_pitch", "low_pitch"),
 )
-_STEP = {"pitch": 3, "level": 8, "harmonicity": 5, "cepstral_peak": 1.7, "flux": 0.33} | dict(
+_STEP: dict[str, float] = {"pitch": 3, "level": 8, "harmonicity": 5, "cepstral_peak": 1.7, "flux": 0.33} | dict(
     zip(MFCC, (4, 2.5, 2, 1.5, 1.3, 1.2, 1, 1, 1, 0.8, 0.8, 0.7), strict=False)
 )
 """About how much each of these contours varies within an utterance."""
@@ -58,7 +58,7 @@ class _Frames:
 
     @cached_property
     def stepped(self) -> FloatArray:
-        return self.columns(tuple(_STEP)) / np.array(list(_STEP.values()), np.float32)
+        return self.columns(tuple(_STEP)) / np.fromiter(_STEP.values(), np.float32)
 
 
 @cache

@@ -37,7 +37,7 @@ def smooth(values: FloatArray, width: int) -> FloatArray:
     """Moving average down the first axis, over an odd ``width``; the ends are held."""
     half = width // 2
     held = np.concatenate([values[:1]] * half + [values] + [values[-1:]] * half)
-    total = held[: len(values)].copy()
+    total = held[: len(values)].copy(order="K")
     for lag in range(1, width):
         total += held[lag : lag + len(values)]
     return total / width

@@ -20,7 +20,7 @@ def is_voice(prosody: Prosody, spectra: Spectra) -> bool:
     articulation = _articulation(spectra, weights)
     stillness = _steady_share(prosody.pitch_st, weights) + _persistence(spectra, weights)
     clear_share = np.average(prosody.harmonicity_db > 6, weights=weights)
-    swing_db = np.ptp(quantiles(smooth(spectra.band_db(300, 4000), 5), (0.1, 0.95)))
+    swing_db = float(np.ptp(quantiles(smooth(spectra.band_db(300, 4000), 5), (0.1, 0.95))))
     is_tone = _beyond_strongest_partial_db(spectra) < -18
     is_rumble = spectra.power[:, HZ >= 1000].sum() < 0.002 * spectra.power.sum()
     # A singer holds a pitch too, but has words: changing vowels, and consonants that break the sound.

@@ -95,8 +95,8 @@ def _formants(spectrum: np.ndarray, hz: FloatArray, times_s: FloatArray) -> Floa
     )
     count, ceiling_hz = (5, 5500) if upper > 0.03 * middle else (4, 4000)
     formant = _resampled(spectrum, 2 * ceiling_hz).to_formant_burg(3 / FRAMES_PER_S, count, ceiling_hz)
-    found_hz = np.column_stack([call(formant, "To Matrix", number).values[0] for number in (1, 2, 3)])
-    return np.where(found_hz > 0, found_hz, np.nan)[_nearest(formant, times_s)]
+    found_hz = [[formant.get_value_at_time(number, time_s) for number in (1, 2, 3)] for time_s in formant.xs().tolist()]
+    return np.array(found_hz)[_nearest(formant, times_s)]
 
 
 def mend_octave_jumps(pitch_st: FloatArray) -> FloatArray:

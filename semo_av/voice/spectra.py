@@ -76,7 +76,7 @@ def _power(samples: FloatArray, window: FloatArray, size: int) -> FloatArray:
 def measure_spectra(samples: FloatArray) -> Spectra:
     power = _power(samples, _SHORT, 512)
     mel_db = decibels(power @ _MEL)
-    crossings = windows(np.diff(samples > 0, prepend=False), len(_SHORT))  # type: ignore[arg-type]
+    crossings = windows(np.diff(samples > 0, prepend=False), len(_SHORT))
     return Spectra(
         power=power,
         fine_db=decibels(_power(samples, _LONG, 1024)[:, : len(FINE_HZ)]),
