@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semo_av.analysis.method import SHIPPED_MODEL
+from semo_av.analysis.method import SHIPPED_MODEL, load_method
 from semo_av.annotations import read_annotations
 from semo_av.baseline.calibration import Calibration
+from semo_av.baseline.norms import Norms
 from semo_av.batch.inputs import Selection
 from semo_av.errors import SemoError
 from semo_av.evaluation.dataset import read_listing
@@ -52,6 +53,7 @@ BYTE_READERS = {
 JSON_READERS = {
     "baseline.json": Calibration.load,
     "voice_model.json": lambda path: VoiceClassifier.load(path.parent),
+    "voice_norms.json": lambda path: Norms.load(path).population(),
     "session.json": BYTE_READERS["measurements.semo"],
     ".semo-av.json": rewrite,
 }
@@ -64,6 +66,7 @@ def folder(tmp_path_factory):
         (folder / name).write_bytes(text.encode())
     Calibration(None, voice).save(folder / "baseline.json")
     VoiceClassifier.load(SHIPPED_MODEL).save(folder)
+    load_method().voice_norms.save(folder / "voice_norms.json")
     SessionFacts("Ada", "", "none", duration_s=3.0, heard=True).save(folder)
     journal = Journal(folder)
     journal.append(voice)

@@ -16,6 +16,7 @@ from semo_av.baseline.material import Material
 from semo_av.baseline.norms import Norms
 from semo_av.baseline.person import Baseline
 from semo_av.errors import UsageError, unknown
+from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.fusion import Modality
 from semo_av.measuring.listening import Listening
 from semo_av.models.reduction import Choice
@@ -24,6 +25,7 @@ from semo_av.rules.ruleset import RULE_SOURCES, RuleSet
 from semo_av.rules.scoring import Scorecard, scorecard
 from semo_av.rules.writing import fingerprint
 from semo_av.voice import smile
+from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.groups import VOICE_GROUPS
 
 _PACKAGE = Path(__file__).parents[1]
@@ -84,8 +86,8 @@ def load_method(
     folder = _model_folder(model)
     own_rules = folder / "rules" if folder and (folder / "rules").is_dir() else "default"
     norms = [
-        Norms.load((folder if folder and (folder / name).is_file() else _PACKAGE / "baseline") / name)
-        for name in ("face_norms.json", "voice_norms.json")
+        Norms.load((folder if folder and (folder / name).is_file() else _PACKAGE / "baseline") / name, measures)
+        for name, measures in (("face_norms.json", MEASURE_NAMES), ("voice_norms.json", CUE_NAMES))
     ]
     rule_set = load_rules(rules or own_rules)
     models = _models_in(folder, tuple(rule_set.emotions)) if folder else ()

@@ -44,8 +44,9 @@ def to_frame(parts: Sequence[Table]) -> "pd.DataFrame":
     import pandas as pd
 
     def series(name: str, values: np.ndarray) -> object:
-        if values.dtype == object:
-            return pd.array(values, pd.StringDtype(na_value=np.nan))
+        if values.dtype == object:  # Arrow refuses a file's name that is not UTF-8.
+            texts = [text and text.encode(errors="backslashreplace").decode() for text in values]
+            return pd.array(texts, pd.StringDtype(na_value=np.nan))
         return pd.array(values, "Int64") if name in WHOLE_NUMBERS else values
 
     return pd.DataFrame({name: series(name, values) for name, values in joined(parts).items()})

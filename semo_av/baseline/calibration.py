@@ -54,7 +54,10 @@ class Calibration:
         document = read_document(path, "baseline", FORMAT_VERSION)
         try:
             face, voice = document["face"], document["voice"]
-            return cls(_columns(MEASURE_NAMES, face, 1)[0] if face else None, _utterances(voice) if voice else None)
+            measures = _columns(MEASURE_NAMES, face, 1)[0] if face else None
+            if measures is not None and np.isnan(measures).all():
+                raise ValueError("the face holds no known measure")
+            return cls(measures, _utterances(voice) if voice else None)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
             raise InputError(f"{path}: the baseline is damaged ({error!r}); calibrate again") from error
 

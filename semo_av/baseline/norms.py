@@ -16,6 +16,7 @@ from scipy.special import digamma, gammaln, softmax, xlogy
 
 from semo_av.arrays import FloatArray
 from semo_av.emotions import NEUTRAL
+from semo_av.errors import InputError
 from semo_av.storage import read_document, write_document
 
 FORMAT_VERSION = 1
@@ -160,8 +161,22 @@ class Norms:
         write_document(path, "norms", FORMAT_VERSION, self.to_dict(), indent=None)
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        return cls.from_dict(read_document(path, "norms", FORMAT_VERSION))
+    def load(cls, path: Path, measures: Sequence[str] | None = None) -> Self:
+        """``measures`` are the names that the file may use."""
+        document = read_document(path, "norms", FORMAT_VERSION)
+        try:
+            norms = cls.from_dict(document)
+            if strangers := set(norms.names) - set(measures or norms.names):
+                raise ValueError(f"this release does not measure {strangers}")
+            n, k = len(norms.names), len(norms.states)
+            for key, shape in zip(_ARRAYS, [(n,), (n,), (n, n), (k, n), (k, n, n), (k,)], strict=True):
+                if getattr(norms, key).shape != shape or not np.isfinite(getattr(norms, key)).all():
+                    raise ValueError(f"'{key}' is not {shape} numbers")
+            if min(*norms.scale, *norms.prior) <= 0:
+                raise ValueError("a scale or a prior is not positive")
+        except (KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{path}: the norms are damaged ({error!r}); train the model again") from error
+        return norms
 
 
 def _covariance(residuals: FloatArray, shrinkage: float) -> FloatArray:

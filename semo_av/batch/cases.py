@@ -1,5 +1,6 @@
 """Cutting one recording's measurements to a trial: whose face, which time, and what counts as neutral."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,9 @@ from semo_av.errors import InputError
 from semo_av.fusion import Modality
 from semo_av.manifest import Trial
 from semo_av.measuring.measurements import OFF_CAMERA, Measurements
+
+_END_SLACK_S = 1.0
+"""People round a recording's length up."""
 
 
 def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Calibration | None = None) -> list[Case]:
@@ -117,6 +121,8 @@ def _off_camera_s(trial: Trial, measured: Measurements) -> float:
 
 def _notes(case: Case, part: Material, modality: Modality) -> list[str]:
     notes = []
+    if case.info.duration_s + _END_SLACK_S < case.trial.end_s < math.inf:
+        notes.append(f"The trial ends at {case.trial.end_s:g} s, but the recording at {case.info.duration_s:.2f} s.")
     if not case.identified and (case.trial.person or isinstance(case.trial.neutral, Path)):
         notes.append(
             "Of several faces, one that is not plainly the main one gets a baseline of its own; "

@@ -186,6 +186,10 @@ def test_a_choice_that_the_recording_lacks(option, cause):
         semo_av.analyze(DEMO, **option)
 
 
+def test_a_trial_that_outlasts_its_recording_is_pointed_out():
+    assert "ends at 9000 s, but the recording at 12" in semo_av.analyze(DEMO, end=9000).notes[0]
+
+
 def test_two_inputs_of_one_name_keep_their_own_results(cli, tmp_path):
     copies = []
     for folder in "abc":

@@ -31,6 +31,7 @@ def test_a_name_that_is_not_utf8_does_not_stop_the_run(tmp_path):
     assert pd.read_csv(tmp_path / "out" / "summary.csv")["status"].tolist() == ["ok"]
     record = json.loads((tmp_path / "out" / "caf_" / "analysis.json").read_bytes())
     assert recording.samefile(record["recording"]["location"])
+    assert analysis.summary["status"].tolist() == ["ok"]
 
 
 def test_folders_have_names_that_windows_and_macos_keep_apart(tmp_path):
