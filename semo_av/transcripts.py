@@ -16,7 +16,7 @@ from semo_av.sheets import parse_seconds, read_text
 SUBTITLE_SUFFIXES = (".srt", ".vtt")
 _MOST_CUES = 100_000
 _TIMING = re.compile(r"(\d[\d:.,]*)\s*-->\s*(\d[\d:.,]*)(\s|$)")
-_LIKE_A_TIMING = re.compile(r"\d+:\d+[\d:.,]*\s*[-–—]*>|.*-->\s*\d+:\d")
+_LIKE_A_TIMING = re.compile(r"\d+:\d[\d:.,]*\s*[-–—]*>|.*-->\s*\d+:\d")
 _MARKUP = re.compile(
     r"</?(?:[biusv]|c|font|lang|ruby|rt)(?:[ .][^<>]{0,200})?>|<[\d:.]{5,14}>|\{\\[^{}]{0,200}\}", re.I
 )
