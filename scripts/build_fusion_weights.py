@@ -1,6 +1,6 @@
 """Rebuild rules/default/fusion.yaml: python -m scripts.build_fusion_weights DATA
 
-The weights are also the calibration, so each comes from material that its source was not fitted on.
+The weights are also the calibration, so voices are judged by sources that were fitted without them.
 """
 
 import argparse
@@ -10,10 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from scripts.corpus_listings import ROOT, corpus_listing, in_each_mode
+from scripts.face_clips import posed, scores
+from scripts.face_simulation import Simulator
+from scripts.face_sources import FaceShapes, London
 from scripts.held_out_voice import as_recorded, left_out, unseen_actors
 from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import Method, load_method
 from semo_av.batch.options import Options
+from semo_av.emotions import EMOTIONS
 from semo_av.evaluation.dataset import Dataset, Listing, measure
 from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
 from semo_av.evaluation.provenance import FUSION_PEOPLE
@@ -22,35 +26,50 @@ from semo_av.rules.writing import to_yaml
 from semo_av.storage import write_text
 
 _PEOPLE_A_CORPUS = 10
-_WORTH = 120
-"""Each body of material counts as this many trials, whatever its size."""
+_POSES_AN_EMOTION = 150
+_NEW_CORPUS, _KNOWN_CORPUS = 30, 300
+"""What a body of material counts as, in independent trials.
+
+No weight suits both kinds; this balance keeps known kinds of voice calibrated.
+"""
 _HEADING = f"""\
 # Each source's log scores are multiplied by its weight and its reliability, and summed.
 # scripts/build_fusion_weights.py writes this file. It chooses the weights by log loss, on voices that the voice
-# sources were refitted without, and on the Javanese videos of people {", ".join(FUSION_PEOPLE)}.
+# sources were refitted without, on simulated silent faces, and on the Javanese videos of
+# people {", ".join(FUSION_PEOPLE)}.
 
 """
 
 
-def materials(data: Path) -> Iterator[tuple[Dataset, Method]]:
+def materials(data: Path) -> Iterator[tuple[Dataset, Method, float]]:
     """Video of a new corpus, voices of each corpus as if it were new, and new voices of a known corpus."""
     javanese = corpus_listing(data, "javanese")
     chosen = Listing(javanese.path, tuple(trial for trial in javanese.trials if trial.person in FUSION_PEOPLE))
-    yield measure(chosen, Options()), load_method()
+    yield measure(chosen, Options()), load_method(), _NEW_CORPUS
     for corpus in CORPORA:
         listing, method = left_out(data, corpus)
         heard = as_recorded(data, listing)
-        yield heard.select(np.isin(heard.people, np.unique(heard.people)[:_PEOPLE_A_CORPUS])), method
+        yield heard.select(np.isin(heard.people, np.unique(heard.people)[:_PEOPLE_A_CORPUS])), method, _NEW_CORPUS
     listing = corpus_listing(data, "crema-d")
     test, method = next(unseen_actors(data, listing))
     heard = as_recorded(data, listing)
-    yield heard.select(test[heard.positions]), method
+    yield heard.select(test[heard.positions]), method, _KNOWN_CORPUS
+
+
+def silent_faces(data: Path) -> Lesson:
+    """Simulated poses. Talking faces alone would leave the face rules too timid on clear expressions."""
+    simulator, method = Simulator(FaceShapes.load(data), London.measure(data), seed=2), load_method()
+    clips = np.vstack([posed(simulator, emotion, _POSES_AN_EMOTION) for emotion in EMOTIONS])
+    votes = scores(method.rules, method.face_norms, clips, EMOTIONS)[..., None]
+    targets = np.repeat(np.eye(len(EMOTIONS)), _POSES_AN_EMOTION, axis=0)
+    return Lesson(("face_rules",), votes, targets * (2 * _NEW_CORPUS / len(targets)))
 
 
 def lessons(data: Path) -> Iterator[Lesson]:
-    for measured, method in materials(data):
+    yield silent_faces(data)
+    for measured, method, trials in materials(data):
         for dataset in in_each_mode(measured):
-            yield from lessons_of(judge(dataset, method), dataset.labels, dataset.emotions, _WORTH / len(dataset.cases))
+            yield from lessons_of(judge(dataset, method), dataset.labels, dataset.emotions, trials / len(dataset.cases))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,10 @@
+# Each source's log scores are multiplied by its weight and its reliability, and summed.
+# scripts/build_fusion_weights.py writes this file. It chooses the weights by log loss, on voices that the voice
+# sources were refitted without, on simulated silent faces, and on the Javanese videos of
+# people 01, 03, 05, 07, 09.
+
 fusion:
-  voice_rules: 0.3
-  face_rules: 0.6
-  hybrid_rules: 0.2
-  voice_model: 0.8
+  face_rules: 0.73
+  hybrid_rules: 1.01
+  voice_model: 0.71
+  voice_rules: 0.5
