@@ -1,13 +1,13 @@
 """Another tool's predictions, read from a table and matched to a manifest's trials."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from semo_av.emotions import canonical_emotion
+from semo_av.emotions import EMOTIONS, canonical_emotion
 from semo_av.errors import InputError
 from semo_av.evaluation.dataset import Listing
 from semo_av.evaluation.verdicts import answers
@@ -31,9 +31,9 @@ def read_predictions(path: Path, listing: Listing, allowed: Sequence[str] | None
     Where there are ``p_<emotion>`` columns, the answer is the likeliest of the allowed emotions, as it is for us.
     """
     rows = read_sheet(path, _COLUMNS, "path")
-    scored = {name: canonical_emotion(name[2:]) for row in rows[:1] for name in row.cells if name[:2].lower() == "p_"}
+    scored = _probability_columns(rows[0].cells if rows else (), listing)
     if rows and not scored and "predicted" not in rows[0].cells:
-        raise InputError(f"{path}: there is no column 'predicted', and none such as 'p_anger'")
+        raise InputError(f"{path}: there is no column 'predicted', nor two such as 'p_anger' and 'p_fear'")
     several = bool(rows) and {"condition", "fold", "row"} <= rows[0].cells.keys()
     matched: dict[str, dict[int, Row]] = {}
     for row, position in zip(rows, _positions(rows, listing), strict=True):
@@ -43,6 +43,14 @@ def read_predictions(path: Path, listing: Listing, allowed: Sequence[str] | None
     if not matched:
         raise InputError(f"{path}: none of its paths is in {listing.path}")
     return {name: _answers([*found.values()], scored, allowed).set_axis([*found]) for name, found in matched.items()}
+
+
+def _probability_columns(columns: Iterable[str], listing: Listing) -> dict[str, str]:
+    """Each column's emotion. A column such as ``p_value`` has none, and one emotion alone is no choice."""
+    named = {column: canonical_emotion(column[2:]) for column in columns if column[:2].lower() == "p_"}
+    known = {*EMOTIONS, *listing.table["emotion"].dropna()}
+    found = {column: emotion for column, emotion in named.items() if emotion in known}
+    return found if len(found) > 1 else {}
 
 
 def _positions(rows: Sequence[Row], listing: Listing) -> list[int | None]:

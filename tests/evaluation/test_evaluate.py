@@ -107,6 +107,7 @@ def test_a_users_own_files_are_not_overwritten(evaluate, study, tmp_path):
 def test_another_tool_is_scored_beside_us(evaluate, study, tmp_path):
     theirs = pd.DataFrame({"File": study["path"].str.rpartition("/")[2], "Emotion": study["emotion"].str.upper()})
     theirs.loc[0, "Emotion"] = "contempt"
+    theirs["p_value"] = 0.05
     theirs.replace("ANGER", "Angry")[:-1].to_csv(tmp_path / "peer.csv", index=False, sep=";")
     metrics, _, err = evaluate(study, "--predictions", tmp_path / "peer.csv")
     peer = metrics["conditions"]["peer"]
