@@ -21,8 +21,8 @@ from semo_av.evaluation.training import utterance_rows
 from semo_av.models.neural.stored import SHIPPED
 
 CORPORA = ("emodb", "crema-d", "banglaser")
-TAKES = {"crema-d": 5, "banglaser": 2}
-"""Recordings of each person in each emotion. It keeps a rebuild to a quarter of an hour on one core."""
+TAKES = {"crema-d": 2, "banglaser": 2}
+"""Recordings of each person in each emotion. It keeps a rebuild to eight minutes on one core."""
 
 
 def listed(data: Path, corpus: str, takes: int | None = None) -> pd.DataFrame:

@@ -112,10 +112,10 @@ class VoiceClassifier:
         points, worth = self.projection(features), np.minimum(features[:, VOICED_S].astype(float), 1)
         if neutral or not len(points):
             reference = self.norms.calibrate(points)
-            return Adaptation(reference.centre, _trust(worth.sum()), self._group_chances(reference))
+            return Adaptation(reference.centre, trust_from(worth.sum()), self._group_chances(reference))
         mix = weigh_mixes(self.norms, points, worth)
         # An utterance is no baseline for itself.
-        trust = _trust(worth.sum() - 1)
+        trust = trust_from(worth.sum() - 1)
         held_scores = _POOLING * mix.held * trust**3 * np.average(self._stranger_scores(points), axis=0, weights=worth)
         return Adaptation(mix.anchored_centre, mix.anchored * trust, self._group_chances(mix.reference), held_scores)
 
@@ -164,7 +164,7 @@ class VoiceClassifier:
         return model
 
 
-def _trust(utterances: float) -> float:
+def trust_from(utterances: float) -> float:
     return max(utterances, 0) / (max(utterances, 0) + _HALF_TRUST)
 
 

@@ -9,13 +9,12 @@ import numpy as np
 from scipy.special import log_softmax
 
 from semo_av.arrays import FloatArray
+from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms
 from semo_av.models.neural.stored import opened_model, save_model
-from semo_av.models.voice_classifier import Projection
+from semo_av.models.voice_classifier import Projection, trust_from
 
 NAME = "whisper_model"
-_HALF_TRUST = 3.0
-"""The number of a person's other utterances at which both readings count the same."""
 
 
 @dataclass(frozen=True)
@@ -46,10 +45,11 @@ class WhisperHead:
         points = self._points(utterances)
         read = np.isfinite(points[:, 0])
         points, worth = points[read], np.minimum(lengths_s[read] / 1.5, 1)
-        reference = self.norms.calibrate(points) if neutral else self.norms.estimate(points, worth)
+        if neutral:
+            return Adaptation(self.norms.calibrate(points).centre, trust_from(worth.sum()))
+        mix = weigh_mixes(self.norms, points, worth)
         # An utterance is no baseline for itself.
-        others = worth.sum() if neutral else max(worth.sum() - 1, 0)
-        return Adaptation(reference.centre, others / (others + _HALF_TRUST))
+        return Adaptation(mix.anchored_centre, mix.anchored * trust_from(worth.sum() - 1))
 
     def log_scores(self, utterances: Sequence[FloatArray | None], adaptation: Adaptation) -> FloatArray:
         """Log posteriors under equal priors, of shape (utterances, emotions). NaN for one that was not encoded."""
