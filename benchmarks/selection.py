@@ -36,7 +36,8 @@ RECIPES = (
     ("voice", RELIEF, (100, 300, 1000)),
     ("voice", CHI_SQUARE, (100, 300, 1000)),
     ("voice", AUTOENCODER, (300,)),
-    ("mfcc", RELIEF, (30, 100)),
+    ("functionals", NONE, (1203,)),
+    ("mfcc", RELIEF, (30,)),
 )
 
 
@@ -73,7 +74,7 @@ def shipped(data: Path) -> Iterator[str]:
     yield from _head("Group", "Selector", "Columns", *(TITLES[name] for name in LEFT_OUT), "Mean")
     for group, selector, sizes in RECIPES:
         x = np.vstack([VOICE_GROUPS[group].read(take.voice, {}) for take in takes])
-        reduction = None if selector == NONE else fit_reduction(selector, max(sizes), x, labels)
+        reduction = None if sizes == (None,) else fit_reduction(selector, max(sizes), x, labels)
         for size in sizes:
             kept = reduction.keeping(np.arange(size)) if selector in (RELIEF, CHI_SQUARE) else reduction
             model, uars = fit_model(_reduced(takes, group, kept)), []
