@@ -45,14 +45,16 @@ class Learner:
         # With the opinions among the inputs, labels can show that the model deserves more trust, or mixes two up.
         x = np.column_stack([self.points, leaning / 2, np.full(len(leaning), 0.1, np.float32)])
         scores = taught = _TRUST * leaning + x @ _ridge(x[rows], truths - even - _TRUST * leaning[rows])
+        # A class that ever more labels fail to show is probably not in this pool.
+        absence = np.where(truths.any(axis=0), 0, 2 * np.log1p(len(rows) * even)).astype(np.float32)
         for _ in range(_SELF_LESSONS):
-            answers = softmax(_SELF_SHARPNESS * scores, axis=1)
+            answers = softmax(_SELF_SHARPNESS * scores - absence, axis=1)
             answers[rows] = truths
             usual = answers[self.in_pool].mean(axis=0)
             # Each class counts the same, and the labels keep half the say. Otherwise a rare class would be drowned.
             targets = (answers[self.in_pool] - usual) * even / (usual + 0.01)
             scores = (taught + self.points @ (self._from_pool @ targets)) / 2
-        return softmax(_SHARPNESS * scores.astype(float), axis=1)
+        return softmax(_SHARPNESS * scores.astype(float) - absence, axis=1)
 
 
 def _ridge(x: FloatArray, targets: FloatArray | None) -> FloatArray:

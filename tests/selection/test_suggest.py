@@ -28,6 +28,14 @@ def test_with_no_labels_the_starting_model_stands_and_labels_overrule_it_and_tea
     assert np.mean(answers[300:] == classes[300:]) > 0.9 and 3 in answers[300:]
 
 
+def test_an_offered_class_that_no_label_shows_fades():
+    points, classes = clusters(0, shares=(0.5, 0.5))
+    opinions = np.c_[2 * np.eye(2)[classes], 12 * points[:, 5:8]]
+    learner, rows = Learner(points, np.ones(600, bool)), np.arange(600)
+    before, after = (learner.chances(opinions, np.where(rows < n, classes, UNLABELLED)).argmax(axis=1) for n in (0, 20))
+    assert np.mean(before > 1) > 0.2 and np.mean(after > 1) < 0.02
+
+
 @given(st.integers(0, 99), st.integers(0, 250), st.integers(0, 300), st.sampled_from(["margin", "entropy"]))
 def test_picks_are_distinct_and_a_shorter_list_is_the_start_of_a_longer(seed, rows, count, strategy):
     random = np.random.default_rng(seed)
