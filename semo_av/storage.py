@@ -1,5 +1,6 @@
 """Writing files whole or not at all, and reading our versioned JSON formats."""
 
+import hashlib
 import json
 import uuid
 from collections.abc import Iterator, Mapping
@@ -26,6 +27,11 @@ def whole_file(path: Path) -> Iterator[Path]:
         raise
     finally:
         partial.unlink(missing_ok=True)
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 def write_text(path: Path, text: str) -> None:

@@ -2,10 +2,9 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -64,7 +63,6 @@ class ChosenVoiceSource:
     fingerprint: str = ""
     name: str = "voice_model"
     modality: Modality = "voice"
-    _adapted: WeakKeyDictionary[Baseline, Adaptation] = field(default_factory=WeakKeyDictionary, init=False, repr=False)
 
     @classmethod
     def find(cls, folder: Path) -> Iterator[Self]:
@@ -79,10 +77,8 @@ class ChosenVoiceSource:
 
     def log_scores(self, material: Material, baseline: Baseline) -> FloatArray:
         assert material.voice is not None
-        if baseline not in self._adapted:
-            self._adapted[baseline] = self._adapt(baseline)
         features = self.classifier.read(material.voice, material.encoded)
-        return self.classifier.model.log_scores(features, self._adapted[baseline]) + np.log(len(self.emotions))
+        return self.classifier.model.log_scores(features, baseline.adapted(self._adapt)) + np.log(len(self.emotions))
 
     def _adapt(self, baseline: Baseline) -> Adaptation:
         """A saved baseline holds no extra set. Where one is needed, the person's own speech serves instead."""

@@ -1,11 +1,9 @@
 """A trained face classifier as a source of evidence."""
 
-import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from semo_av.baseline.material import Material
 from semo_av.baseline.person import Baseline
 from semo_av.fusion import Modality
 from semo_av.models.face_classifier import FILE_NAME, FaceAdaptation, FaceClassifier
+from semo_av.storage import file_digest
 
 
 @dataclass(frozen=True)
@@ -22,15 +21,12 @@ class FaceModelSource:
     fingerprint: str = ""
     name: str = "face_model"
     modality: Modality = "face"
-    _adaptations: WeakKeyDictionary[Baseline, FaceAdaptation] = field(
-        default_factory=WeakKeyDictionary, init=False, repr=False
-    )
 
     @classmethod
     def find(cls, folder: Path) -> Iterator[Self]:
         """The folder's face model, if it has one."""
         if (folder / FILE_NAME).is_file():
-            yield cls(FaceClassifier.load(folder), hashlib.sha256((folder / FILE_NAME).read_bytes()).hexdigest())
+            yield cls(FaceClassifier.load(folder), file_digest(folder / FILE_NAME))
 
     @property
     def emotions(self) -> tuple[str, ...]:
@@ -41,8 +37,7 @@ class FaceModelSource:
         assert material.track is not None
         if not material.timed:
             return np.full((len(material.track.time_s), len(self.emotions)), np.nan)
-        if baseline not in self._adaptations:
-            self._adaptations[baseline] = self.classifier.adapt(
-                [own.track for own in baseline.own if own.track and own.timed]
-            )
-        return self.classifier.log_scores(material.track, self._adaptations[baseline]) + np.log(len(self.emotions))
+        return self.classifier.log_scores(material.track, baseline.adapted(self._adapt)) + np.log(len(self.emotions))
+
+    def _adapt(self, baseline: Baseline) -> FaceAdaptation:
+        return self.classifier.adapt([own.track for own in baseline.own if own.track and own.timed])

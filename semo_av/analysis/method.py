@@ -112,7 +112,7 @@ def _also_measuring(listening: Listening, groups: list[str]) -> Listening:
 
 
 def _models_in(folder: Path, emotions: tuple[str, ...]) -> tuple[TrainedSource, ...]:
-    voice = (*VoiceModelSource.find(folder), *ChosenVoiceSource.find(folder))
+    voice: tuple[TrainedSource, ...] = (*VoiceModelSource.find(folder), *ChosenVoiceSource.find(folder))
     return *voice, *GeneralVoiceSource.find(folder, emotions), *FaceModelSource.find(folder)
 
 

@@ -1,9 +1,8 @@
 """The neural models as sources of evidence. Each scores utterances, and gives NaN for one that it cannot read."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import log_softmax
@@ -36,21 +35,22 @@ class WhisperSource:
     fingerprint: str = ""
     name: str = "whisper_model"
     modality: Modality = "voice"
-    _adapted: WeakKeyDictionary[Baseline, Adaptation] = field(default_factory=WeakKeyDictionary, init=False, repr=False)
 
     @property
     def emotions(self) -> tuple[str, ...]:
         return self.classifier.emotions
 
     def log_scores(self, material: Material, baseline: Baseline) -> FloatArray:
-        if baseline not in self._adapted:
-            # A saved baseline holds no Whisper features, and then the person's own speech serves.
-            given = baseline.given if baseline.given and baseline.given.voice and baseline.given.encoded else None
-            voices = [(one.voice, one.encoded) for one in ([given] if given else baseline.own) if one.voice]
-            layers = [rows for voice, encoded in voices for rows in _rows(voice.start_s, encoded.get(WHISPER))]
-            lengths_s = np.concatenate([np.empty(0), *(voice.end_s - voice.start_s for voice, _ in voices)])
-            self._adapted[baseline] = self.classifier.adapt(layers, lengths_s, neutral=given is not None)
-        return self.classifier.log_scores(layers_of(material), self._adapted[baseline]) + np.log(len(self.emotions))
+        scores = self.classifier.log_scores(layers_of(material), baseline.adapted(self._adapt))
+        return scores + np.log(len(self.emotions))
+
+    def _adapt(self, baseline: Baseline) -> Adaptation:
+        # A saved baseline holds no Whisper features, and then the person's own speech serves.
+        given = baseline.given if baseline.given and baseline.given.voice and baseline.given.encoded else None
+        voices = [(one.voice, one.encoded) for one in ([given] if given else baseline.own) if one.voice]
+        layers = [rows for voice, encoded in voices for rows in _rows(voice.start_s, encoded.get(WHISPER))]
+        lengths_s = np.concatenate([np.empty(0), *(voice.end_s - voice.start_s for voice, _ in voices)])
+        return self.classifier.adapt(layers, lengths_s, neutral=given is not None)
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ class TrackResult:
         }
         table = self._table({"start_s": lines.start_s, "end_s": lines.end_s} | texts)
         is_own = np.arange(len(lines)) < own.opens_line.sum()
-        table |= {"person": np.where(is_own, table["person"], None), "track": np.where(is_own, table["track"], np.nan)}
+        table["person"][~is_own], table["track"] = None, np.where(is_own, table["track"], np.nan)
         return {name: values[order] for name, values in table.items()}
 
     def _said(self, start_s: FloatArray, end_s: FloatArray, most: int | None = None) -> Columns:

@@ -29,7 +29,7 @@ def trial_columns(table: Table, trial: Trial) -> Table:
 def joined(parts: Sequence[Table]) -> Table:
     """The parts' rows in the order of their trials. A column that a part lacks is missing there."""
     kinds = {name: values.dtype for part in parts for name, values in part.items()}
-    trials = np.concatenate([part["row"] for part in parts] or [[]])
+    trials = np.concatenate([part["row"] for part in parts] or [np.empty(0)])
     order = np.argsort(trials, kind="stable") if (np.diff(trials) < 0).any() else slice(None)
     table = {}
     for name, kind in kinds.items():

@@ -1,9 +1,9 @@
 """A person's baseline: given, else estimated from their own material, else the population's."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from semo_av.voice.measures import VoiceMeasures
 
 Mode: TypeAlias = Literal["adapted", "single", "population"]
 Kind: TypeAlias = Literal["given", "adapted", "single", "population"]
+_Adaptation = TypeVar("_Adaptation")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,14 @@ class Baseline:
     given: Calibration | None = None
     own: Sequence[Material] = ()
     """The person's unlabelled material."""
+    _adaptations: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False, repr=False)
+
+    def adapted(self, adapt: Callable[["Baseline"], _Adaptation]) -> _Adaptation:
+        """What a model's method makes of this baseline. It is worked out once, however many trials share it."""
+        if adapt not in self._adaptations:
+            self._adaptations[adapt] = adapt(self)
+        adaptation: _Adaptation = self._adaptations[adapt]
+        return adaptation
 
     @property
     def face_kind(self) -> Kind:

@@ -13,7 +13,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from semo_av.errors import InputError, UsageError
-from semo_av.storage import read_document, write_document
+from semo_av.storage import file_digest, read_document, write_document
 
 LEDGER = ".semo-av.json"
 FORMAT_VERSION = 1
@@ -53,7 +53,7 @@ def rewriting(folder: Path, names: Collection[str], about: str = "", *, keep: bo
     for name, digest in ledger["files"].items():
         if not (path := folder / Path(name).name).is_file():
             continue
-        edited = digest not in (_UNFINISHED, _digest(path))
+        edited = digest not in (_UNFINISHED, file_digest(path))
         if edited or (keep and ledger["about"] != about):
             spares = (path.with_name(f"{path.stem}.kept-{number}{path.suffix}") for number in itertools.count(1))
             spare = path.rename(next(spare for spare in spares if not spare.exists()))
@@ -64,7 +64,7 @@ def rewriting(folder: Path, names: Collection[str], about: str = "", *, keep: bo
         abandoned.unlink()
     _record(folder, about, dict.fromkeys(names, _UNFINISHED))
     yield notes
-    _record(folder, about, {name: _digest(folder / name) for name in names if (folder / name).is_file()})
+    _record(folder, about, {name: file_digest(folder / name) for name in names if (folder / name).is_file()})
 
 
 def recording_folders(output: Path, recordings: Iterable[Path]) -> dict[Path, Path]:
@@ -102,8 +102,3 @@ def _ledger(folder: Path) -> dict[str, Any]:
 
 def _record(folder: Path, about: str, files: dict[str, str]) -> None:
     write_document(folder / LEDGER, "output ledger", FORMAT_VERSION, {"about": about, "files": files})
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -58,7 +58,8 @@ class _Frames:
 
     @cached_property
     def stepped(self) -> FloatArray:
-        return self.columns(tuple(_STEP)) / np.fromiter(_STEP.values(), np.float32)
+        steps: FloatArray = np.fromiter(_STEP.values(), np.float32)
+        return self.columns(tuple(_STEP)) / steps
 
 
 @cache

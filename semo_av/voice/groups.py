@@ -56,9 +56,10 @@ class VoiceGroup:
         own = np.column_stack([voice.features, voice.cues[:, CUE_NAMES.index("intensity")]])[:, self._columns]
         values = np.full((len(own), len(self.names)), np.nan, np.float32)
         values[:, : own.shape[1]] = own
-        for row, start_s in enumerate(voice.start_s) if self.extra in encoded else ():
-            if (found := encoded[self.extra].at(start_s)) is not None:
-                values[row, own.shape[1] :] = found[0]
+        if self.extra is not None and self.extra in encoded:
+            for row, start_s in enumerate(voice.start_s):
+                if (found := encoded[self.extra].at(start_s)) is not None:
+                    values[row, own.shape[1] :] = found[0]
         return values
 
 

@@ -91,9 +91,8 @@ def train_head(takes: Takes, checkpoint: Checkpoint) -> WhisperHead:
     offsets = takes.person[:, None] == takes.person
     duals, held_out = zip(*(_ridge(one, targets, takes, ridge) for one in (kernel + 0, kernel + offsets)), strict=True)
     points = np.hstack(held_out)
-    norms = Norms.fit(
-        [str(axis) for axis in range(points.shape[1])], points, takes.person, takes.emotion, shrinkage=0.01
-    )
+    axes = [str(axis) for axis in range(points.shape[1])]
+    norms = Norms.fit(axes, points, takes.person.tolist(), takes.emotion.tolist(), shrinkage=0.01)
     relative = np.split(points - _neutral_points(norms, points, takes), 2, axis=1)[1]
     return WhisperHead(
         emotions=tuple(emotions.tolist()),

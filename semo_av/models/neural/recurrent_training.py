@@ -31,7 +31,7 @@ class Lessons:
         return cls(utterances, torch.tensor(balanced * (len(shares) / balanced.sum()), dtype=torch.float32))
 
     def select(self, mask: BoolArray) -> Self:
-        return self.of([self.utterances[at] for at in np.flatnonzero(mask)], self.targets.numpy()[mask])
+        return self.of([self.utterances[at] for at in np.flatnonzero(mask).tolist()], self.targets.numpy()[mask])
 
 
 @dataclass(frozen=True)
