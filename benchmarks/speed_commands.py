@@ -62,6 +62,6 @@ def commands(data: Path, peers: Path) -> Rows:
     }
     for name, arguments in on_the_demo.items():
         yield [name, f"{run([*SEMO_AV, *arguments]).cpu_s:.1f} s", ""]
-    small, large = _on_a_manifest(data, 40), _on_a_manifest(data, 400)
+    small, large = _on_a_manifest(data, 30), _on_a_manifest(data, 300)
     for name in small:
-        yield [f"{name}, 40 or 400 clips", f"{small[name]:.1f} s", f"{large[name]:.1f} s"]
+        yield [f"{name}, 30 or 300 clips", f"{small[name]:.1f} s", f"{large[name]:.1f} s"]

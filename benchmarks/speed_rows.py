@@ -1,6 +1,7 @@
 """The comparisons in docs/performance.md. Each function yields rows of one table, from runs made side by side."""
 
 import json
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -65,9 +66,17 @@ def cold(data: Path, peers: Path) -> Rows:
     yield _at_most("A three-second clip, from a cold start", *compared, 1.5)
 
 
+def half_hour(data: Path, peers: Path) -> Rows:
+    return _growth(data, 30)
+
+
 def hour(data: Path, peers: Path) -> Rows:
+    return _growth(data, 60)
+
+
+def _growth(data: Path, minutes: int) -> Rows:
     footage(data, "minute.mp4")
-    short_video, long_video = footage(data, "6-minutes.mp4"), footage(data, "60-minutes.mp4")
+    short_video, long_video = (footage(data, f"{length}-minutes.mp4") for length in (minutes // 10, minutes))
     short = run([*ANALYZE, short_video])
     with tempfile.TemporaryDirectory() as scratch:
         long = run([*ANALYZE, long_video], Path(scratch))
@@ -75,12 +84,12 @@ def hour(data: Path, peers: Path) -> Rows:
             run([*ANALYZE, long_video, "--rules", _edited_rules(Path(scratch), n)], Path(scratch)) for n in range(3)
         ]
     again_s = sorted(one.wall_s for one in rescored)[1]
-    times = f"{long.wall_s:.0f} s", f"6 minutes, {short.wall_s:.1f} s", long.wall_s / short.wall_s
-    yield _at_most("An hour of 1080p: time", *times, 11)
-    memory = f"{long.peak_mb:.0f} MB", f"6 minutes, {short.peak_mb:.0f} MB", long.peak_mb / short.peak_mb
-    yield _at_most("An hour of 1080p: memory of the largest process", *memory, 1.2)
+    times = f"{long.wall_s:.0f} s", f"{minutes // 10} minutes, {short.wall_s:.1f} s", long.wall_s / short.wall_s
+    yield _at_most(f"{minutes} minutes of 1080p: time", *times, 11)
+    memory = f"{long.peak_mb:.0f} MB", f"{minutes // 10} minutes, {short.peak_mb:.0f} MB", long.peak_mb / short.peak_mb
+    yield _at_most(f"{minutes} minutes of 1080p: memory of the largest process", *memory, 1.2)
     rescoring = f"{again_s:.1f} s", f"first run, {long.wall_s:.0f} s", again_s / long.wall_s
-    yield _at_most("That hour after a rule edit, with its report", *rescoring, 0.01)
+    yield _at_most("The same after a rule edit, with its report", *rescoring, 0.01)
 
 
 def _edited_rules(folder: Path, number: int) -> Path:
@@ -98,10 +107,11 @@ def mixture(data: Path, peers: Path) -> Rows:
 
 
 def sampling(data: Path, peers: Path) -> Rows:
-    """Rows of a table of its own: what the default rate of sampling costs in accuracy."""
+    """Rows of a table of its own: what the default rate of sampling costs in accuracy. It may use your cache."""
     manifest = ROOT / "data_manifests" / "javanese.csv"
     for fps in ("all", "10"):
         with tempfile.TemporaryDirectory() as scratch:
-            run([*SEMO_AV, "evaluate", manifest, "--root", data / "javanese", "--fps", fps, "-o", "out"], Path(scratch))
-            conditions = json.loads(Path(scratch, "out", "metrics.json").read_bytes())["conditions"]
+            options = ("--root", str(data / "javanese"), "--fps", fps, "-o", scratch)
+            subprocess.run([*SEMO_AV, "evaluate", manifest, *options], check=True, stdout=subprocess.DEVNULL)
+            conditions = json.loads(Path(scratch, "metrics.json").read_bytes())["conditions"]
         yield [f"`--fps {fps}`", *(f"{conditions[name]['uar']:.1%}" for name in ("voice", "face", "fused"))]
