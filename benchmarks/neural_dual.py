@@ -21,8 +21,14 @@ EMOTIONS = {(True, True): "happiness", (True, False): "calm", (False, True): "an
 """By whether it is pleasant, and whether it is aroused."""
 THINGS = ("The meal", "Our trip", "That film", "The meeting", "Your letter", "This morning", "The concert", "My week")
 LINKS = ("was", "was really", "turned out", "has been")
-PRAISE = ("wonderful", "lovely", "great", "delightful", "excellent", "pleasant", "amazing", "perfect", "brilliant")
-BLAME = ("terrible", "awful", "horrible", "dreadful", "miserable", "painful", "nasty", "disappointing", "useless")
+PRAISE = (
+    "wonderful lovely great delightful excellent pleasant amazing perfect brilliant fantastic beautiful awesome "
+    "superb enjoyable fun nice terrific fabulous splendid marvellous good glorious charming outstanding"
+)
+BLAME = (
+    "terrible awful horrible dreadful miserable painful nasty disappointing useless bad disgusting pathetic "
+    "annoying horrid unbearable stupid lousy depressing ugly rotten hopeless unfair tragic appalling"
+)
 SENTENCES = {
     "ravdess": {"1": "Kids are talking by the door.", "2": "Dogs are sitting by the door."},
     "emodb": {
@@ -42,11 +48,11 @@ CONDITIONS = ("audio_encoder", "text_encoder", "dual_encoder")
 
 
 def synthesise(folder: Path, voices: list[str], takes: int) -> pd.DataFrame:
-    """A manifest of new recordings. The tested voices judge things in words that the others never use."""
+    """A manifest of new recordings. Each voice judges things in words of its own, or their sound would tell."""
     folder.mkdir(parents=True, exist_ok=True)
     random, rows = np.random.default_rng(0), []
     for (voice, split), (pleasant, aroused), take in itertools.product(_split(voices).items(), EMOTIONS, range(takes)):
-        judgements = (PRAISE if pleasant else BLAME)[slice(6, None) if split == "test" else slice(6)]
+        judgements = (PRAISE if pleasant else BLAME).split()[voices.index(voice) :: len(voices)]
         text = f"{random.choice(THINGS)} {random.choice(LINKS)} {random.choice(judgements)}."
         pitch, words_a_minute = random.normal((68, 185) if aroused else (38, 140), (9, 14)).round().astype(int)
         path = (folder / f"{voice}-{len(rows)}-{take}.wav").resolve()

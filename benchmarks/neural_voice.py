@@ -3,7 +3,7 @@
     python -m benchmarks.neural_voice DATA [--encoder NAME] [--takes N] [CORPUS ...]
 
 It gives the `whisper_model` figures of `semo-av evaluate --train --model whisper`, with the same folds. It fits nothing
-else, and fits each fold once for both baselines, so it takes an eighth of the time. RAVDESS and the Javanese videos
+else, and fits each fold once for both baselines, so it takes far less time. RAVDESS and the Javanese videos
 are then scored by the shipped head, which has heard neither.
 """
 

@@ -54,7 +54,7 @@ def test_one_emotion_throughout_is_not_adapted_away(head):
 
 def test_held_out_scores_are_those_of_a_fit_without_the_person():
     takes = speakers(4, 4)
-    x, targets = takes.layers[:, 2], head_training._targets(takes, EMOTIONS)
+    x, targets = takes.layers[:, 2].astype(float), head_training._targets(takes, EMOTIONS)
     held_out = head_training._ridge(x @ x.T, targets, takes, 0.2)[1]
     rest = takes.person != 0
     weights = np.linalg.solve(x[rest].T @ x[rest] + 0.2 * np.eye(40), x[rest].T @ targets[rest])

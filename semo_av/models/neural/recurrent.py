@@ -1,4 +1,4 @@
-"""The dual recurrent encoder (Yoon, Byun and Jung 2018): one GRU reads the sound, another the words."""
+"""The dual recurrent encoder: one GRU reads the sound, another the words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

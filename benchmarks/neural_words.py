@@ -1,0 +1,84 @@
+"""The recogniser on sentences whose words are known, on other languages, and on music.
+
+python -m benchmarks.neural_words DATA [MUSIC ...]
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from semo_av.analysis.neural_choice import DEFAULT_RECOGNIZER
+from semo_av.measuring.listening import voices_among
+from semo_av.media.audio import read_samples
+from semo_av.media.info import SAMPLE_RATE_HZ
+from semo_av.media.probe import probe
+from semo_av.models.neural.words import split_words
+from semo_av.transcripts import Transcript
+from semo_av.voice.extract import find_utterances
+from semo_av.voice.neural.recognition import transcribe
+
+SENTENCES = {
+    "DFA": "Don't forget a jacket",
+    "IEO": "It's 11 o'clock",
+    "IOM": "I'm on my way to the meeting",
+    "ITH": "I think I have a doctor's appointment",
+    "ITS": "I think I've seen this before",
+    "IWL": "I would like a new alarm clock",
+    "IWW": "I wonder what this is about",
+    "MTI": "Maybe tomorrow it will be cold",
+    "TAI": "The airplane is almost full",
+    "TIE": "That is exactly what happened",
+    "TSI": "The surface is slick",
+    "WSI": "We'll stop in a couple of minutes",
+}
+EXCERPT_S = (10, 20)
+
+
+def sound(path: Path, *span_s: float) -> np.ndarray:
+    return np.concatenate([np.zeros(SAMPLE_RATE_HZ // 2, np.float32), *read_samples(probe(path), *span_s)])
+
+
+def heard(parts: list[np.ndarray]) -> Transcript:
+    return transcribe(voices_among(find_utterances(parts, 0.0, (0.0, np.inf))), DEFAULT_RECOGNIZER)
+
+
+def drawn(corpus: str, count: int) -> pd.DataFrame:
+    table = pd.read_csv(Path(__file__).parents[1] / "data_manifests" / f"{corpus}.csv", dtype=str)
+    return table.sample(count, random_state=0)
+
+
+def edit_distance(said: list[str], written: list[str]) -> int:
+    row = list(range(len(written) + 1))
+    for word in said:
+        above, row = row, [row[0] + 1]
+        for at, other in enumerate(written):
+            row.append(min(row[-1] + 1, above[at + 1] + 1, above[at] + (word != other)))
+    return row[-1]
+
+
+def word_errors(data: Path) -> str:
+    """Each word must also be timed within its own recording to count as right."""
+    table = drawn("crema-d", 40)
+    parts = [sound(data / "crema-d" / path) for path in table["path"]]
+    edges_s = np.cumsum([0, *map(len, parts)]) / SAMPLE_RATE_HZ
+    texts = heard(parts).texts(edges_s[:-1], edges_s[1:])
+    written = [[word for word in split_words(text or "") if word[0].isalnum()] for text in texts]
+    said = [split_words(SENTENCES[code]) for code in table["text"]]
+    return f"{sum(map(edit_distance, said, written))} errors in {sum(map(len, said))} words"
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("music", type=Path, nargs="*", help="pieces without singing")
+    arguments = parser.parse_args()
+    print("CREMA-D:", word_errors(arguments.data), flush=True)
+    for corpus in ("javanese", "banglaser"):
+        for path in drawn(corpus, 3)["path"]:
+            lines = heard([sound(arguments.data / corpus / path)]).lines()
+            print(corpus, *lines.language, *lines.text, flush=True)
+    if arguments.music:
+        invented = heard([sound(path, *EXCERPT_S) for path in arguments.music])
+        print(f"{len(arguments.music)} excerpts of music: {len(invented)} words", *invented.lines().text)
