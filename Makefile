@@ -11,8 +11,9 @@ demo: $(VENV)/.core
 	$(BIN)/semo-av analyze examples/demo.mp4 -o out
 	@echo "Open out/demo/report.html in a browser."
 
+# The test processes fill the cores, so the numerical libraries get one thread each.
 test: $(VENV)/.dev
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
