@@ -59,7 +59,8 @@ def read_yaml(file: Path, content: bytes) -> tuple[Any, Place]:
 
 
 def _syntax_cause(error: yaml.MarkedYAMLError) -> str:
-    began = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
+    mark = error.context_mark
+    began = f" {error.context} from line {mark.line + 1}" if mark is not None else ""
     return f"not valid YAML: {error.problem}{began}; indent with spaces, and quote text that holds a colon"
 
 
