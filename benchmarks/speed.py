@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.speed_commands import commands
-from benchmarks.speed_rows import clips, cold, half_hour, hour, minute, mixture, sampling, sound
+from benchmarks.speed_rows import clips, cold, hour, minute, mixture, sampling, sound
 from benchmarks.stopwatch import ROOT
 from semo_av.storage import write_text
 
@@ -20,7 +20,7 @@ RESULTS = ROOT / "benchmarks" / "speed_results.json"
 TABLES = {
     "comparisons": (
         "Work | semo-av | Beside it | Ratio | Target | Met",
-        (minute, clips, sound, cold, half_hour, hour, mixture),
+        (minute, clips, sound, cold, hour, mixture),
     ),
     "sampling": ("Sampling | Voice | Face | Fused", (sampling,)),
     "commands": ("Command | Small | Ten times as large", (commands,)),

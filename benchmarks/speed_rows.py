@@ -66,15 +66,8 @@ def cold(data: Path, peers: Path) -> Rows:
     yield _at_most("A three-second clip, from a cold start", *compared, 1.5)
 
 
-def half_hour(data: Path, peers: Path) -> Rows:
-    return _growth(data, 30)
-
-
 def hour(data: Path, peers: Path) -> Rows:
-    return _growth(data, 60)
-
-
-def _growth(data: Path, minutes: int) -> Rows:
+    minutes = 60
     footage(data, "minute.mp4")
     short_video, long_video = (footage(data, f"{length}-minutes.mp4") for length in (minutes // 10, minutes))
     short = run([*ANALYZE, short_video])

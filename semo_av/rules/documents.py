@@ -70,7 +70,8 @@ def _refuse_deep_nesting(file: Path, content: bytes) -> None:
     for event in yaml.parse(content, yaml.CBaseLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:
-            raise RuleError(f"{file}:{event.start_mark.line + 1}: nested deeper than the limit of {MAX_DEPTH} levels")
+            line = event.start_mark.line + 1 if event.start_mark else 1
+            raise RuleError(f"{file}:{line}: nested deeper than the limit of {MAX_DEPTH} levels")
 
 
 def _plain(node: yaml.Node, place: Place) -> Any:
