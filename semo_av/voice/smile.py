@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from semo_av.arrays import FloatArray
-from semo_av.errors import UsageError
+from semo_av.errors import missing_extra
 from semo_av.media.info import SAMPLE_RATE_HZ
 
 VERSION = 1
@@ -20,7 +20,7 @@ def installed_version() -> str:
     try:
         return importlib.metadata.version("opensmile")
     except importlib.metadata.PackageNotFoundError as error:
-        raise UsageError(f"{' and '.join(SETS)} need openSMILE: pip install 'semo-av[opensmile]'") from error
+        raise missing_extra(f"measuring {' or '.join(SETS)}", "opensmile") from error
 
 
 @cache

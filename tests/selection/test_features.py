@@ -81,7 +81,7 @@ def test_without_the_extra_the_message_says_what_to_install(run, study, monkeypa
         raise importlib.metadata.PackageNotFoundError(name)
 
     monkeypatch.setattr(importlib.metadata, "version", absent)
-    assert "semo-av[opensmile]" in run("features", study, "t.csv", "--groups", "is13", status=2)[0].err
+    assert ".[opensmile]" in run("features", study, "t.csv", "--groups", "is13", status=2)[0].err
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """A neural model on disk: a JSON document, and its arrays beside it. Neither can hold code."""
 
-import hashlib
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from semo_av.errors import InputError
-from semo_av.storage import read_document, whole_file, write_document
+from semo_av.storage import file_digest, read_document, whole_file, write_document
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "shipped"
@@ -56,4 +55,4 @@ def opened_model(folder: Path, name: str) -> Iterator[tuple[dict[str, Any], dict
 
 
 def fingerprint(folder: Path, name: str) -> str:
-    return hashlib.sha256(b"".join((folder / f"{name}.{end}").read_bytes() for end in ("json", "npz"))).hexdigest()
+    return file_digest(folder / f"{name}.json", folder / f"{name}.npz")

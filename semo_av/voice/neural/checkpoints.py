@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from semo_av.errors import InputError, UsageError
+from semo_av.errors import InputError, missing_extra
 
 WEIGHTS = "model.safetensors"
 _PACKAGES = ("torch", "transformers", "safetensors", "huggingface_hub")
@@ -16,11 +16,8 @@ _SIZES = ("encoder_layers", "decoder_layers", "encoder_attention_heads", "num_me
 
 
 def require_extra(use: str) -> None:
-    if missing := [package for package in _PACKAGES if find_spec(package) is None]:
-        raise UsageError(
-            f"{use} needs the neural extra, and {missing[0]} is not installed. "
-            'In the semo-av folder, run: pip install ".[neural]"'
-        )
+    if not all(map(find_spec, _PACKAGES)):
+        raise missing_extra(use, "neural")
 
 
 @dataclass(frozen=True)
