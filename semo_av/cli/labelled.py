@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from semo_av.cli.terminal import printable, progress_bar, warn
+from semo_av.cli.terminal import progress_bar, show, warn
 
 if TYPE_CHECKING:
     from semo_av.batch.options import Options
@@ -42,6 +42,6 @@ def publish(experiment: "Experiment", output: Path, by: Sequence[str], seed: int
 
     metrics = summarise(experiment, by, seed=seed)
     notes = write_results(output, metrics, experiment.predictions, report=report)
-    print(printable("\n".join(summary_lines(metrics))), flush=True)
+    show("\n".join(summary_lines(metrics)))
     for note in (*experiment.warnings, *notes, f"Results are in {output}"):
         warn(note)

@@ -9,19 +9,26 @@ _MEASURING, _CHOOSING = "Measuring", "Choosing what counts"
 _NEURAL = "Words and neural models"
 
 Output = Annotated[Path, Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
-Rules = Annotated[str | None, Option("--rules", metavar="default|thesis|DIR", help="The rule set.")]
-Model = Annotated[str | None, Option("--model", metavar="default|whisper|none|DIR", help="The trained model.")]
+Rules = Annotated[str | None, Option("--rules", metavar="NAME|DIR", help="The rule set: default, thesis, or yours.")]
+Model = Annotated[
+    str | None, Option("--model", metavar="NAME|DIR", help="The model: default, whisper, none, or yours.")
+]
 Modality = Annotated[Literal["voice", "face", "both"], Option(case_sensitive=False, help="What to go by.")]
 Neutral = Annotated[
     str | None,
     Option(
-        metavar="first|none|START-END|FILE",
-        help="What is neutral: the first frame with a face, a time range, a recording or a saved baseline.",
+        metavar="WHAT",
+        help="What is neutral: 'first' (the first frame with a face), a range such as 0-5, a recording, "
+        "a saved baseline, or 'none'.",
     ),
 ]
 Baseline = Annotated[
     Literal["adapted", "single", "population"],
-    Option(case_sensitive=False, help="Without --neutral: from a person's recordings, from each alone, or from norms."),
+    Option(
+        case_sensitive=False,
+        metavar="KIND",
+        help="Without --neutral: 'adapted' to a person's recordings, each 'single' one alone, or the 'population'.",
+    ),
 ]
 Fps = Annotated[str, Option(metavar="N|all", help="Frames a second to measure.", rich_help_panel=_MEASURING)]
 Jobs = Annotated[int | None, Option(min=1, help="Worker processes; by default one a core.", rich_help_panel=_MEASURING)]

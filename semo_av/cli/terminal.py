@@ -1,10 +1,11 @@
 """What the commands show: results on standard output, progress and warnings on standard error."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from semo_av.analysis.result import TrackResult
@@ -13,8 +14,20 @@ _MOST_SEGMENTS = 12
 _LOG_EVERY_S = 10.0
 
 
+def show(text: str) -> None:
+    _write(text, sys.stdout)
+
+
 def warn(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    _write(text, sys.stderr)
+
+
+def _write(text: str, stream: TextIO) -> None:
+    """A reader that goes away, as ``head`` does, must not cost the run its files."""
+    try:
+        print(printable(text), file=stream, flush=True)
+    except OSError:  # Windows calls that an invalid argument, not a broken pipe.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @contextmanager
@@ -60,7 +73,7 @@ def print_timeline(result: "TrackResult", *, brief: bool) -> None:
             lines.append(f"  {span}  {judged}".rstrip())
         if (more := len(table["emotion"]) - _MOST_SEGMENTS) > 0:
             lines.append(f"  and {more} more in segments.csv")
-    print(printable("\n".join(lines)), flush=True)
+    show("\n".join(lines))
 
 
 def printable(text: str) -> str:

@@ -1,6 +1,8 @@
 """The main job, through the command and through Python, on the synthetic demo."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
@@ -235,6 +237,19 @@ def test_a_slim_linux_is_told_what_to_install(tmp_path):
     command = [sys.executable, "-m", "semo_av", "analyze", DEMO, "-o", "out", "--no-cache", "--jobs", "1"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, "apt-get install libgl1" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
+def test_a_reader_that_goes_away_does_not_cost_the_results(tmp_path):
+    command = [sys.executable, "-m", "semo_av", "analyze", DEMO, "-o", tmp_path, "--jobs", "1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        process.stdout.close()
+    assert process.returncode == 0 and list(read(tmp_path / "summary.csv").status) == ["ok"]
+
+
+def test_help_cuts_nothing_short_in_a_narrow_terminal():
+    command, narrow = [sys.executable, "-m", "semo_av", "analyze", "--help"], os.environ | {"COLUMNS": "80"}
+    words = re.findall(r"\w+", subprocess.run(command, env=narrow, capture_output=True, encoding="utf-8").stdout)
+    assert {"overlay", "whisper", "thesis", "population"} <= set(words)
 
 
 def test_a_real_recording(cli, data, tmp_path):

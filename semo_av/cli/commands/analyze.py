@@ -16,7 +16,7 @@ _MOST_TIMELINES = 5
 
 def command(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="Videos, sound files, pictures, folders or manifests.")
+        list[str], typer.Argument(metavar="INPUT", help="Videos, sound files, pictures, folders or manifests.")
     ],
     output: opt.Output,
     rules: opt.Rules = None,
@@ -27,7 +27,8 @@ def command(
     report: opt.Report = True,
     faces: Annotated[bool, typer.Option(help="Show faces in report.html.")] = True,
     export: Annotated[
-        list[str] | None, typer.Option(metavar="FORMATS", help="Also write any of elan,textgrid,vtt,parquet,overlay.")
+        list[str] | None,
+        typer.Option(metavar="FORMATS", help="Also write: elan, textgrid, vtt, parquet, overlay."),
     ] = None,
     bin_s: Annotated[
         float | None, typer.Option("--bins", min=0.1, metavar="SECONDS", help="Also write bins.csv, a row a time bin.")
