@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from semo_av.errors import InputError, RuleError, SemoError, UsageError
+from semo_av.version import __version__
 
 if TYPE_CHECKING:
     from semo_av.analysis.result import Analysis
@@ -11,7 +12,6 @@ if TYPE_CHECKING:
     from semo_av.live.session import LiveSession
     from semo_av.outputs.results import save
 
-__version__ = "0.1.0"
 __all__ = [
     "Analysis",
     "InputError",
@@ -19,6 +19,7 @@ __all__ = [
     "RuleError",
     "SemoError",
     "UsageError",
+    "__version__",
     "analyze",
     "analyze_samples",
     "save",

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from semo_av.errors import InputError, unknown
-from semo_av.sheets import MAX_BYTES, Row, read_sheet
+from semo_av.sheets import Row, read_bytes, read_sheet
 
 _COLUMNS = {
     "start": ("start_s", "start_time", "start_time_s", "begin", "begin_time", "begin_time_ss_msec", "onset", "tmin"),
@@ -40,14 +40,9 @@ def read_annotations(path: Path, tier: str | None = None, recording: Path | None
 
     An ELAN file may link several recordings, each with an offset of its own; ``recording`` says which is meant.
     """
-    if path.suffix.lower() not in (".eaf", ".textgrid"):
-        return in_order(_table(path, tier))
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-        return in_order(_elan(path, tier, recording) if path.suffix.lower() == ".eaf" else _textgrid(path, tier))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+    if path.suffix.lower() == ".eaf":
+        return in_order(_elan(path, tier, recording))
+    return in_order(_textgrid(path, tier) if path.suffix.lower() == ".textgrid" else _table(path, tier))
 
 
 def in_order(placed: list[Placed]) -> list[Annotation]:
@@ -107,7 +102,7 @@ def _table(path: Path, tier: str | None) -> list[Placed]:
 
 def _textgrid(path: Path, tier: str | None) -> list[Placed]:
     """An interval without a label is a gap. Praat itself is not asked, because it crashes on some TextGrids."""
-    content = path.read_bytes()
+    content = read_bytes(path)
     try:
         text = content.decode("utf-16" if content[:2] in (codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE) else "utf-8-sig")
         tiers = list(_interval_tiers(match for match in _PRAAT_VALUE.finditer(text) if match.lastgroup))
@@ -170,7 +165,7 @@ def _elan_document(path: Path) -> Any:
     from defusedxml import DefusedXmlException, ElementTree
 
     try:
-        document = ElementTree.parse(path).getroot()
+        document = ElementTree.fromstring(read_bytes(path))
     except DefusedXmlException as error:
         raise InputError(f"{path}: it declares XML entities, which ELAN never writes and semo-av refuses") from error
     except (ElementTree.ParseError, LookupError, ValueError) as error:

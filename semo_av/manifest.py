@@ -1,7 +1,6 @@
 """A study's list of recordings: who is in each, which part of it counts, and what else is known."""
 
 import math
-import os
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -11,10 +10,11 @@ from typing import Literal, TypeAlias
 
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError
+from semo_av.paths import relative_path
 from semo_av.sheets import Row, parse_seconds, read_sheet
 from semo_av.transcripts import names_subtitles
 
-SUFFIXES = (".csv", ".tsv", ".txt")
+_SUFFIXES = (".csv", ".tsv", ".txt")
 _COLUMNS = {
     "path": ("file", "filename", "file_name", "filepath", "file_path"),
     "person": (),
@@ -64,6 +64,10 @@ class Trial:
     """Trials can share a baseline only within one study: one manifest, or one file given by itself."""
 
 
+def is_manifest(path: Path) -> bool:
+    return path.suffix.lower() in _SUFFIXES and not path.is_dir()
+
+
 def read_manifest(path: Path, root: Path | None = None) -> list[Trial]:
     """Paths in it are absolute, or relative to ``root``, which by default is the manifest's folder."""
     rows = read_sheet(path, _COLUMNS, "path")
@@ -88,7 +92,12 @@ def parse_neutral(text: str, folder: Path = Path()) -> Neutral:
 
 def path_cell(path: Path, manifest: Path) -> str:
     """Relative where it can be, so that the folder can be moved or shared."""
-    return Path(os.path.relpath(path, manifest.parent) if path.anchor == manifest.anchor else path).as_posix()
+    return relative_path(path, manifest.parent)
+
+
+def person_key(name: str) -> str:
+    """A person's name without what a typist or a spreadsheet changes: `S1` is `s1`, and `007` is `7`."""
+    return name.strip().casefold().lstrip("0") or name
 
 
 def _file(text: str, folder: Path) -> Path:
@@ -145,6 +154,6 @@ def _refuse_near_names(rows: list[Row]) -> None:
     spellings: dict[str, str] = {}
     for row in rows:
         name = _plain(row.cells.get("person", ""))
-        earlier = spellings.setdefault(name.casefold().lstrip("0") or name, name)
+        earlier = spellings.setdefault(person_key(name), name)
         if earlier != name:
             raise row.error(f"person '{name}' differs from '{earlier}' only in case or zeros; use one spelling")

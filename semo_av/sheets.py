@@ -9,7 +9,8 @@ from pathlib import Path
 
 from semo_av.errors import InputError, unknown
 
-MAX_BYTES = 50_000_000
+_MOST_BYTES = 50_000_000
+_NOT_TEXT = "not UTF-8 text; save it as UTF-8 (in Excel, 'CSV UTF-8')"
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_ROWS = 30
 _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:\.\d*)?|\.\d+)(e[+-]?\d\d?)?\s*s?", re.IGNORECASE)
@@ -38,19 +39,28 @@ class Row:
             raise self.error(f"{column} {error}") from error
 
 
-def read_text(path: Path) -> str:
-    """A UTF-8 file's text, with or without a byte-order mark."""
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as stream:
-            content = stream.read(MAX_BYTES + 1)
-        if len(content) > MAX_BYTES:
-            raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-        return content.decode("utf-8-sig")
+            content = stream.read(_MOST_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
+    if len(content) > _MOST_BYTES:
+        raise InputError(f"{path}: the file is larger than the limit of {_MOST_BYTES // 10**6} MB")
+    return content
+
+
+def read_text(path: Path) -> str:
+    """A UTF-8 file's text, with or without a byte-order mark."""
+    content = read_bytes(path)
+    try:
+        text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}:{line}: not UTF-8 text; save it as UTF-8 (in Excel, 'CSV UTF-8')") from error
+        raise InputError(f"{path}:{line}: {_NOT_TEXT}") from error
+    if "\0" in text:
+        raise InputError(f"{path}: {_NOT_TEXT}")
+    return text
 
 
 def read_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str) -> list[Row]:
@@ -60,8 +70,6 @@ def read_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str
     a title above the header and a repeated header make no difference. Every cell stays text.
     """
     text = read_text(path)
-    if "\0" in text:
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8 (in Excel, 'CSV UTF-8')")
     separator, header_line, header = _find_header(path, text, (required, *columns[required]))
     names = _column_names(path, header_line, header, columns)
     rows = []

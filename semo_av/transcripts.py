@@ -88,8 +88,6 @@ def names_subtitles(cell: str) -> bool:
 def read_subtitles(path: Path) -> Transcript:
     """Read SubRip or WebVTT. Styling, cue names and comments are left out."""
     lines = [line.strip() for line in re.split(r"\r\n|\r|\n", read_text(path))]
-    if any("\0" in line for line in lines):
-        raise InputError(f"{path}: not UTF-8 text; save it as UTF-8")
     is_web = next(filter(None, lines), "").upper().startswith("WEBVTT")
     timings = [at for at, line in enumerate(lines) if _LIKE_A_TIMING.match(line)]
     if len(timings) > _MOST_CUES:

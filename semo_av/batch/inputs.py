@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from semo_av.analysis.case import Failure
 from semo_av.errors import InputError, UsageError, unknown
-from semo_av.manifest import SUFFIXES, Neutral, Trial, parse_neutral, read_manifest
+from semo_av.manifest import Neutral, Trial, is_manifest, parse_neutral, read_manifest
 from semo_av.measuring.session import SessionFacts
 from semo_av.media.discovery import find_recordings, is_session
 from semo_av.sheets import parse_seconds
@@ -53,7 +53,7 @@ def collect_trials(inputs: Iterable[PathName], selection: Selection) -> list[Tri
         )
     items: list[Trial | Failure] = []
     for row, (listed, error) in enumerate(found, 1):
-        trial = replace(_with_session(_with_defaults(listed, defaults)), row=row)
+        trial = replace(with_session(_with_defaults(listed, defaults)), row=row)
         items.append(Failure(trial, error) if error else trial)
     return items
 
@@ -61,7 +61,7 @@ def collect_trials(inputs: Iterable[PathName], selection: Selection) -> list[Tri
 def _listed(name: str, root: Path | None, study: int) -> Iterator[tuple[Trial, str]]:
     path = Path(name)
     try:
-        if path.suffix.lower() in SUFFIXES and not path.is_dir():
+        if is_manifest(path):
             trials = [replace(trial, study=study) for trial in read_manifest(path, root)]
         else:
             trials = [Trial(one, name if one == path else str(one), study=study) for one in find_recordings(path)]
@@ -104,7 +104,7 @@ def _defaults(selection: Selection) -> Trial:
     )
 
 
-def _with_session(trial: Trial) -> Trial:
+def with_session(trial: Trial) -> Trial:
     """A live session knows its participant and what was neutral, unless the user says otherwise."""
     if not is_session(trial.path):
         return trial

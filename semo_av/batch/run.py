@@ -12,8 +12,10 @@ from semo_av.analysis.subject import Subject
 from semo_av.baseline.material import Material
 from semo_av.baseline.person import Baseline, Mode
 from semo_av.batch.gathering import Progress, gather
+from semo_av.batch.inputs import PathName
 from semo_av.batch.options import Options
 from semo_av.manifest import Trial
+from semo_av.paths import short_name
 
 
 def analyze_trials(
@@ -28,10 +30,11 @@ def analyze_trials(
         yield from interpret(group, method, options.baseline)
 
 
-def settings_of(method: Method, model: object, options: Options) -> dict[str, Any]:
+def settings_of(method: Method, model: PathName | None, options: Options) -> dict[str, Any]:
     """The choices that decide a run's results, for its record. ``model`` is the name or folder that was asked for."""
     chosen = {"modality": options.modality, "baseline": options.baseline, "fps": options.fps}
-    return {"rules": method.rules.name, "model": str(model or "default"), **chosen, **method.listening.record()}
+    named = {"rules": short_name(method.rules.name), "model": short_name(model or "default")}
+    return named | chosen | {name: short_name(value) for name, value in method.listening.record().items()}
 
 
 def interpret(group: Sequence[Case | Failure], method: Method, mode: Mode) -> Iterator[RecordingAnalysis]:

@@ -10,9 +10,10 @@ from typing import Annotated
 
 import typer
 
-from semo_av import __version__
 from semo_av.cli import commands
+from semo_av.cli.terminal import warn
 from semo_av.errors import RuleError, SemoError, UsageError, import_advice
+from semo_av.version import __version__
 
 
 def _print_version(asked: bool) -> None:
@@ -49,8 +50,8 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         build_app()(arguments, prog_name="semo-av")
     except ImportError as error:
-        print(import_advice(error), file=sys.stderr)
+        warn(import_advice(error))
         sys.exit(1)
     except (SemoError, OSError) as error:
-        print(error, file=sys.stderr)
+        warn(str(error))
         sys.exit(2 if isinstance(error, UsageError | RuleError) else 1)

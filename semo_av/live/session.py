@@ -1,6 +1,5 @@
 """`LiveSession`: frames, samples and markers in, on one clock; scores and result files out."""
 
-import itertools
 import re
 import threading
 import time
@@ -17,7 +16,7 @@ from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.neural_choice import NEURAL_SOURCES
 from semo_av.analysis.result import Analysis
 from semo_av.baseline.calibration import Calibration
-from semo_av.batch.inputs import PathName, Selection, collect_trials
+from semo_av.batch.inputs import PathName, with_session
 from semo_av.batch.options import Options
 from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.errors import InputError, UsageError
@@ -32,6 +31,7 @@ from semo_av.media.audio import to_mono_16k
 from semo_av.media.info import MAX_DURATION_S, SAMPLE_RATE_HZ, check_size
 from semo_av.media.video import frame_from_array
 from semo_av.outputs.results import Wanted, write_results
+from semo_av.paths import short_name, unused
 
 CALIBRATION_S = 5.0
 LONGEST_CALIBRATION_S = 30.0
@@ -83,7 +83,10 @@ class LiveSession:
         neutral = BASELINE if saved else f"0-{calibration_s:g}" if calibration_s else "none"
         self.facts = SessionFacts(participant, datetime.now().astimezone().isoformat(timespec="milliseconds"), neutral)
         self._on_event, self._reporting = on_event, threading.RLock()
-        trial, recorder = Trial(self.folder, str(self.folder), participant), Recorder(self.folder) if record else None
+        trial, recorder = (
+            Trial(self.folder, short_name(self.folder), participant),
+            Recorder(self.folder) if record else None,
+        )
         self._pipeline = Pipeline(trial, self.facts, self.method, saved or self.calibration_s, self._report, recorder)
         self._frames, self._sound, self._saves = (Lane(threaded=realtime) for _ in range(3))
         self._resample = Resampler()
@@ -189,8 +192,8 @@ class LiveSession:
 
 def score_session(folder: Path, method: Method, model: PathName | None = None) -> Analysis:
     """Write a session's final files from its measurements. As while it ran, only a given baseline is the person's."""
-    options = Options(baseline="population")
-    recordings = tuple(analyze_trials(collect_trials([folder], Selection()), method, options))
+    options, trial = Options(baseline="population"), with_session(Trial(folder, short_name(folder)))
+    recordings = tuple(analyze_trials([trial], method, options))
     analysis = Analysis(recordings, settings_of(method, model, options))
     write_results(folder, [folder], analysis.recordings, Wanted(settings=analysis.settings))
     return analysis
@@ -198,9 +201,7 @@ def score_session(folder: Path, method: Method, model: PathName | None = None) -
 
 def new_session_folder(parent: Path, participant: str) -> Path:
     """A name of the participant and the time, which nothing in ``parent`` has yet."""
-    name = "-".join([*re.findall(r"\w+", participant[:40]), datetime.now().strftime("%Y%m%d-%H%M%S")])
-    names = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
-    return next(parent / name for name in names if not (parent / name).exists())
+    return unused(parent / "-".join([*re.findall(r"\w+", participant[:40]), datetime.now().strftime("%Y%m%d-%H%M%S")]))
 
 
 def _checked_name(name: str) -> str:

@@ -1,11 +1,9 @@
 """Segments in the formats of ELAN, Praat and video players."""
 
 import html
-import os
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
-from urllib.parse import unquote
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -13,6 +11,7 @@ from semo_av.analysis.result import RecordingAnalysis
 from semo_av.annotations import Annotation
 from semo_av.outputs.tiers import Tier, tiers_of
 from semo_av.outputs.wording import clean, speaker_names
+from semo_av.paths import link_to
 from semo_av.storage import write_text
 
 _ELAN_TYPES = {".wav": "audio/x-wav", ".mp4": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg"}
@@ -29,7 +28,7 @@ def write_elan(path: Path, recording: RecordingAnalysis) -> None:
     header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
     kind = recording.tracks[0].case.info.kind
     if kind in ("video", "audio") and recording.path.is_file():
-        SubElement(header, "MEDIA_DESCRIPTOR", _media_link(recording.path.resolve(), path.parent.resolve(), kind))
+        SubElement(header, "MEDIA_DESCRIPTOR", _media_link(recording.path.resolve(), path.parent, kind))
     order, slots, count = SubElement(document, "TIME_ORDER"), list[tuple[float, str]](), 0
     for tier in tiers_of(recording):
         element = SubElement(
@@ -86,11 +85,13 @@ def write_vtt(path: Path, recording: RecordingAnalysis) -> None:
 
 
 def _media_link(media: Path, folder: Path, kind: str) -> dict[str, str]:
-    """ELAN's addresses are plain paths behind ``file:``, with nothing percent-encoded."""
-    link = {"MEDIA_URL": unquote(media.as_uri()), "MIME_TYPE": _ELAN_TYPES.get(media.suffix.lower(), f"{kind}/*")}
-    if media.anchor == folder.anchor:
-        relative = Path(os.path.relpath(media, folder)).as_posix()
-        link["RELATIVE_MEDIA_URL"] = relative if relative.startswith("../") else f"./{relative}"
+    """The absolute address, which ELAN requires, holds only the name. It then tries the relative one, and else asks.
+
+    Its addresses are plain paths, with nothing percent-encoded.
+    """
+    link = {"MEDIA_URL": f"file:///{media.name}", "MIME_TYPE": _ELAN_TYPES.get(media.suffix.lower(), f"{kind}/*")}
+    if (relative := link_to(media, folder)).startswith("../"):
+        link["RELATIVE_MEDIA_URL"] = relative
     return {name: clean(value) for name, value in link.items()}
 
 

@@ -23,7 +23,7 @@ from semo_av.outputs.drawing import (
     shortened,
     ticks,
 )
-from semo_av.outputs.key_frames import choose_key_frames
+from semo_av.outputs.key_frames import MOST_KEY_FRAMES, choose_key_frames
 from semo_av.outputs.pages import data_address
 from semo_av.outputs.palette import FAINT_INK, INK, RULE, emotion_colours, ink_on
 from semo_av.outputs.tiers import lanes_of
@@ -157,7 +157,7 @@ class Figures:
             return None
         side, gap = 126, 8
         for index, frame in enumerate(frames):
-            left = RIGHT - 7 * side - 6 * gap + (index + (7 - len(frames)) / 2) * (side + gap)
+            left = RIGHT + gap + (index - (MOST_KEY_FRAMES + len(frames)) / 2) * (side + gap)
             picture = {"xlink:href": data_address(frame.jpeg, "image/jpeg"), "preserveAspectRatio": "xMidYMid slice"}
             drawing.add("image", x=left, y=2, width=side, height=side, **picture)
             colour = self.colours.get(frame.emotion or "", _TRACK)

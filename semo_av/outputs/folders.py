@@ -2,17 +2,17 @@
 
 import hashlib
 import itertools
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from semo_av.errors import InputError, UsageError
+from semo_av.paths import portable_name
 from semo_av.storage import file_digest, read_document, write_document
 
 LEDGER = ".semo-av.json"
@@ -88,8 +88,7 @@ def _stem(path: Path) -> str:
     """A folder's name that is good on every system, since results are passed around."""
     stem = unicodedata.normalize("NFC", path.resolve().name if path.is_dir() else path.stem)
     # A dot could make the folder's name that of a table beside it.
-    stem = re.sub(r'[<>:"/\\|?*.\x00-\x1f\ud800-\udfff]', "_", stem)[:60].strip() or "recording"
-    return f"{stem}_" if PureWindowsPath(stem).is_reserved() else stem
+    return portable_name(stem.replace(".", "_")[:60]) or "recording"
 
 
 def _ledger(folder: Path) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 import heapq
 import importlib.util
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache, lru_cache
 from pathlib import Path
@@ -18,6 +18,7 @@ from PIL import ImageDraw, ImageFont
 from semo_av.analysis.result import RecordingAnalysis, TrackResult
 from semo_av.arrays import Image
 from semo_av.baseline.material import row_at
+from semo_av.batch.gathering import Progress
 from semo_av.media.audio import read_samples
 from semo_av.media.info import MediaInfo
 from semo_av.media.video import Frame, read_frames
@@ -78,7 +79,7 @@ def write_overlay_picture(path: Path, recording: RecordingAnalysis) -> None:
         PIL.Image.fromarray(Painter(recording).paint(frame)).save(partial, "PNG")
 
 
-def write_overlay(path: Path, recording: RecordingAnalysis, progress: Callable[[float, float], None]) -> None:
+def write_overlay(path: Path, recording: RecordingAnalysis, progress: Progress) -> None:
     """H.264 and AAC in MP4, from the first trial's start to the last one's end. Each frame keeps its own time."""
     info, painter = recording.tracks[0].case.info, Painter(recording)
     materials = [result.subject.material for result in recording.tracks]

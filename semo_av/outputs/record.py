@@ -8,14 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from semo_av import __version__
 from semo_av.analysis.reasons import Reason, explain
 from semo_av.analysis.result import RecordingAnalysis, TrackResult
 from semo_av.analysis.timeline import winners
 from semo_av.fusion import Judgement
+from semo_av.paths import link_to
 from semo_av.storage import write_document
+from semo_av.version import __version__
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""In version 1, the links to other files are absolute paths."""
 RECORD = "analysis.json"
 _LIBRARIES = ("ai-edge-litert", "av", "mediapipe", "numpy", "praat-parselmouth")
 _MOST_INDENTED_SEGMENTS = 20
@@ -26,7 +28,7 @@ def write_record(path: Path, recording: RecordingAnalysis, settings: dict[str, A
     content = {
         "recording": {
             "path": case.trial.name,
-            "location": str(recording.path.resolve()),
+            "location": link_to(recording.path, path.parent),
             "content_hash": case.content_hash,
             **{name: getattr(case.info, name) for name in ("kind", "duration_s", "width", "height", "fps", "channels")},
             "missing_s": case.missing_s,
@@ -37,7 +39,7 @@ def write_record(path: Path, recording: RecordingAnalysis, settings: dict[str, A
         "emotions": method.emotions,
         "units": {key: unit.name for key, unit in method.rules.face_units.items()},
         "notes": recording.notes,
-        "tracks": [_track(track) for track in recording.tracks],
+        "tracks": [_track(track, path.parent) for track in recording.tracks],
     }
     # Indenting takes Python's slow encoder, and nobody reads a long record by eye.
     short = sum(track.judgement.spans for track in recording.tracks) <= _MOST_INDENTED_SEGMENTS
@@ -49,7 +51,7 @@ def versions() -> dict[str, str]:
     return {"semo-av": __version__} | {name: version(name) for name in _LIBRARIES}
 
 
-def _track(result: TrackResult) -> dict[str, Any]:
+def _track(result: TrackResult, folder: Path) -> dict[str, Any]:
     trial, row = result.case.trial, result.summary
     spans = zip(
         *(times.round(6).tolist() for times in result.spans), _judged(result.judgement, result.reasons), strict=True
@@ -61,10 +63,10 @@ def _track(result: TrackResult) -> dict[str, Any]:
         "trial": {
             "start_s": trial.start_s,
             "end_s": trial.end_s if trial.end_s < math.inf else None,
-            "neutral": str(trial.neutral.resolve()) if isinstance(trial.neutral, Path) else trial.neutral,
+            "neutral": link_to(trial.neutral, folder) if isinstance(trial.neutral, Path) else trial.neutral,
             "face_track": trial.track,
             "audio_channel": trial.channel,
-            "segments_file": trial.segments and str(trial.segments.resolve()),
+            "segments_file": trial.segments and link_to(trial.segments, folder),
             "segments_tier": trial.tier,
         },
         "baseline": {"voice": row["voice_baseline"][0], "face": row["face_baseline"][0]},

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from semo_av import __version__
 from semo_av.analysis.reasons import Reason
 from semo_av.analysis.result import RecordingAnalysis, TrackResult
 from semo_av.media.info import SEQUENCE_FPS, MediaInfo
@@ -15,6 +14,7 @@ from semo_av.outputs.pages import data_address, render
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.wording import clean, clock, speaker_names
 from semo_av.storage import write_text
+from semo_av.version import __version__
 
 REPORT = "report.html"
 MOST_SECTIONS, MOST_OVERVIEW_ROWS, MOST_SEGMENTS = 24, 1000, 3000

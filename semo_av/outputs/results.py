@@ -13,6 +13,7 @@ import numpy as np
 from semo_av.analysis.result import Analysis, RecordingAnalysis
 from semo_av.analysis.study import mixed_baselines
 from semo_av.analysis.tables import Table, joined
+from semo_av.batch.gathering import Progress
 from semo_av.errors import InputError, UsageError, unknown
 from semo_av.outputs.exports import write_elan, write_textgrid, write_vtt
 from semo_av.outputs.folders import locked, recording_folders, refuse_foreign, rewriting, source_mark
@@ -87,7 +88,7 @@ def write_results(
     wanted: Wanted,
     written: Callable[[RecordingAnalysis], None] = lambda recording: None,
     note: Callable[[str], None] = lambda text: None,
-    progress: Callable[[float, float], None] = lambda done_s, total_s: None,
+    progress: Progress = lambda done_s, total_s: None,
 ) -> None:
     """Write each recording as it comes, and the study's tables last. ``paths`` are those of all the recordings."""
     study: dict[str, list[Table]] = {"summary": []} | ({"bins": []} if wanted.bin_s else {})
@@ -102,7 +103,7 @@ def write_results(
             for recording in recordings:
                 folder = folders[recording.path.resolve()]
                 if recording.tracks:
-                    notes += write_recording(folder, recording, wanted, progress)
+                    notes += _write_recording(folder, recording, wanted, progress)
                 name = np.array([folder.name if recording.tracks else None], object)
                 study["summary"] += [row | {"results": name} for row in recording.parts("summary")]
                 if wanted.bin_s:
@@ -118,12 +119,7 @@ def write_results(
         note(text)
 
 
-def write_recording(
-    folder: Path,
-    recording: RecordingAnalysis,
-    wanted: Wanted,
-    progress: Callable[[float, float], None] = lambda done_s, total_s: None,
-) -> list[str]:
+def _write_recording(folder: Path, recording: RecordingAnalysis, wanted: Wanted, progress: Progress) -> list[str]:
     """The record comes last, so a folder without one is unfinished."""
     worded = any(track.case.material.transcript is not None for track in recording.tracks)
     writers: dict[str, Callable[..., None]] = {
@@ -137,24 +133,20 @@ def write_recording(
         from semo_av.outputs.report import REPORT, write_report
 
         writers[REPORT] = partial(write_report, recording=recording, settings=wanted.settings, faces=wanted.faces)
-    overlay = _overlay_writer(recording, progress) if "overlay" in wanted.exports else None
-    writers |= (overlay or {}) | {RECORD: partial(write_record, recording=recording, settings=wanted.settings)}
+    overlay = _overlay_writer(recording, progress) if "overlay" in wanted.exports else {}
+    writers |= overlay | {RECORD: partial(write_record, recording=recording, settings=wanted.settings)}
     with rewriting(folder, writers, source_mark(recording.path)) as notes:
         for name, write in writers.items():
             try:
                 write(folder / name)
             except InputError as error:  # Only an overlay reads the recording again, and it may have gone.
                 notes.append(f"{name} was not written: {error}")
-    return notes + (
-        [f"{recording.path}: it is not a video, a picture or a sequence, so it gets no overlay."]
-        if overlay == {}
-        else []
-    )
+    if "overlay" in wanted.exports and not overlay:
+        notes.append(f"{recording.path}: it is not a video, a picture or a sequence, so it gets no overlay.")
+    return notes
 
 
-def _overlay_writer(
-    recording: RecordingAnalysis, progress: Callable[[float, float], None]
-) -> dict[str, Callable[..., None]]:
+def _overlay_writer(recording: RecordingAnalysis, progress: Progress) -> dict[str, Callable[..., None]]:
     from semo_av.outputs.overlay import write_overlay, write_overlay_picture
 
     info = recording.tracks[0].case.info

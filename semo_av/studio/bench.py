@@ -22,12 +22,11 @@ from semo_av.batch.options import Options
 from semo_av.batch.run import baselines_of
 from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.dataset import Dataset, Listing, measure, read_listing
-from semo_av.evaluation.folds import plain_name
 from semo_av.evaluation.metrics import NO_ANSWER, Tally, number
 from semo_av.evaluation.provenance import overlaps
 from semo_av.evaluation.verdicts import answers, judge
 from semo_av.fusion import Judgement
-from semo_av.manifest import Trial
+from semo_av.manifest import Trial, person_key
 from semo_av.outputs.palette import emotion_colours
 from semo_av.rules.ruleset import RuleSet
 from semo_av.studio.routing import numbers
@@ -44,12 +43,12 @@ class Bench:
         self._baselines = baselines_of(cases, self._method, options.baseline)
 
     @classmethod
-    def of_recording(cls, path: Path, progress: Progress) -> "Bench":
-        [trial, *_] = collect_trials([path], Selection())
-        items = [trial] if isinstance(trial, Failure) else next(gather([trial], Options(), progress))
+    def of_recording(cls, path: Path, selection: Selection, options: Options, progress: Progress) -> "Bench":
+        [trial, *_] = collect_trials([path], selection)
+        items = [trial] if isinstance(trial, Failure) else next(gather([trial], options, progress))
         if isinstance(items[0], Failure):
             raise InputError(items[0].message)
-        return Bench(tuple(item for item in items if isinstance(item, Case)), Options())
+        return Bench(tuple(item for item in items if isinstance(item, Case)), options)
 
     def describe(self) -> dict[str, Any]:
         return {"cases": {index: self._title(self.cases[index]) for index in self._visible}}
@@ -182,7 +181,7 @@ class LabelledBench(Bench):
 
 def _owner(trial: Trial) -> str:
     """A recording whose person is not named stands for one."""
-    return f"person {plain_name(trial.person)}" if trial.person else f"file {trial.name}"
+    return f"person {person_key(trial.person)}" if trial.person else f"file {trial.name}"
 
 
 def held_out(people: set[str]) -> set[str]:

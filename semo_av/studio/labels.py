@@ -28,6 +28,10 @@ def span_of(row: Cells) -> tuple[float, float] | None:
         return None
 
 
+def is_same_source(row: Cells, other: Cells) -> bool:
+    return all(row.get(key, "") == other[key] for key in ("path", "face_track", "audio_channel"))
+
+
 def set_label(manifest: Path, label: Cells, *, keep_empty: bool = False) -> None:
     """Add the row, or change the one for the same span of the same face. An empty emotion removes it.
 
@@ -36,7 +40,7 @@ def set_label(manifest: Path, label: Cells, *, keep_empty: bool = False) -> None
 
     def is_same(row: Cells) -> bool:
         same_span = (span_of(row) or row.get("start", "")) == (span_of(label) or label["start"])
-        return same_span and all(row.get(key, "") == label[key] for key in ("path", "face_track", "audio_channel"))
+        return same_span and is_same_source(row, label)
 
     with _WRITING:
         rows = read_labels(manifest)

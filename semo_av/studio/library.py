@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from semo_av.manifest import SUFFIXES
+from semo_av.manifest import is_manifest
 from semo_av.media.discovery import AUDIO_SUFFIXES, VIDEO_SUFFIXES, is_session
 from semo_av.outputs.record import RECORD
 from semo_av.rules.loading import SHIPPED
@@ -77,7 +77,7 @@ def _kind(path: Path) -> str | None:
         return "baselines"
     if suffix in (".yaml", ".yml") and _RULE_FILE.search(_head(path)):
         return "rules"
-    return "manifests" if suffix in SUFFIXES and _MANIFEST.search(_head(path).replace(b"\0", b"")) else None
+    return "manifests" if is_manifest(path) and _MANIFEST.search(_head(path).replace(b"\0", b"")) else None
 
 
 def _head(path: Path) -> bytes:

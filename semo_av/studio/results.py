@@ -1,6 +1,8 @@
 """A recording's results folder, read for display. The recording itself is not needed."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -8,12 +10,16 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute, csv
 
+from semo_av.batch.inputs import Selection
+from semo_av.batch.options import Options
 from semo_av.errors import InputError
 from semo_av.live.pipeline import MARKERS
+from semo_av.manifest import Neutral
 from semo_av.measuring.session import RECORDING
 from semo_av.media.discovery import is_session
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.record import FORMAT_VERSION, RECORD
+from semo_av.paths import follow_link
 from semo_av.sheets import read_sheet
 from semo_av.storage import read_document
 from semo_av.studio.routing import numbers
@@ -23,6 +29,15 @@ MOST_POINTS = 12_000
 """A longer timeline is thinned for display."""
 _MOST_UNITS = 10
 _SEGMENT_TEXTS = ("voice_emotion", "face_emotion", "why", "transcript")
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Results are ordinary files, which anyone may have edited."""
+    try:
+        yield
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"{name}: these results cannot be read ({error}); analyse the recording again") from error
 
 
 class Results:
@@ -36,9 +51,40 @@ class Results:
         stated = self.record["recording"]
         if is_session(self.folder.parent):
             return self.folder.parent
-        # A study that was moved as a whole still has its recordings where the user's relative paths lead.
-        places = [Path(stated["location"]), self._workspace.root / stated["path"]]
+        # Where the link no longer holds, the path that the user gave may.
+        places = [follow_link(stated["location"], self.folder), self._workspace.root / stated["path"]]
         return next((place for place in places if place.exists()), places[0])
+
+    def neutral(self, index: int) -> Neutral | None:
+        """What one of the record's tracks was given as neutral."""
+        match self.record["tracks"][index]["trial"]["neutral"]:
+            case [start_s, end_s]:
+                return start_s, end_s
+            case None | "first" | "none" as word:
+                return word
+            case link:
+                return follow_link(link, self.folder)
+
+    def selection(self) -> Selection:
+        """The choices that all the record's trials share."""
+
+        def shared(name: str) -> Any:
+            first, *others = (track["trial"][name] for track in self.record["tracks"])
+            return first if all(other == first for other in others) else None
+
+        segments = shared("segments_file")
+        return Selection(
+            neutral=self.neutral(0) if shared("neutral") else None,
+            start=shared("start_s"),
+            end=shared("end_s"),
+            track=shared("face_track"),
+            channel=shared("audio_channel"),
+            segments=segments and follow_link(segments, self.folder),
+            tier=shared("segments_tier"),
+        )
+
+    def options(self) -> Options:
+        return Options(*(self.record["settings"][name] for name in ("modality", "baseline", "fps")))
 
     def overview(self) -> dict[str, Any]:
         """Enough for a line in a list."""

@@ -1,7 +1,6 @@
 """A rule set's files as the editor holds them. They are edited as text, so comments and order stay as they are."""
 
 import codecs
-import hashlib
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +11,7 @@ from semo_av.rules.loading import SHIPPED, load_rules, locate, rule_files
 from semo_av.rules.ruleset import RuleSet
 from semo_av.rules.writing import SCHEMA_FILE, schema_text
 from semo_av.sheets import read_text
-from semo_av.storage import whole_file, write_text
+from semo_av.storage import file_digest, whole_file, write_text
 from semo_av.studio.workspace import Workspace, plain_name
 
 _SAVING = threading.Lock()
@@ -34,7 +33,7 @@ class RuleFiles:
 
     def stamps(self) -> dict[str, str]:
         """These change whenever the files do."""
-        return {name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in self.paths.items()}
+        return {name: file_digest(path) for name, path in self.paths.items()}
 
     def load(self, texts: Mapping[str, str]) -> RuleSet:
         """The set, with these texts in place of its files."""

@@ -1,10 +1,10 @@
 """The folder that the studio was given. Every path that a page names passes through here."""
 
-import itertools
 import re
 from pathlib import Path
 
 from semo_av.errors import InputError, UsageError
+from semo_av.paths import portable_name
 
 _LONGEST_NAME_BYTES = 150
 
@@ -34,12 +34,7 @@ class Workspace:
 
 def plain_name(name: str) -> str:
     """One file name that is good on every system, from whatever the user gave."""
-    plain = re.sub(r'[<>:"|?*\x00-\x1f\ud800-\udfff]', "_", re.split(r"[/\\]", name)[-1]).strip(". ")
+    plain = portable_name(re.split(r"[/\\]", name)[-1])
     if not plain or len(plain.encode()) > _LONGEST_NAME_BYTES:
         raise UsageError(f"'{name}' cannot name a file; use 1 to {_LONGEST_NAME_BYTES} letters")
     return plain
-
-
-def unused(path: Path) -> Path:
-    spares = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
-    return next(free for free in itertools.chain([path], spares) if not free.exists())

@@ -76,9 +76,14 @@ def test_it_writes_the_files_of_analyze_and_no_picture_or_sound(held):
     assert pd.read_csv(session.folder / "markers.csv").values.tolist() == [[3.4, "'=smile, “wide”"]]
 
 
+def test_its_files_do_not_spell_the_folders_above_it(held):
+    above = held[0].folder.parent
+    assert [file for file in above.rglob("*.*") if above.name.encode() in file.read_bytes()] == []
+
+
 def test_a_session_is_rescored_from_its_measurements(held):
     session, _, analysis = held
-    pd.testing.assert_frame_equal(semo_av.analyze(session.folder).segments, analysis.segments)
+    pd.testing.assert_frame_equal(semo_av.analyze(session.folder).segments.assign(path="ada"), analysis.segments)
     other = semo_av.analyze(session.folder, rules="thesis", neutral="none")
     assert other.summary["face_baseline"].item() == "single"
     assert other.segments["start_s"].min() == 0

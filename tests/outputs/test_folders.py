@@ -9,8 +9,10 @@ import pytest
 
 import semo_av
 from semo_av.outputs.folders import recording_folders
+from semo_av.rules.loading import locate
 from semo_av.storage import whole_file, write_text
 from tests.support.media import DEMO
+from tests.support.studio import running_studio
 
 
 def test_a_summary_outlives_its_recordings(cli, tmp_path):
@@ -30,8 +32,25 @@ def test_a_name_that_is_not_utf8_does_not_stop_the_run(tmp_path):
     semo_av.save(analysis, tmp_path / "out", export="elan,textgrid,vtt,parquet")
     assert pd.read_csv(tmp_path / "out" / "summary.csv")["status"].tolist() == ["ok"]
     record = json.loads((tmp_path / "out" / "caf_" / "analysis.json").read_bytes())
-    assert recording.samefile(record["recording"]["location"])
+    assert recording.samefile(tmp_path / "out" / "caf_" / record["recording"]["location"])
     assert analysis.summary["status"].tolist() == ["ok"]
+
+
+@pytest.mark.parametrize(("output", "link"), [("ada-l/study/out", "../../demo.mp4"), ("drive", "~/study/demo.mp4")])
+def test_results_do_not_spell_the_users_folder(cli, tmp_path, monkeypatch, output, link):
+    study = tmp_path / "ada-l" / "study"
+    shutil.copytree(locate("thesis"), study / "rules")
+    shutil.copy(DEMO, study)
+    (study / "own.csv").write_text("start,end\n3.4,6.2\n")
+    monkeypatch.chdir(study)
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(study.parent))
+    options = ["--neutral", study / "demo.mp4", "--segments", study / "own.csv", "--rules", study / "rules"]
+    assert cli("analyze", "demo.mp4", "-o", tmp_path / output, "--export", "elan,textgrid,vtt", *options).status == 0
+    assert [file.name for file in (tmp_path / output).rglob("*.*") if b"ada-l" in file.read_bytes()] == []
+    assert json.loads((tmp_path / output / "demo" / "analysis.json").read_bytes())["recording"]["location"] == link
+    with running_studio(tmp_path) as client:
+        assert client.post("review/show", results=f"{output}/demo")["media"] == "ada-l/study/demo.mp4"
 
 
 def test_folders_have_names_that_windows_and_macos_keep_apart(tmp_path):

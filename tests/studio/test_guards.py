@@ -88,12 +88,14 @@ def test_uploads_are_limited_named_safely_and_overwrite_nothing(client, monkeypa
     monkeypatch.setattr(media, "MAX_UPLOAD_BYTES", 100)
     assert upload("../../a.wav", b"first").json() == {"path": "uploads/a.wav"}
     assert upload("a.wav", b"second").json() == {"path": "uploads/a-2.wav"}
+    assert upload("con.wav", b"third").json() == {"path": "uploads/con_.wav"}
     assert upload("big.wav", bytes(101)).status_code == 413
     assert upload("unsized.wav", iter([b"a", b"b"])).status_code == 413
     assert upload("page.html", b"<script>").status_code == 400
     assert {path.name: path.read_bytes() for path in (client.folder / "uploads").iterdir()} == {
         "a.wav": b"first",
         "a-2.wav": b"second",
+        "con_.wav": b"third",
     }
 
 

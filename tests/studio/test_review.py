@@ -31,6 +31,21 @@ def test_results_show_segments_reasons_units_and_pitch(client, results):
     assert Image.open(io.BytesIO(still.content)).size == (360, 400)
 
 
+def test_results_name_the_recording_from_the_studios_folder(client, results):
+    written = list((client.folder / "results").rglob("*.*"))
+    assert written and not any(client.folder.parent.name.encode() in file.read_bytes() for file in written)
+
+
+def test_each_trial_and_channel_shows_only_its_own_labels(client, cli):
+    rows = ["path,person,start,end,audio_channel", "low.flac,a,0,6,1", "low.flac,b,6,12,1", "low.flac,c,0,6,"]
+    (client.folder / "turns.csv").write_text("\n".join(rows))
+    assert cli("analyze", client.folder / "turns.csv", "-o", client.folder / "out", "--jobs", 1).status == 0
+    people = [track["person"] for track in client.post("review/show", results="out/low")["tracks"]]
+    client.post("review/label", results="out/low", track=people.index("a"), start_s=1, end_s=2, emotion="fear")
+    shown = [client.post("review/show", results="out/low", track=people.index(name))["labels"] for name in "abc"]
+    assert [len(labels) for labels in shown] == [1, 0, 0]
+
+
 def test_results_of_a_recording_outside_are_shown_without_it(client, cli):
     assert cli("analyze", client.folder.parent / "private.mp4", "-o", client.folder / "out", "--no-report").status == 0
     shown = client.post("review/show", results="out/private")

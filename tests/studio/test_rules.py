@@ -92,6 +92,17 @@ def test_an_edit_changes_the_timeline_and_its_reasons(client, mine):
     assert mine.read_text() == "extends: default\n"
 
 
+def test_rules_are_tried_on_results_as_those_were_made(client, cli):
+    options = ["--neutral", "3.6-6", "--end", 11, "--modality", "face", "--no-report"]
+    assert cli("analyze", client.folder / "demo.mp4", "-o", client.folder / "out", *options).status == 0
+    bench = client.post("rules/bench", path="out/demo")["bench"]
+    tried = client.post("rules/try", rules="default", texts={}, bench=bench)["timeline"]["segments"]
+    shown = client.post("review/show", results="out/demo")["segments"]
+    assert [(round(one["end_s"], 3), one["emotion"]) for one in tried] == [
+        (round(one["end_s"], 3), one["emotion"]) for one in shown
+    ]
+
+
 def test_the_matrix_is_evaluates_and_keeps_some_people_out_of_sight(client, mine, cli):
     loaded = client.post("rules/bench", path="labelled.csv")
 

@@ -1,12 +1,12 @@
 """semo-av cache: see and remove cached measurements."""
 
 import contextlib
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from semo_av.cli.terminal import warn
 from semo_av.errors import InputError, UsageError, unknown
 
 command = typer.Typer(help="See and remove cached measurements.", no_args_is_help=True)
@@ -43,7 +43,7 @@ def forget(
     # A mistyped name must not pass for a removal.
     strangers = [path for path, count in removed.items() if not count and not path.exists()]
     for path in strangers:
-        print(f"{path}: no such file, and the cache knows of none at that path", file=sys.stderr)
+        warn(f"{path}: no such file, and the cache knows of none at that path")
     raise typer.Exit(1 if strangers else 0)
 
 
@@ -59,10 +59,10 @@ def clear() -> None:
 
 
 def _recordings(given: Path, person: str | None, root: Path | None) -> list[Path]:
-    from semo_av.manifest import SUFFIXES, read_manifest
+    from semo_av.manifest import is_manifest, read_manifest
     from semo_av.media.discovery import find_recordings
 
-    if given.suffix.lower() not in SUFFIXES:
+    if not is_manifest(given):
         if person is not None:
             raise UsageError(f"{given}: --person needs a manifest, which says whose recording is whose")
         with contextlib.suppress(InputError):  # A folder that is empty by now may have held recordings.

@@ -1,7 +1,7 @@
 """The Review page: analysing a recording, showing results, and correcting labels."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import math
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +9,17 @@ from pydantic import BaseModel, Field
 
 from semo_av.analysis.method import load_method
 from semo_av.batch.gathering import Progress
-from semo_av.batch.inputs import Selection, collect_trials
 from semo_av.batch.options import Options
 from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError
 from semo_av.live.session import LONGEST_NAME, score_session
-from semo_av.manifest import path_cell
+from semo_av.manifest import Trial, path_cell
 from semo_av.media.discovery import check_readable, is_session
 from semo_av.outputs.folders import recording_folders
 from semo_av.outputs.results import Wanted, write_results
-from semo_av.studio.labels import LABELS, read_labels, set_label, span_of
-from semo_av.studio.results import Results
+from semo_av.studio.labels import LABELS, is_same_source, read_labels, set_label, span_of
+from semo_av.studio.results import Results, reading
 from semo_av.studio.routing import EXPECTED, action, job
 from semo_av.studio.workspace import Workspace
 
@@ -54,7 +53,7 @@ def analyze(workspace: Workspace, form: Recording, progress: Progress) -> dict[s
     else:
         check_readable(path)
         output, options = recording_folders(workspace.path("results"), [path])[path], Options()
-        recordings = tuple(analyze_trials(collect_trials([path], Selection()), method, options, progress))
+        recordings = tuple(analyze_trials([Trial(path, workspace.name(path))], method, options, progress))
         if recordings[0].tracks:
             write_results(output, [path], recordings, Wanted(settings=settings_of(method, None, options)))
     if not recordings[0].tracks:
@@ -66,13 +65,13 @@ def overviews(workspace: Workspace, form: Several) -> dict[str, Any]:
     """A folder that cannot be read is left out here, and explained when it is opened."""
     found = {}
     for name in form.results:
-        with suppress(*EXPECTED), _reading(name):
+        with suppress(*EXPECTED), reading(name):
             found[name] = Results(workspace, name).overview()
     return found
 
 
 def show(workspace: Workspace, form: Track) -> dict[str, Any]:
-    with _reading(form.results):
+    with reading(form.results):
         results = Results(workspace, form.results)
         return results.view(form.track) | _labels(workspace, results, form.track)
 
@@ -80,7 +79,7 @@ def show(workspace: Workspace, form: Track) -> dict[str, Any]:
 def label(workspace: Workspace, form: Label) -> dict[str, Any]:
     if form.end_s - form.start_s < 0.001:
         raise InputError("a label must end after it starts")
-    with _reading(form.results):
+    with reading(form.results):
         results = Results(workspace, form.results)
         cells = _whose(workspace, results, form.track)
     given = {"person": form.person.strip(), "emotion": canonical_emotion(form.emotion)}
@@ -93,11 +92,13 @@ def _whose(workspace: Workspace, results: Results, index: int) -> dict[str, str]
     """The manifest's cells that name a track, and measure it as it was measured here."""
     manifest, tracks = workspace.path(LABELS), results.record["tracks"]
     track, trial = tracks[index], tracks[index]["trial"]
-    neutral = trial["neutral"] or ""
-    if isinstance(neutral, list):
-        neutral = "{:g}-{:g}".format(*neutral)
-    elif Path(neutral).is_absolute():
-        neutral = path_cell(Path(neutral), manifest)
+    match results.neutral(index):
+        case (start_s, end_s):
+            neutral = f"{start_s:.10g}-{end_s:.10g}"
+        case Path() as file:
+            neutral = path_cell(file, manifest)
+        case word:
+            neutral = word or ""
     is_one_of_several = trial["face_track"] or len({one["track"] for one in tracks}) > 1
     return {
         "path": path_cell(results.recording, manifest),
@@ -108,22 +109,16 @@ def _whose(workspace: Workspace, results: Results, index: int) -> dict[str, str]
 
 
 def _labels(workspace: Workspace, results: Results, index: int) -> dict[str, Any]:
-    cells = _whose(workspace, results, index)
+    """Those of this face, channel and trial. Another trial of the same recording may be of another person."""
+    cells, trial = _whose(workspace, results, index), results.record["tracks"][index]["trial"]
     labels = [
         {"start_s": span[0], "end_s": span[1], "emotion": row.get("emotion"), "person": row.get("person")}
         for row in read_labels(workspace.path(LABELS))
-        if all(row.get(key, "") == cells[key] for key in ("path", "face_track")) and (span := span_of(row))
+        if is_same_source(row, cells)
+        and (span := span_of(row))
+        and trial["start_s"] <= sum(span) / 2 < (trial["end_s"] or math.inf)
     ]
     return {"labels": labels, "manifest": LABELS}
-
-
-@contextmanager
-def _reading(name: str) -> Iterator[None]:
-    """Results are ordinary files, which anyone may have edited."""
-    try:
-        yield
-    except (LookupError, TypeError, ValueError) as error:
-        raise InputError(f"{name}: these results cannot be read ({error}); analyse the recording again") from error
 
 
 routes = [

@@ -7,12 +7,13 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from semo_av.batch.gathering import Progress
+from semo_av.batch.inputs import Selection
 from semo_av.batch.options import Options
 from semo_av.errors import RuleError, UsageError
-from semo_av.manifest import SUFFIXES
+from semo_av.manifest import is_manifest
 from semo_av.outputs.record import RECORD
 from semo_av.studio.bench import Bench, LabelledBench
-from semo_av.studio.results import Results
+from semo_av.studio.results import Results, reading
 from semo_av.studio.routing import action, job
 from semo_av.studio.rule_files import RuleFiles
 from semo_av.studio.weights import find_weights
@@ -62,13 +63,16 @@ def open_set(workspace: Workspace, form: Chosen) -> dict[str, Any]:
 def load_bench(workspace: Workspace, form: Material, progress: Progress) -> dict[str, Any]:
     """Measure a manifest, a recording, a session, or the recording that a results folder is about."""
     path = workspace.path(form.path)
-    if path.suffix.lower() in SUFFIXES and path.is_file():
+    if is_manifest(path):
         root = workspace.path(form.root) if form.root else None
         bench: Bench = LabelledBench.of_manifest(path, root, Options(baseline=form.baseline), progress)
+    elif (path / RECORD).is_file():
+        with reading(form.path):
+            results = Results(workspace, form.path)
+            recording, selection, options = results.recording, results.selection(), results.options()
+        bench = Bench.of_recording(recording, selection, options, progress)
     else:
-        bench = Bench.of_recording(
-            Results(workspace, form.path).recording if (path / RECORD).is_file() else path, progress
-        )
+        bench = Bench.of_recording(path, Selection(), Options(), progress)
     key = secrets.token_hex(8)
     _benches[key] = bench
     for old in list(_benches)[:-_MOST_BENCHES]:
