@@ -83,10 +83,8 @@ class LiveSession:
         neutral = BASELINE if saved else f"0-{calibration_s:g}" if calibration_s else "none"
         self.facts = SessionFacts(participant, datetime.now().astimezone().isoformat(timespec="milliseconds"), neutral)
         self._on_event, self._reporting = on_event, threading.RLock()
-        trial, recorder = (
-            Trial(self.folder, short_name(self.folder), participant),
-            Recorder(self.folder) if record else None,
-        )
+        trial = Trial(self.folder, short_name(self.folder), participant)
+        recorder = Recorder(self.folder) if record else None
         self._pipeline = Pipeline(trial, self.facts, self.method, saved or self.calibration_s, self._report, recorder)
         self._frames, self._sound, self._saves = (Lane(threaded=realtime) for _ in range(3))
         self._resample = Resampler()
