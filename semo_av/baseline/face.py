@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.special import softmax
@@ -27,15 +28,19 @@ def _median(rows: FloatArray) -> FloatArray:
         return np.nanmedian(rows, axis=0) if np.isnan(rows).any() else np.median(rows, axis=0)
 
 
-def _suited(norms: Norms, frames: FloatArray, *, still: bool) -> Norms:
-    """The norms as they apply to these frames.
+def _missing(frames: FloatArray) -> tuple[bool, ...]:
+    return tuple(np.isnan(frames).all(axis=0).tolist())
+
+
+@lru_cache(maxsize=16)
+def _suited(norms: Norms, missing: tuple[bool, ...], *, still: bool) -> Norms:
+    """The norms as they apply to some frames. They are kept, so that a corpus inverts their matrices once.
 
     People often smile for a still picture, and are seldom caught in mid-word. A measure that is missing throughout,
     as the teeth are on a small face, is given so wide a spread that it speaks for no state.
     """
     factors = [_IN_STILLS.get(name.split()[-1], 1) for name in norms.states] if still else 1
-    missing = np.isnan(frames).all(axis=0)
-    return replace(norms, prior=norms.prior * factors, within=norms.within + np.diag(1e4 * missing))
+    return replace(norms, prior=norms.prior * factors, within=norms.within + 1e4 * np.diag(missing))
 
 
 def given_face(measures: FloatArray) -> FloatArray:
@@ -71,7 +76,8 @@ def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]
     rarity = 1 / np.exp(-distances / _LOOK_WIDTH).sum(axis=1)
     # Of the looks' total worth, the usual ones get more than the fleeting ones.
     weights = rarity.sum() * np.sqrt(rarity) / np.sqrt(rarity).sum()
-    return _suited(norms, samples, still=all(len(frames) == 1 for _, frames in tracks)).estimate(samples, weights)
+    still = all(len(frames) == 1 for _, frames in tracks)
+    return _suited(norms, _missing(samples), still=still).estimate(samples, weights)
 
 
 def population_centres(norms: Norms, frames: FloatArray) -> FloatArray:
@@ -80,11 +86,10 @@ def population_centres(norms: Norms, frames: FloatArray) -> FloatArray:
     People's faces and cameras differ by as much as most expressions do, so the population's mean face alone would
     read low brows as anger and a squeezed picture as surprise. Nothing is pooled: equal frames get equal centres.
     """
-    norms = _suited(norms, frames, still=len(frames) == 1)
+    norms = _suited(norms, _missing(frames), still=len(frames) == 1)
     centred = np.nan_to_num(frames - norms.neutral)
-    spreads = norms.between + norms.within
-    log_priors = np.log(norms.prior) - 0.5 * np.linalg.slogdet(spreads)[1]
-    states = list(zip(norms.shifts, np.linalg.inv(spreads), strict=True))
+    precisions, log_norms = norms.stranger_precisions
+    log_priors, states = np.log(norms.prior) + log_norms, list(zip(norms.shifts, precisions, strict=True))
     misfits = np.array([((centred - shift) @ precision * (centred - shift)).sum(axis=1) for shift, precision in states])
     beliefs = softmax(log_priors[:, None] - 0.5 * misfits, axis=0)
     pull = sum(

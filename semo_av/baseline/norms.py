@@ -32,7 +32,7 @@ class Reference:
     doubt: FloatArray
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Norms:
     names: tuple[str, ...]
     neutral: FloatArray
@@ -148,6 +148,12 @@ class Norms:
     def precisions(self) -> tuple[FloatArray, FloatArray, FloatArray]:
         """The inverses of `within`, the logs of their normalising factors, and the inverse of `between`."""
         return np.linalg.inv(self.within), -0.5 * np.linalg.slogdet(self.within)[1], np.linalg.inv(self.between)
+
+    @cached_property
+    def stranger_precisions(self) -> tuple[FloatArray, FloatArray]:
+        """The first two of `precisions` for a person whose offset is unknown."""
+        spreads = self.between + self.within
+        return np.linalg.inv(spreads), -0.5 * np.linalg.slogdet(spreads)[1]
 
     def to_dict(self) -> dict[str, Any]:
         return {"names": self.names, "states": self.states} | {key: getattr(self, key).tolist() for key in _ARRAYS}

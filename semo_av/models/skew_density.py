@@ -52,12 +52,9 @@ class SkewComponents:
 
 def density_terms(x: FloatArray, components: SkewComponents) -> tuple[FloatArray, FloatArray, FloatArray]:
     """For x of shape (n, d): log(weight × density), the argument of Φ, and log Φ. Each has shape (k, n)."""
-    distances = np.empty((len(components.weights), len(x)))
-    slants = np.empty_like(distances)
-    for k, whitener in enumerate(components.whiteners):
-        white = (x - components.locations[k]) @ whitener
-        distances[k] = np.einsum("nd,nd->n", white, white)
-        slants[k] = white @ (components.white_skews[k] * components.latent_scales[k])
+    white = (x - components.locations[:, None]) @ components.whiteners
+    distances = np.einsum("knd,knd->kn", white, white)
+    slants = (white @ components.white_skews[..., None])[..., 0] * components.latent_scales[:, None]
     log_determinants = np.log(np.diagonal(components.whiteners, axis1=1, axis2=2)).sum(axis=1)
     constants = np.log(2 * components.weights * components.latent_scales) + log_determinants - x.shape[1] * LOG_2_PI / 2
     log_cdf = log_ndtr(slants)
