@@ -28,6 +28,11 @@ class Case:
     overheard: Transcript | None = None
     """The trial's words that no face speaks. Only its first case has them."""
 
+    @property
+    def content(self) -> tuple[str, float, float, int, int]:
+        """Equal for the same stretch of the same face and channel, whatever its file and person are called."""
+        return self.content_hash, self.material.start_s, self.material.end_s, self.track or 0, self.trial.channel or 0
+
 
 @dataclass(frozen=True)
 class Failure:

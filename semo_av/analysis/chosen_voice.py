@@ -1,6 +1,5 @@
 """The voice classifier on a selection of features, as a source of evidence."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +11,10 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.material import Material
 from semo_av.baseline.person import Baseline
 from semo_av.fusion import Modality
-from semo_av.models.neural.stored import fingerprint, holds, opened_model, save_model
+from semo_av.models.neural.stored import holds, opened_model, save_model
 from semo_av.models.reduction import Reduction
 from semo_av.models.voice_classifier import FILE_NAME, PITCH, VOICED_S, Adaptation, VoiceClassifier
+from semo_av.storage import file_digest
 from semo_av.voice.groups import VOICE_GROUPS
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
@@ -67,9 +67,8 @@ class ChosenVoiceSource:
     @classmethod
     def find(cls, folder: Path) -> Iterator[Self]:
         if holds(folder, _NAME):
-            classifier = ChosenClassifier.load(folder)
-            parts = fingerprint(folder, _NAME).encode() + (folder / _FOLDER / FILE_NAME).read_bytes()
-            yield cls(classifier, hashlib.sha256(parts).hexdigest())
+            files = folder / f"{_NAME}.json", folder / f"{_NAME}.npz", folder / _FOLDER / FILE_NAME
+            yield cls(ChosenClassifier.load(folder), file_digest(*files))
 
     @property
     def emotions(self) -> tuple[str, ...]:

@@ -59,6 +59,8 @@ class Method:
     """The neural sources that training is to fit."""
     choice: Choice = field(default_factory=Choice)
     """The features that training is to select."""
+    stale_norms: bool = False
+    """Whether the voice norms were made from the people in hand, so that training must replace them."""
 
     @cached_property
     def emotions(self) -> tuple[str, ...]:

@@ -1,16 +1,17 @@
 """What a reader must know about an evaluation: how it was made, and what to be careful of."""
 
-import hashlib
 from collections.abc import Collection, Iterator
 from typing import Any
 
 from semo_av import __version__
 from semo_av.analysis.general_voice import GeneralVoiceSource
 from semo_av.evaluation.dataset import Dataset
+from semo_av.evaluation.metrics import FEWEST_FOR_INTERVAL
 from semo_av.evaluation.plan import Plan
-from semo_av.evaluation.provenance import overlaps
+from semo_av.evaluation.provenance import CAUTION, overlaps
 from semo_av.evaluation.results import in_words
 from semo_av.outputs.record import versions
+from semo_av.storage import file_digest
 
 FEW_PEOPLE = 6
 """With fewer, no paired test can reach p < 0.05."""
@@ -34,7 +35,7 @@ def method_text(plan: Plan, dataset: Dataset | None, conditions: Collection[str]
 def run_record(plan: Plan, dataset: Dataset | None) -> dict[str, Any]:
     record = {
         "manifest": plan.listing.path.name,
-        "manifest_sha256": hashlib.sha256(plan.listing.path.read_bytes()).hexdigest(),
+        "manifest_sha256": file_digest(plan.listing.path),
         "versions": versions(),
     }
     if dataset is None:
@@ -54,7 +55,8 @@ def warnings(plan: Plan, dataset: Dataset | None) -> Iterator[str]:
     if unnamed := scored["person"].isna().sum():
         yield f"{unnamed} trials have no person, so each counts as one. If people repeat, the intervals are too narrow."
     elif (people := scored["person"].nunique()) < FEW_PEOPLE:
-        yield f"With {people} {'person' if people == 1 else 'people'}, intervals and tests say little."
+        lacking = "there are no intervals, and " if people < FEWEST_FOR_INTERVAL else ""
+        yield f"With {people} {'person' if people == 1 else 'people'}, {lacking}no test can reach p < 0.05."
     if "corpus" in scored and (shared := (scored.groupby("person")["corpus"].nunique() > 1).sum()):
         yield f"{shared} names occur in more than one corpus. Each is taken as one person; if not, rename them."
     if not plan.allowed and not plan.all_emotions:
@@ -70,6 +72,8 @@ def _method_warnings(plan: Plan, dataset: Dataset) -> Iterator[str]:
     if failed := len(plan.scored.index.difference(dataset.positions.tolist())):
         yield f"{failed} trials could not be read, and count as wrong."
     trials = [plan.listing.trials[position] for position in plan.scored.index]
+    if count := len(plan.methods[""].choice.people & {trial.person for trial in trials}):
+        yield f"The selection was the best of many on {count} of the people being scored, {CAUTION}."
     for method in plan.methods.values():
         yield from overlaps(trials, method.rules.name, plan.model or "default", refitted=plan.train)
         if not plan.train and (unknown := sorted(set(plan.scored["emotion"]) - set(method.emotions))):
@@ -120,7 +124,8 @@ def _fitting(plan: Plan, conditions: Collection[str]) -> Iterator[str]:
         f"We cross-validated {folds}; no person was in both a training and a test part. {fitted} and fusion weights "
         "were fitted on each training part alone, the fusion weights on scores of people held out within it."
     )
-    for recipe in filter(None, vars(plan.methods[""].choice).values()):
+    choice = plan.methods[""].choice
+    for recipe in filter(None, (choice.voice, choice.face)):
         yield f"Features ({recipe}) were selected within each training part; that recipe was chosen beforehand."
     if GeneralVoiceSource.name in conditions:
         yield "A general voice model, trained beforehand on other people, was one more source."

@@ -24,8 +24,10 @@ def compare_conditions(
         name: Tally.count(predictions.iloc[rows], emotions, person[rows], n_people)
         for name, rows in predictions.groupby("condition").indices.items()
     }
+    trials = {name: table.set_index("row") for name, table in predictions.groupby("condition")}
     tests: list[dict[str, Any]] = [
-        {"first": a, "second": b} | _paired_test(tallies[a], tallies[b], seed) for a, b in pairs
+        {"first": a, "second": b} | _paired_test(tallies[a], tallies[b], seed) | _changes(trials[a], trials[b])
+        for a, b in pairs
     ]
     for test, adjusted in zip(tests, holm([test["p"] for test in tests]), strict=True):
         test["p_holm"] = adjusted
@@ -69,6 +71,17 @@ def _paired_test(first: Tally, second: Tally, seed: int) -> dict[str, Any]:
         "uar_difference": float(gains.sum()),
         "interval": interval(resampled, len(gains)),
         "p": _sign_flip_p(gains[gains != 0], seed),
+    }
+
+
+def _changes(first: pd.DataFrame, second: pd.DataFrame) -> dict[str, int]:
+    """How many trials get different answers, and in how many of those each condition is the right one."""
+    ours, theirs = first["predicted"].fillna(""), second["predicted"].reindex(first.index).fillna("")
+    differ = ours != theirs
+    return {
+        "answers_differing": int(differ.sum()),
+        "only_first_right": int((ours == first["emotion"])[differ].sum()),
+        "only_second_right": int((theirs == first["emotion"])[differ].sum()),
     }
 
 

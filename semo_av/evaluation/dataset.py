@@ -1,7 +1,7 @@
 """A labelled manifest, and its trials after the measuring stage."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
@@ -17,6 +17,7 @@ from semo_av.batch.gathering import Progress, gather
 from semo_av.batch.inputs import Selection, collect_trials
 from semo_av.batch.options import Options
 from semo_av.errors import InputError
+from semo_av.evaluation.folds import Fold
 from semo_av.evaluation.selection import rows_where
 from semo_av.manifest import Trial
 
@@ -85,6 +86,26 @@ class Dataset:
     def select(self, mask: BoolArray) -> "Dataset":
         cases, faces = tuple(compress(self.cases, mask)), tuple(compress(self.faces, mask))
         return Dataset(cases, self.positions[mask], self.options, faces=faces)
+
+    def split(self, folds: Sequence[Fold]) -> list[tuple["Dataset", "Dataset"]]:
+        """Each fold's training and test parts. One stretch of a recording under two names is one person in both."""
+        parts = [(self.select(fold.train[self.positions]), self.select(fold.test[self.positions])) for fold in folds]
+        for fold, (train, test) in zip(folds, parts, strict=True):
+            trained, tested = _contents(train.cases), _contents(test.cases)
+            if shared := [key for key in trained if key in tested]:
+                raise InputError(
+                    f"{trained[shared[0]]} and {tested[shared[0]]} are the same recording, so fold {fold.name} would "
+                    "be tested on what it was trained on; remove one, or give both the same person"
+                )
+        return parts
+
+
+def _contents(cases: Sequence[Case]) -> dict[Hashable, str]:
+    return {
+        case.content: f"'{case.trial.name}' (person {case.trial.person})"
+        for case in cases
+        if case.material.track or case.material.voice
+    }
 
 
 def carried_name(column: str) -> str:

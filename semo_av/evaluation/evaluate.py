@@ -1,15 +1,16 @@
 """One evaluation: every condition's answer to every labelled trial."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import pandas as pd
 
 from semo_av.analysis.method import Method
-from semo_av.errors import InputError
 from semo_av.evaluation import account
 from semo_av.evaluation.dataset import Dataset
-from semo_av.evaluation.folds import Fold
+from semo_av.evaluation.parallel import fit_each
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.provenance import forgetting
 from semo_av.evaluation.results import Experiment
@@ -36,9 +37,10 @@ def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, flo
 
         for prefix, method in plan.methods.items():
             read = with_faces_read(dataset, method) if plan.train else dataset
-            given = judge(read, method)
-            support += [line | {"rule": prefix + line["rule"]} for line in rule_support(dataset, given, method.rules)]
-            found = _held_out(plan, read, method, advance) if plan.train else _answers(plan, dataset, given)
+            given = judge(read, replace(method, models=()) if plan.train else method)
+            lines = rule_support(dataset, given, method.rules, seed=plan.seed)
+            support += [line | {"rule": prefix + line["rule"]} for line in lines]
+            found = _held_out(plan, read, method, advance) if plan.train else _answers(dataset, given, plan.allowed)
             conditions |= {prefix + name: table for name, table in found.items()}
     ours = list(conditions)
     conditions |= {f"{name} (file)" if name in ours else name: table for name, table in plan.outside.items()}
@@ -54,7 +56,7 @@ def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, flo
     )
 
 
-def _answers(plan: Plan, dataset: Dataset, judgement: Judgement) -> Answers:
+def _answers(dataset: Dataset, judgement: Judgement, allowed: Sequence[str] | None) -> Answers:
     """A modality is a condition where some recording has it, even if nothing was found in any."""
     modality = dataset.options.modality
     absent = {
@@ -64,44 +66,28 @@ def _answers(plan: Plan, dataset: Dataset, judgement: Judgement) -> Answers:
     }
     known = judgement.emotions
     return {
-        name: answers(scores, known, plan.allowed or known).set_axis(dataset.positions)
+        name: answers(scores, known, allowed or known).set_axis(dataset.positions)
         for name, scores in condition_scores(judgement).items()
         if not absent.get(name)
     }
 
 
 def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[], None]) -> Answers:
+    parts = [(train, test) for train, test in dataset.split(plan.folds) if test.cases]
+    fit = partial(_test_fold, forgetting(dataset, start), plan.allowed, plan.model != "none", plan.seed)
     tables: dict[str, list[pd.DataFrame]] = {}
-    start = forgetting(plan.listing.trials, start)
-    for fold in plan.folds:
-        train, test = dataset.select(fold.train[dataset.positions]), dataset.select(fold.test[dataset.positions])
-        if test.cases:
-            refuse_copies(train, test, fold)
-            method = train_method(train, start, classifiers=plan.model != "none", seed=plan.seed)
-            for name, table in _answers(plan, test, judge(test, method)).items():
-                tables.setdefault(name, []).append(table)
+    # PyTorch has threads of its own, and a copy of it in each process would take gigabytes.
+    for found in fit_each(fit, parts, 1 if start.to_train else dataset.options.jobs):
+        for name, table in found.items():
+            tables.setdefault(name, []).append(table)
         advance()
-    return {name: pd.concat(parts) for name, parts in tables.items()}
+    return {name: pd.concat(each) for name, each in tables.items()}
 
 
-def refuse_copies(train: Dataset, test: Dataset, fold: Fold) -> None:
-    """One stretch of one recording under two names is one person on both sides."""
-
-    def contents(part: Dataset) -> dict[tuple[object, ...], str]:
-        return {
-            (case.content_hash, case.material.start_s, case.material.end_s, case.track, case.trial.channel): (
-                f"'{case.trial.name}' (person {case.trial.person})"
-            )
-            for case in part.cases
-            if case.material.track or case.material.voice
-        }
-
-    trained, tested = contents(train), contents(test)
-    for key in trained.keys() & tested.keys():
-        raise InputError(
-            f"{trained[key]} and {tested[key]} are the same recording, so fold {fold.name} would be tested on what "
-            "it was trained on; remove one, or give both the same person"
-        )
+def _test_fold(
+    start: Method, allowed: Sequence[str] | None, classifiers: bool, seed: int, train: Dataset, test: Dataset
+) -> Answers:
+    return _answers(test, judge(test, train_method(train, start, classifiers=classifiers, seed=seed)), allowed)
 
 
 def _pairs(plan: Plan, conditions: Mapping[str, pd.DataFrame], ours: Sequence[str]) -> Iterator[tuple[str, str]]:

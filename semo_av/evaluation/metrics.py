@@ -17,6 +17,8 @@ from semo_av.arrays import FloatArray, IntArray
 RESAMPLES = 2000
 CONFIDENCE_BINS = 10
 LEVEL = 0.95
+FEWEST_FOR_INTERVAL = 5
+"""People. A resample stays within their own figures, and four people's all lie on one side of the truth 1 time in 8."""
 OTHER, NO_ANSWER = "other", "no answer"
 _RESAMPLES_AT_ONCE = 100
 
@@ -97,7 +99,7 @@ def resample(counts: FloatArray, seed: int) -> FloatArray:
 def interval(resampled: FloatArray, n_people: int) -> list[float] | None:
     """The expanded percentile interval. The plain one is too narrow for the ten people of a typical corpus."""
     resampled = resampled[np.isfinite(resampled)]
-    if n_people < 2 or not len(resampled):
+    if n_people < FEWEST_FOR_INTERVAL or not len(resampled):
         return None
     tail = ndtr(np.sqrt(n_people / (n_people - 1)) * stdtrit(n_people - 1, (1 - LEVEL) / 2))
     return np.quantile(resampled, [tail, 1 - tail]).tolist()

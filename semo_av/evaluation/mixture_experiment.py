@@ -36,6 +36,7 @@ def compare_mixtures(plan: Plan, dataset: Dataset, components: int = 1) -> Exper
     # Pitch rises with anger, so the group belongs to the person, from all of their recordings without the labels.
     x, pitch_st = vectors[:, :-1], pd.Series(vectors[:, -1]).groupby(spoken.people).transform("median").to_numpy()
     groups, parts = np.full(len(x), None, object), []
+    spoken.split(plan.folds)  # It refuses a recording that is on both sides.
     for fold in plan.folds:
         train, test = fold.train[spoken.positions], fold.test[spoken.positions]
         high = _is_high(pitch_st, pitch_st[train])

@@ -19,6 +19,7 @@ from semo_av.storage import write_document, write_text
 FORMAT_VERSION = 1
 MOST_GROUP_MATRICES = 6
 _FILES = ("metrics.json", "predictions.csv", "report.html")
+_SOURCES = ("_rules", "_model", "_encoder")
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,22 @@ def points(value: float | None) -> str:
 
 def summary_lines(metrics: Mapping[str, Any]) -> Iterator[str]:
     """The headline figures, for a terminal."""
-    rows = dict(metrics["conditions"])
+    yield from _table_lines(metrics["conditions"])
+    if metrics["comparisons"]:
+        yield ""
+    for test in metrics["comparisons"]:
+        yield (
+            f"{test['first']} against {test['second']}: {points(test['uar_difference'])}, p = {test['p_holm']:.2g}; "
+            f"answers that differ: {test['answers_differing']} "
+            f"({test['only_first_right']} better, {test['only_second_right']} worse)"
+        )
     for column, conditions in metrics["groups"].items():
-        rows |= {f"{name}, {column} {value}": s for name, groups in conditions.items() for value, s in groups.items()}
+        yield ""
+        rows = ((name, *group) for name, groups in _main(conditions).items() for group in groups.items())
+        yield from _table_lines({f"{name}, {column} {value}": scores for name, value, scores in rows})
+
+
+def _table_lines(rows: Mapping[str, Any]) -> Iterator[str]:
     width = max(map(len, rows)) + 2
     yield f"{'':{width}}{'UAR':>5} {'95% interval':>14} {'accuracy':>9} {'F1':>6} {'ECE':>6} {'coverage':>9}"
     for name, scores in rows.items():
@@ -83,8 +97,6 @@ def summary_lines(metrics: Mapping[str, Any]) -> Iterator[str]:
         uar, accuracy, f1, coverage = (percent(scores[key]) for key in ("uar", "accuracy", "f1", "coverage"))
         ece = "–" if scores["ece"] is None else f"{scores['ece']:.3f}"
         yield f"{name:{width}}{uar:>5} {bounds:>14} {accuracy:>9} {f1:>6} {ece:>6} {coverage:>9}"
-    for test in metrics["comparisons"]:
-        yield f"{test['first']} against {test['second']}: {points(test['uar_difference'])}, p = {test['p_holm']:.2g}"
 
 
 def _plain(column: pd.Series) -> np.ndarray:
@@ -108,8 +120,8 @@ def _draw(metrics: Mapping[str, Any]) -> Iterator[Drawing]:
 
 
 def _main(conditions: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Single sources would crowd a figure; the tables have them."""
-    return {name: item for name, item in conditions.items() if not name.endswith(("_rules", "_model"))} or conditions
+    """Single sources would crowd a figure or a terminal; the report's tables have them."""
+    return {name: item for name, item in conditions.items() if not name.endswith(_SOURCES)} or conditions
 
 
 def _file_name(taken: set[str], *words: str) -> str:

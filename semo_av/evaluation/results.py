@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from semo_av.evaluation.comparisons import PERMUTATIONS, compare_conditions, compare_groups
-from semo_av.evaluation.metrics import CONFIDENCE_BINS, RESAMPLES, score
+from semo_av.evaluation.metrics import CONFIDENCE_BINS, FEWEST_FOR_INTERVAL, RESAMPLES, number_people, score
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,11 @@ def _describe_data(predictions: pd.DataFrame) -> str:
 def _describe_statistics(experiment: Experiment) -> str:
     named = experiment.predictions["person"].notna()
     unit = "people" if named.all() else "people and unnamed trials" if named.any() else "trials"
+    intervals = f", with 95% expanded percentile intervals from {RESAMPLES:,} bootstrap resamples of {unit}"
     sentences = [
         "A trial with no answer counted as wrong. We report unweighted average recall (UAR), accuracy, macro F1, "
-        f"coverage (the share of trials answered) and expected calibration error ({CONFIDENCE_BINS} equal-width bins), "
-        f"with 95% expanded percentile intervals from {RESAMPLES:,} bootstrap resamples of {unit}."
+        f"coverage (the share of trials answered) and expected calibration error ({CONFIDENCE_BINS} equal-width bins)"
+        f"{intervals if number_people(experiment.predictions)[1] >= FEWEST_FOR_INTERVAL else ''}."
     ]
     if experiment.pairs:
         sentences.append(

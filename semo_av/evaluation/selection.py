@@ -14,7 +14,7 @@ def column_named(table: pd.DataFrame, name: str) -> str:
     """The table's own spelling of a column that the user typed."""
     columns = {str(column).casefold(): str(column) for column in table.columns}
     if name.strip().casefold() not in columns:
-        raise UsageError(unknown("column", name, columns.values()))
+        raise UsageError(f"the manifest has no column '{name}'; it has {', '.join(columns.values())}")
     return columns[name.strip().casefold()]
 
 

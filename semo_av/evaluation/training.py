@@ -41,7 +41,7 @@ def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, s
     """
     _check_emotions(dataset)
     check_neural(dataset, start, utterance_rows(dataset, dataset.labels))
-    dataset, start = with_faces_read(dataset, start), forgetting([case.trial for case in dataset.cases], start)
+    dataset, start = with_faces_read(dataset, start), forgetting(dataset, start)
     start = replace(start, rules=only_emotions(start.rules, dataset.emotions))
     lessons: list[Lesson] = []
     for test in _inner_tests(dataset, seed):
@@ -97,9 +97,7 @@ def _check_emotions(dataset: Dataset) -> None:
 def _fit_parts(dataset: Dataset, start: Method, classifiers: bool) -> Method:
     """Everything but the fusion weights."""
     rows = utterance_rows(dataset, dataset.labels)
-    ruled = any(rule.source == "voice_rules" for rule in start.rules.rules)
-    # Without voice rules to start from, the starting norms may have been made from these very people.
-    if len(rows) and (len(set(dataset.people[rows])) >= _FEWEST_FOR_NORMS or not ruled):
+    if len(rows) and (len(set(dataset.people[rows])) >= _FEWEST_FOR_NORMS or start.stale_norms):
         cues = np.vstack([voice.cues for voice in _voices(dataset, rows)])
         norms = fit_voice_norms(cues, dataset.labels[rows].tolist(), dataset.people[rows].tolist())
         start = replace(start, voice_norms=norms)

@@ -34,6 +34,8 @@ class Recipe:
 class Choice:
     voice: Recipe | None = None
     face: Recipe | None = None
+    people: frozenset[str] = frozenset()
+    """Those on whom the recipes were compared."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -45,6 +47,7 @@ class Choice:
             return cls(
                 _checked(voice, tuple(VOICE_GROUPS), SELECTORS) if voice else None,
                 _checked(face, (UNITS,), (RELIEF, CHI_SQUARE, NONE)) if face else None,
+                frozenset(str(name) for names in stored.get("folds", {}).values() for name in names),
             )
         except ValueError as error:
             raise InputError(f"{path}: {error}") from error

@@ -13,6 +13,9 @@ from semo_av.rules.ruleset import LOUDNESS, Condition, Rule, RuleSet, RuleSource
 from semo_av.rules.schema import Affect, RuleKeys
 from semo_av.rules.scoring import scorecard
 
+FITTED = "fitted weights"
+"""The `source` of a rule whose weights come from data."""
+
 
 def candidates(rules: RuleSet, source: RuleSource, voice_cues: Sequence[str] = ()) -> tuple[Condition, ...]:
     """The source's own conditions, and with them each expressive face unit, or each voice cue high and low."""
@@ -34,7 +37,6 @@ def fit_rules(
     *,
     most_conditions: int = 8,
     penalty: float = 0.3,
-    origin: str = "fitted weights",
 ) -> RuleSet:
     """Replace the source's rules for the labelled emotions by one fitted rule each.
 
@@ -59,7 +61,7 @@ def fit_rules(
         order = [row for row in np.argsort(-column[:-1], kind="stable") if column[row]] or [0]
         when = tuple(replace(conditions[row], weight=float(column[row])) for row in order)
         rule_id = f"{source.removesuffix('_rules')}-{emotion}"
-        keys = RuleKeys(id=rule_id, source=origin, emotion=[emotion], base=float(column[-1]))
+        keys = RuleKeys(id=rule_id, source=FITTED, emotion=[emotion], base=float(column[-1]))
         fitted.append(Rule(keys, when, source_of(when, rules.units)))
     known = {name: Affect() for name in names if name not in rules.emotions}
     return replace(rules, emotions={**rules.emotions, **known}, rules=(*_untouched(rules, source, names), *fitted))

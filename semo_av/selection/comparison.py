@@ -1,9 +1,9 @@
 """Every group under every selector at every size, with all fitting inside folds that share no person."""
 
-import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.evaluation.folds import Fold
+from semo_av.evaluation.parallel import fit_each
 from semo_av.models.reduction import AUTOENCODER, CHI_SQUARE, NONE, RELIEF, SELECTORS, UNITS, Recipe, Reduction
 from semo_av.models.selectors import best_first, fit_reduction, merits
 
@@ -69,44 +70,50 @@ def compare(
     sizes: Sequence[int] = SIZES,
     selectors: Sequence[str] = SELECTORS,
     seed: int = 0,
+    jobs: int | None = 1,
     progress: Callable[[float, float], None] | None = None,
 ) -> Comparison:
     """Each group is a matrix with a row for each label. A row that is all NaN neither trains nor gets an answer."""
-    result = Comparison(labels, folds)
-    for done, ((group, x), fold) in enumerate(itertools.product(groups.items(), folds), 1):
+    result, tasks = Comparison(labels, folds), []
+    for group, x in groups.items():
         usable = np.isfinite(x).any(axis=1) & (labels != "")
-        train, test = fold.train & usable, fold.test & usable
-        if test.any() and len(set(labels[train])) > 1:
-            for selector, reduction, kept in _reductions(
-                result, group, x[train], labels[train], sizes, selectors, seed
-            ):
-                known, new = reduction(x[train]), reduction(x[test])
-                for size in kept:
-                    answers = result.answers.setdefault(Recipe(group, selector, size), np.zeros_like(labels))
-                    answers[test] = classify(known[:, :size], labels[train], new[:, :size])
+        parts = ((fold.train & usable, fold.test & usable) for fold in folds)
+        tasks += [(group, x, train, test) for train, test in parts if test.any() and len(set(labels[train])) > 1]
+    fits = fit_each(partial(_test_fold, labels, sizes, selectors, seed), tasks, jobs)
+    for done, ((group, _, _, test), (answers, found)) in enumerate(zip(tasks, fits, strict=True), 1):
+        for recipe, given in answers.items():
+            result.answers.setdefault(recipe, np.zeros_like(labels))[test] = given
+        for selector, values in found.items():
+            result.merits[group, selector].append(values)
         if progress:
-            progress(done, len(groups) * len(folds))
+            progress(done, len(tasks))
     return result
 
 
-def _reductions(
-    result: Comparison,
-    group: str,
-    x: FloatArray,
+def _test_fold(
     labels: np.ndarray,
     sizes: Sequence[int],
     selectors: Sequence[str],
     seed: int,
-) -> Iterator[tuple[str, Reduction, Sequence[int]]]:
-    """One fit of each selector serves all its sizes. The rankings' merits are kept in ``result``."""
-    plain, smaller = Reduction.standardising(x), [size for size in sizes if size < x.shape[1]]
-    for selector in (name for name in (RELIEF, CHI_SQUARE) if name in selectors):
-        result.merits[group, selector].append(found := merits(selector, plain(x), labels))
-        yield selector, plain.keeping(best_first(found)[: max(smaller, default=0)]), smaller
+    group: str,
+    x: FloatArray,
+    train: BoolArray,
+    test: BoolArray,
+) -> tuple[dict[Recipe, np.ndarray], dict[str, FloatArray]]:
+    """Each recipe's answers to the test rows, and each ranking's merits. One fit of a selector serves all its sizes."""
+    known, new, labels = x[train], x[test], labels[train]
+    plain, smaller = Reduction.standardising(known), [size for size in sizes if size < x.shape[1]]
+    found = {name: merits(name, plain(known), labels) for name in (RELIEF, CHI_SQUARE) if name in selectors}
+    fits = {name: (plain.keeping(best_first(found[name])[: max(smaller, default=0)]), smaller) for name in found}
     if AUTOENCODER in selectors and (codes := [size for size in smaller if size <= LARGEST_CODE]):
-        yield AUTOENCODER, fit_reduction(AUTOENCODER, max(codes), x, labels, seed), codes
+        fits[AUTOENCODER] = fit_reduction(AUTOENCODER, max(codes), known, labels, seed), codes
     if NONE in selectors:
-        yield NONE, plain, [x.shape[1]]
+        fits[NONE] = plain, [x.shape[1]]
+    answers = {}
+    for selector, (reduction, kept) in fits.items():
+        taught, asked = reduction(known), reduction(new)
+        answers |= {Recipe(group, selector, size): classify(taught[:, :size], labels, asked[:, :size]) for size in kept}
+    return answers, found
 
 
 def classify(known: FloatArray, labels: np.ndarray, new: FloatArray) -> np.ndarray:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from semo_av.batch.gathering import Progress
 from semo_av.errors import UsageError, unknown
-from semo_av.evaluation.evaluate import refuse_copies
 from semo_av.evaluation.folds import Fold
 from semo_av.models.reduction import SELECTORS, UNITS
 from semo_av.selection.comparison import Comparison, compare
@@ -36,8 +35,7 @@ def compare_table(
     progress: Progress | None = None,
 ) -> Comparison:
     dataset, cells = table.dataset, table.listing.table.fillna("")
-    for fold in folds:
-        refuse_copies(dataset.select(fold.train[dataset.positions]), dataset.select(fold.test[dataset.positions]), fold)
+    dataset.split(folds)  # It refuses a recording that is on both sides.
     people, adapted = cells["person"].to_numpy(str), dataset.options.baseline == "adapted"
     # Units are relative to the person's baseline already.
     groups = {
@@ -45,4 +43,5 @@ def compare_table(
         for name, block in table.blocks.items()
     }
     labels = cells["emotion"].to_numpy(str)
-    return compare(groups, labels, folds, sizes=sizes, selectors=selectors, seed=seed, progress=progress)
+    jobs = dataset.options.jobs
+    return compare(groups, labels, folds, sizes=sizes, selectors=selectors, seed=seed, jobs=jobs, progress=progress)

@@ -69,7 +69,7 @@ def test_rule_support_tells_a_true_claim_from_a_false_one(evaluate, study, tmp_p
         "- {id: negative, emotion: neutral, when: {pitch_level: {is: high, weight: -1}}}\n"
     )
     options = ("--rules", tmp_path / "mine.yaml", "--model", "none", "--baseline", "adapted", "--compare", "thesis")
-    metrics, _, _ = evaluate(study, *options)
+    metrics, predictions, _ = evaluate(study, *options)
     lines = {line["rule"]: line for line in metrics["rule_support"] if line["condition"]}
     assert [lines[rule]["claim"] for rule in ("sound", "unsound", "negative")] == [
         "supported",
@@ -81,6 +81,22 @@ def test_rule_support_tells_a_true_claim_from_a_false_one(evaluate, study, tmp_p
     assert "thesis: voice-2" in lines
     [test], scores = metrics["comparisons"], metrics["conditions"]
     assert test["uar_difference"] == pytest.approx(scores["voice"]["uar"] - scores["thesis: voice"]["uar"])
+    answers = predictions.pivot(index="row", columns="condition", values="predicted").fillna("")
+    assert test["answers_differing"] == (answers["voice"] != answers["thesis: voice"]).sum() > 0
+    assert test["only_first_right"] - test["only_second_right"] == round(54 * test["uar_difference"])
+
+
+def test_four_people_give_no_interval_and_no_claim(evaluate, study):
+    metrics, _, err = evaluate(study[:36], "--model", "none")
+    assert metrics["conditions"]["voice"]["intervals"]["uar"] is None
+    assert {line["claim"] for line in metrics["rule_support"]} == {"unclear"}
+    assert "With 4 people, there are no intervals" in err
+    assert "intervals" not in metrics["methods"]
+
+
+def test_the_seed_decides_the_intervals_of_rule_support_too(evaluate, study):
+    first, second = (evaluate(study, "--model", "none", "--seed", seed)[0]["rule_support"] for seed in (0, 1))
+    assert [line["interval"] for line in first] != [line["interval"] for line in second]
 
 
 def test_the_report_keeps_users_text_as_text(evaluate, study, tmp_path):
@@ -153,7 +169,7 @@ def test_unusable_predictions_are_named(evaluate, study, tmp_path, text, message
         ({"person": "a"}, ["--train"], 2, "at least 2"),
         ({"part": ["train", "test"] * 27}, ["--train", "--split", "part"], 1, "person '01' is in both"),
         ({"Split": ["train", "test"] * 27}, ["--train"], 1, "person '01' is in both"),
-        ({}, ["--by", "sx"], 2, "did you mean 'sex'"),
+        ({}, ["--by", "sx"], 2, "no column 'sx'; it has path, person, emotion, sex"),
         ({}, ["--train", "--folds", 7], 2, "6 people into 7 folds"),
     ],
 )

@@ -1,5 +1,7 @@
 """`evaluate --train`, `train`, `rules fit` and `compare-mixtures`, on synthetic recordings."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -33,9 +35,38 @@ def test_a_test_persons_labels_change_no_answer(evaluate, study):
     pd.testing.assert_frame_equal(before.drop(columns="emotion"), after.drop(columns="emotion"))
 
 
-def test_one_recording_under_two_people_is_refused(evaluate, study):
+def test_rules_fitted_on_the_test_people_are_no_starting_point(cli, evaluate, study, tmp_path):
+    study["part"] = np.where(study["person"] > "04", "test", "train")
+    found = []
+    for name, labels in (("true", {}), ("swapped", {"anger": "sadness", "sadness": "anger"})):
+        study.replace(labels).to_csv(tmp_path / "all.csv", index=False)
+        assert cli("rules", "fit", tmp_path / "all.csv", "-o", tmp_path / name, "--jobs", 1).status == 0
+        found.append(evaluate(study, "--train", "--split", "part", "--rules", tmp_path / name, "--model", "none")[1])
+    pd.testing.assert_frame_equal(*found)
+
+
+def test_a_copy_of_the_default_rules_forgets_the_shipped_corpora_too(cli, evaluate, study, tmp_path):
+    study, emodb = study[:27].copy(), {"01": "03", "02": "08", "03": "10"}
+    names = [f"{emodb[person]}a0{take % 9 + 1}Wa.wav" for take, person in enumerate(study["person"])]
+    study["path"] = [shutil.copy(old, tmp_path / new) for old, new in zip(study["path"], names, strict=True)]
+    cli("rules", "export", "default", "-o", tmp_path / "copy")
+    shipped, copied = (
+        evaluate(study, "--train", "--model", "none", "--rules", rules)[1] for rules in ("default", tmp_path / "copy")
+    )
+    pd.testing.assert_frame_equal(shipped, copied)
+
+
+def test_the_number_of_workers_changes_no_answer(evaluate, study):
+    one, two = (evaluate(study[:36], "--train", "--folds", 2, "--jobs", jobs)[1] for jobs in (1, 2))
+    pd.testing.assert_frame_equal(one, two, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("command", "options"), [("evaluate", ["--train"]), ("compare-mixtures", ["--emotions", "anger,sadness"])]
+)
+def test_one_recording_under_two_people_is_refused(evaluate, study, command, options):
     study.loc[53, "path"] = study["path"][0]
-    assert "are the same recording" in evaluate(study, "--train", "--model", "none", status=1)[2]
+    assert "are the same recording" in evaluate(study, *options, command=command, status=1)[2]
 
 
 def test_the_saved_model_is_the_one_that_a_fold_tested(cli, evaluate, study, tmp_path):

@@ -79,9 +79,13 @@ def fit(
 
 
 @command.command()
-def diff(before: Name, after: Name) -> None:
-    """List what is added (+), removed (-) and changed (~)."""
+def diff(
+    before: Annotated[str, typer.Argument(metavar="BEFORE", help="default, thesis or a folder.")],
+    after: Annotated[str | None, typer.Argument(metavar="AFTER", help="Another rule set.")] = None,
+) -> None:
+    """List what is added (+), removed (-) and changed (~). One set alone is compared with default."""
     from semo_av.rules.describing import differences
     from semo_av.rules.loading import load_rules
 
-    print("\n".join(differences(load_rules(before), load_rules(after))) or "No differences.")
+    names = ("default", before) if after is None else (before, after)
+    print("\n".join(differences(*map(load_rules, names))) or "No differences.")

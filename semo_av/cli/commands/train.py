@@ -36,6 +36,7 @@ def command(
     from semo_av.batch.options import Options, parse_fps
     from semo_av.emotions import NEUTRAL
     from semo_av.evaluation.dataset import read_listing
+    from semo_av.evaluation.parallel import one_thread
     from semo_av.evaluation.results import in_words
     from semo_av.evaluation.saving import new_folder, save_method, save_record
     from semo_av.evaluation.training import train_method
@@ -47,7 +48,8 @@ def command(
     people = set(listing.named_people())
     with new_folder(output) as folder:
         dataset = labelled.measure_listing(listing, options)
-        method = train_method(dataset, start, classifiers=model != "none", seed=seed)
+        with one_thread():
+            method = train_method(dataset, start, classifiers=model != "none", seed=seed)
         save_method(method, folder)
         save_record(listing, dataset, folder)
     parts = in_words(["rules", *(source.name.replace("_", " ") for source in method.models)])
