@@ -92,8 +92,10 @@ def load_method(
         for name, measures in (("face_norms.json", MEASURE_NAMES), ("voice_norms.json", CUE_NAMES))
     ]
     rule_set = load_rules(rules or own_rules)
-    models = _models_in(folder, tuple(rule_set.emotions)) if folder else ()
+    models = _models_in(folder) if folder else ()
     extra = load_neural(str(model or "default"), folder, neural or NeuralChoice())
+    rule_set = rule_set.spelt_as(name for source in (*models, *extra.sources) for name in source.emotions)
+    models += tuple(GeneralVoiceSource.find(folder, tuple(rule_set.emotions))) if folder else ()
     groups = [model.classifier.group for model in models if isinstance(model, ChosenVoiceSource)]
     listening = _also_measuring(extra.listening, groups)
     return Method(rule_set, norms[0], norms[1], (*models, *extra.sources), listening, extra.to_train)
@@ -113,9 +115,8 @@ def _also_measuring(listening: Listening, groups: list[str]) -> Listening:
     return replace(listening, sets=tuple(sorted(sets)))
 
 
-def _models_in(folder: Path, emotions: tuple[str, ...]) -> tuple[TrainedSource, ...]:
-    voice: tuple[TrainedSource, ...] = (*VoiceModelSource.find(folder), *ChosenVoiceSource.find(folder))
-    return *voice, *GeneralVoiceSource.find(folder, emotions), *FaceModelSource.find(folder)
+def _models_in(folder: Path) -> tuple[TrainedSource, ...]:
+    return *VoiceModelSource.find(folder), *ChosenVoiceSource.find(folder), *FaceModelSource.find(folder)
 
 
 def _model_folder(model: str | PathLike[str] | None) -> Path | None:

@@ -44,7 +44,7 @@ def explain(judgement: Judgement, emotion: str | None = None) -> list[list[Reaso
             *(column.tolist() for column in (*found, truths[found], contributions[found])), strict=True
         ):
             term = part.card.terms[index]
-            strength = truth if term.rule and term.column is not None else None
+            strength = truth if term.is_sign else None
             name = judgement.emotions[chosen[span]]
             spans[span].append(Reason(part.source, term.rule, term.region, term.text, strength, name, contribution))
     return [sorted(reasons, key=lambda reason: (_ORDER[reason.region], -reason.contribution)) for reasons in spans]

@@ -1,6 +1,6 @@
 """What an evaluation is asked to do, checked before anything is measured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -49,8 +49,11 @@ class Plan:
         named = {"": self.rules}
         if self.compare is not None:
             named[f"{Path(self.compare).resolve().name}: "] = self.compare
-        loaded = {prefix: load_method(rules, self.model, self.neural) for prefix, rules in named.items()}
-        return {prefix: with_selection(method, self.selection) for prefix, method in loaded.items()}
+        methods, labels = {}, self.listing.table["emotion"].dropna()
+        for prefix, rules in named.items():
+            method = with_selection(load_method(rules, self.model, self.neural), self.selection)
+            methods[prefix] = replace(method, rules=method.rules.spelt_as(labels.unique()))
+        return methods
 
     @cached_property
     def split_column(self) -> str | None:

@@ -1,7 +1,6 @@
 """From labelled trials to fitted rule weights."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -12,7 +11,6 @@ from semo_av.evaluation.verdicts import stack, subjects
 from semo_av.fusion import Pooled
 from semo_av.rules.fitting import candidates, fit_rules
 from semo_av.rules.ruleset import Condition, RuleSet, RuleSource
-from semo_av.rules.schema import Affect
 from semo_av.rules.scoring import Scorecard
 
 MOST_CONDITIONS = 10
@@ -47,13 +45,3 @@ def fitted_rules(
             conditions, names = part.card.conditions, labels[rows].tolist()
             rules = fit_rules(rules, source, conditions, part.activations[rows], names, most_conditions=most_conditions)
     return rules
-
-
-def only_emotions(rules: RuleSet, emotions: Collection[str]) -> RuleSet:
-    """The set without its other emotions."""
-    kept = [
-        replace(rule, keys=rule.keys.model_copy(update={"emotion": names}))
-        for rule in rules.rules
-        if (names := [name for name in rule.keys.emotion if name in emotions])
-    ]
-    return replace(rules, rules=tuple(kept), emotions={name: rules.emotions.get(name, Affect()) for name in emotions})

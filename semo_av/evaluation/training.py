@@ -16,7 +16,7 @@ from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
 from semo_av.evaluation.neural_training import check_neural, train_neural
 from semo_av.evaluation.provenance import forgetting, identities
-from semo_av.evaluation.rule_training import MOST_CONDITIONS, candidate_truths, fitted_rules, only_emotions
+from semo_av.evaluation.rule_training import MOST_CONDITIONS, candidate_truths, fitted_rules
 from semo_av.evaluation.verdicts import judge, with_faces_read
 from semo_av.models.face_classifier import FaceClassifier
 from semo_av.models.voice_training import fit_voice_norms, train_voice_classifier
@@ -42,23 +42,30 @@ def train_method(dataset: Dataset, start: Method, *, classifiers: bool = True, s
     _check_emotions(dataset)
     check_neural(dataset, start, utterance_rows(dataset, dataset.labels))
     dataset, start = with_faces_read(dataset, start), forgetting(dataset, start)
-    start = replace(start, rules=only_emotions(start.rules, dataset.emotions))
+    rules = start.rules.spelt_as(dataset.emotions).with_emotions({name: name for name in dataset.emotions})
+    start = replace(start, rules=rules)
     lessons: list[Lesson] = []
     for test in _inner_tests(dataset, seed):
         held_out, inner = dataset.select(test), _fit_parts(dataset.select(~test), start, classifiers)
         lessons += lessons_of(judge(held_out, inner), held_out.labels, dataset.emotions)
     method = _fit_parts(dataset, start, classifiers)
     weights = {model.name: _UNPROVEN_WEIGHT for model in method.models} | fit_weights(lessons)
-    return replace(method, rules=replace(method.rules, fusion={**method.rules.fusion, **weights}))
+    fusion = {**method.rules.fusion, **weights}
+    return replace(method, rules=replace(method.rules, description=_description(dataset, start), fusion=fusion))
 
 
 def train_rules(dataset: Dataset, start: Method, most_conditions: int = MOST_CONDITIONS) -> RuleSet:
     """A rule set alone. It keeps its other emotions and its fusion weights, and goes with the same norms as before."""
     _check_emotions(dataset)
+    start = replace(start, rules=start.rules.spelt_as(dataset.emotions))
     rules = fitted_rules(start.rules, candidate_truths(dataset, start), dataset.labels, most_conditions)
     if rules is start.rules:
         raise InputError("no rule can be fitted: neither speech nor a face was found in trials of two emotions")
-    return replace(rules, description=f"Weights fitted to {np.sum(dataset.labels != '')} trials, from '{rules.name}'.")
+    return replace(rules, description=_description(dataset, start))
+
+
+def _description(dataset: Dataset, start: Method) -> str:
+    return f"Weights fitted to {np.sum(dataset.labels != '')} trials, from '{start.rules.name}'."
 
 
 def train_sources(dataset: Dataset, labels: np.ndarray, start: Method) -> tuple[TrainedSource, ...]:

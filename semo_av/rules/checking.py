@@ -31,6 +31,8 @@ class Entry:
 class Draft:
     description: str = ""
     emotions: dict[str, Affect] = field(default_factory=dict)
+    removed_emotions: set[str] = field(default_factory=set)
+    """Inherited ones that the set has only if one of its rules names them."""
     terms: dict[str, Ramp] = field(default_factory=dict)
     units: dict[str, Entry] = field(default_factory=dict)
     rules: dict[str, Entry] = field(default_factory=dict)
@@ -67,9 +69,9 @@ def check(name: str, draft: Draft) -> RuleSet:
         reliability[modality] = vocabulary.parse(when, place)
         if _reads(reliability[modality], units) != {modality}:
             raise place.error(f"the reliability of the {modality} can use only cues of the {modality}")
-    return RuleSet(
-        name, draft.description, draft.emotions, draft.terms, units, rules, draft.fusion, reliability, draft.settings
-    )
+    absent = draft.removed_emotions.difference(*emotions.values())
+    known = {emotion: affect for emotion, affect in draft.emotions.items() if emotion not in absent}
+    return RuleSet(name, draft.description, known, draft.terms, units, rules, draft.fusion, reliability, draft.settings)
 
 
 def source_of(conditions: Sequence[Condition], units: Mapping[str, Unit]) -> RuleSource:

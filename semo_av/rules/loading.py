@@ -91,6 +91,8 @@ def _draft(location: Path, reading: _Reading) -> Draft:
     draft = _inherited(location, files, _Reading(reading.edits, (*reading.chain, location.resolve())))
     for file, place in files:
         _remove(draft, file, place)
+    if any("*" in file.remove for file, _ in files) and any(file.emotions for file, _ in files):
+        draft.removed_emotions = set(draft.emotions)
     defined: dict[tuple[str, str], Place] = {}
     for file, place in files:
         _overlay(draft, file, place, defined, founding=location == locate("thesis"))
@@ -137,7 +139,9 @@ def _overlay(draft: Draft, file: RuleFile, place: Place, defined: dict[Any, Plac
         defined[section, key] = at
 
     draft.description = file.description or draft.description
-    draft.emotions |= {canonical_emotion(name): affect for name, affect in file.emotions.items()}
+    listed = {canonical_emotion(name): affect for name, affect in file.emotions.items()}
+    draft.emotions |= listed
+    draft.removed_emotions -= listed.keys()
     for section in ("terms", "fusion", "settings", "reliability"):
         known = getattr(draft, section)
         for key, value in getattr(file, section).items():

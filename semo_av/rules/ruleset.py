@@ -1,12 +1,13 @@
 """A checked rule set, as plain frozen data."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.quantity import Quantity
+from semo_av.rules.documents import key_form
 from semo_av.rules.schema import Affect, Ramp, RuleKeys, UnitKeys
 from semo_av.voice.catalog import CUE_NAMES
 
@@ -16,7 +17,7 @@ RULE_SOURCES: tuple[RuleSource, ...] = ("voice_rules", "face_rules", "hybrid_rul
 RAW = "raw_"
 """Prefix of a cue as measured. Without it, a cue is relative to the person's baseline."""
 LOUDNESS = Quantity("loudness", "SD", "vocal effort; also decibels, where the baseline is from the same recording")
-SPEAKING = Quantity("speaking", "0 or 1", "whether the frame lies in one of the person's utterances")
+SPEAKING = Quantity("speaking", "0 or 1", "whether the lips move as in speech")
 VOICE_CUES = frozenset({*CUE_NAMES, *(RAW + name for name in CUE_NAMES), LOUDNESS.name})
 FACE_CUES = frozenset({*MEASURE_NAMES, *(RAW + name for name in MEASURE_NAMES), SPEAKING.name})
 _IMPLIED = {"present": "", "absent": "not "}
@@ -86,6 +87,21 @@ class RuleSet:
     @cached_property
     def face_units(self) -> dict[str, Unit]:
         return {key: unit for key, unit in self.units.items() if unit.reads == {"face"}}
+
+    def with_emotions(self, names: Mapping[str, str]) -> "RuleSet":
+        """The set with only these of its emotions, each under the name that it maps to."""
+        rules = (
+            replace(rule, keys=rule.keys.model_copy(update={"emotion": kept}))
+            for rule in self.rules
+            if (kept := [names[name] for name in rule.keys.emotion if name in names])
+        )
+        emotions = {new: self.emotions.get(old, Affect()) for old, new in names.items()}
+        return replace(self, rules=tuple(rules), emotions=emotions)
+
+    def spelt_as(self, emotions: Iterable[str]) -> "RuleSet":
+        """A rule file reads ``mild joy`` as ``mild_joy``. This gives such names a model's or a manifest's spelling."""
+        spellings = {key_form(name): name for name in emotions}
+        return self.with_emotions({name: spellings.get(key_form(name), name) for name in self.emotions})
 
     def phrase(self, condition: Condition) -> str:
         """The condition in plain words: "lip corners raised", "pitch level lowest"."""

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 import numpy as np
 
 from semo_av.arrays import FloatArray, IntArray
-from semo_av.rules.ruleset import Condition, RuleSet, RuleSource, Unit, shares
+from semo_av.rules.ruleset import SPEAKING, Condition, RuleSet, RuleSource, Unit, shares
 from semo_av.rules.schema import Ramp
 
 
@@ -84,6 +84,8 @@ class Term:
     region: str
     column: int | None
     """Where its truth stands among the source's activations; `None` for a rule's base, which always holds."""
+    is_sign: bool = False
+    """Whether it is a sign of the emotion, rather than a starting score or a model's score."""
 
 
 @dataclass(frozen=True)
@@ -126,7 +128,10 @@ def scorecard(rules: RuleSet, source: RuleSource, emotions: Sequence[str]) -> Sc
         lines = [(Term(rule.keys.id, "starting score", "other", None), rule.keys.base)] if rule.keys.base else []
         for condition, share in zip(rule.when, shares(rule), strict=True):
             column = columns.setdefault(condition.unweighted(), len(columns))
-            lines.append((Term(rule.keys.id, rules.phrase(condition), rules.region(condition), column), share))
+            # Speech by itself shows no emotion. A weight on it makes up for the mouth's units, which speech hides.
+            is_sign = condition.subject != SPEAKING.name
+            text = rules.phrase(condition) if is_sign else f"starting score while {rules.phrase(condition)}"
+            lines.append((Term(rule.keys.id, text, rules.region(condition), column, is_sign), share))
         for term, share in lines:
             terms.append(term)
             effects.append([share * rule.keys.weight * (emotion in rule.keys.emotion) for emotion in rules.emotions])

@@ -40,7 +40,9 @@ def to_document(rules: RuleSet) -> dict[str, Any]:
 
 def item_keys(item: Unit | Rule, rules: RuleSet) -> dict[str, Any]:
     keys = item.keys.model_dump(exclude_defaults=True) | {"when": to_when(item.when, rules)}
-    return keys | ({"emotion": ", ".join(keys["emotion"])} if isinstance(item, Rule) else {})
+    if isinstance(item, Rule) and "," not in "".join(item.keys.emotion):
+        keys["emotion"] = ", ".join(item.keys.emotion)
+    return keys
 
 
 def fingerprint(rules: RuleSet) -> str:
@@ -54,7 +56,7 @@ def write_rules(rules: RuleSet, folder: Path) -> None:
         raise UsageError(f"{folder}: it already holds rule files; choose another folder, or move them first")
     document = to_document(rules)
     del document["rules"]
-    # Every set that stands alone starts from the thesis's units, which would otherwise come back or keep old keys.
+    # Every set that stands alone starts from the thesis's units and emotions, which would otherwise come back.
     units = {"remove": "*", "units": document.pop("units")}
     contents = [document, units] + [
         {"rules": [item_keys(rule, rules) for rule in rules.rules if rule.source == source]} for source in RULE_SOURCES

@@ -94,6 +94,14 @@ def test_a_long_verdict_is_not_the_emotion_that_comes_second_everywhere(tmp_path
     assert analysis.summary.emotion[0] == "happiness"
 
 
+def test_speech_itself_is_not_given_as_a_sign_of_an_emotion(tmp_path):
+    talk = "  - {id: talk, emotion: happiness, when: {speaking: {is: absent, weight: 9}}}"
+    (tmp_path / "rules.yaml").write_text(RULES + talk)
+    analysis = analyse(load_method(tmp_path, "none"), during((0, 20)))
+    assert analysis.segments.why[0] == "smile"
+    assert analysis.reasons.set_index("rule").text["talk"] == "starting score while not speaking"
+
+
 def test_fusion_is_the_weighted_sum(method):
     [recording] = analyse(method, during((0, 20)), [(0, 20)], width=50).recordings
     scores = dict(zip(method.emotions, recording.tracks[0].verdict.scores()[0], strict=True))

@@ -76,8 +76,22 @@ def test_the_saved_model_is_the_one_that_a_fold_tested(cli, evaluate, study, tmp
     assert "never answers neutral" in cli(*command).err
     summary = semo_av.analyze(study["path"][36:].tolist(), model=tmp_path / "model", jobs=1).summary
     np.testing.assert_allclose(summary["p_keen"], predictions.query("condition == 'fused'")["p_keen"], atol=2e-3)
+    assert sorted(summary.filter(regex="^p_")) == ["p_flat", "p_keen", "p_weary"]
     assert "trained on 4 of the people being scored" in evaluate(study, "--model", tmp_path / "model")[2]
     assert "not an empty folder" in cli(*command).err
+
+
+@pytest.mark.parametrize("model", ["default", "none"])
+def test_emotions_of_several_words_keep_their_names_in_a_saved_model(cli, evaluate, study, tmp_path, model):
+    study = study.replace({"anger": "keen, loud", "neutral": "so-so", "sadness": "worn out"})
+    study[:27].to_csv(tmp_path / "train.csv", index=False)
+    assert cli("train", tmp_path / "train.csv", "-o", tmp_path / "model", "--model", model, "--jobs", 1).status == 0
+    metrics, predictions, _ = evaluate(study[27:], "--model", tmp_path / "model", "--all-emotions")
+    assert sorted(predictions.filter(regex="^p_")) == ["p_keen, loud", "p_so-so", "p_worn out"]
+    assert metrics["conditions"]["voice_rules"]["uar"] > 0.6
+    outcome = cli("analyze", study["path"][27], "-o", tmp_path / "results", "--model", tmp_path / "model")
+    assert outcome.status == 0 and "keen" in outcome.out
+    assert pd.read_csv(tmp_path / "results" / "summary.csv").filter(regex="^p_").shape == (1, 3)
 
 
 def test_a_failed_training_leaves_nothing_behind(cli, study, tmp_path):

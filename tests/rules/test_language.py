@@ -162,6 +162,20 @@ def test_an_export_is_the_same_set_and_obeys_the_published_schema(cli, tmp_path,
     assert not schema.is_valid({"rules": [{"id": "a", "when": {"f1": {"iss": "high"}}}]})
 
 
+def test_an_exported_set_has_only_the_emotions_that_it_lists_or_uses(cli, tmp_path):
+    whole = 'remove: "*"\nreliability: {face: {raw_face_width: high}}\n'
+    (tmp_path / "mine.yaml").write_text(whole + "emotions: [fear, awe]\n" + RULE)
+    assert list(load_rules(tmp_path).emotions) == ["anger", "fear", "awe"]
+    assert cli("rules", "export", tmp_path, "-o", tmp_path / "copy").status == 0
+    assert list(load_rules(tmp_path / "copy").emotions) == ["anger", "fear", "awe"]
+    assert len(rule_set(tmp_path, "emotions: [awe]\n" + RULE).emotions) == 8
+
+
+def test_diff_compares_one_set_with_the_default(cli, tmp_path):
+    rule_set(tmp_path, "extends: default\nrules: [{id: voice-fear, weight: 0.3}]")
+    assert cli("rules", "diff", tmp_path).out == "+ rule voice-fear: weight = 0.3\n"
+
+
 def test_export_leaves_an_edited_set_alone(cli, tmp_path):
     (tmp_path / "face.yaml").write_text("# mine")
     assert cli("rules", "export", "thesis", "-o", tmp_path).status == 2
