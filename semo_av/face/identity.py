@@ -1,7 +1,7 @@
 """Joining tracklets into people.
 
-Tracklets that take up where another left off are joined first, whatever has changed since that one began. The
-rest are joined by likeness, the most alike first. Two faces that are seen at once are never one person.
+Tracklets that take up where another left off are joined first, however the light has changed since that one
+began. The rest are joined by likeness, the most alike first. Two faces that are seen at once are never one person.
 """
 
 from collections.abc import Sequence
@@ -11,26 +11,18 @@ import numpy as np
 
 from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.face.track import FaceChunk, FaceTrack
+from semo_av.face.unlikeness import SAME_FACE, is_another_face, unlikeness
 
-SAME_FACE = 0.5
-"""The unlikeness up to which one frame's face carries on from the one before."""
 _SAME_FACE_WITHOUT_A_CUT = 0.7
-_SAME_PERSON = 0.54
-_POSE_ALLOWANCE = 0.45
-"""For each radian between two poses."""
+_SAME_PERSON = 0.51
+_UNREST_ALLOWANCE, _MOST_UNREST = 0.5, 0.22
+"""A face that differs from itself while it is followed may also differ more from one sight of it to the next."""
 _LONGEST_GAP_S = 2.0
 _SEAT_PREFERENCE = 0.15
 _GLIMPSE_S, _GLIMPSE_SHARE = (1.0, 15.0), 0.015
 """So brief a sight of a face is more often a poor one of somebody known than one of somebody new."""
 _SAME_PERSON_IN_A_GLIMPSE = 0.9
 _FLICKER_S = 0.35
-
-
-def unlikeness(first: FloatArray, second: FloatArray) -> FloatArray:
-    """Between vectors of `likeness.likeness`: about 0.3 for one person, and 1 for two."""
-    difference = np.abs(first - second)
-    turn_rad = np.minimum(np.hypot(difference[..., 0], difference[..., 1]), 0.6)
-    return difference[..., 2:].sum(axis=-1) - _POSE_ALLOWANCE * turn_rad
 
 
 def _same_seat(first: FloatArray, second: FloatArray) -> BoolArray:
@@ -72,11 +64,12 @@ class _Tracklets:
         return FaceTrack(time_s, box, measures, snapshots)
 
 
-def _chains(tracklets: _Tracklets) -> list[IntArray]:
+def _chains(tracklets: _Tracklets, frame_s: float) -> list[IntArray]:
     """Group the tracklets that carry on from one another: over a chunk's border, or a moment out of sight."""
     start_s, end_s = tracklets.span_s.T
     chain = np.arange(len(start_s))
     open_end = np.ones(len(start_s), bool)
+    usual, seen_s = tracklets.likeness[:, 1].copy(), end_s - start_s + frame_s
     for later in np.argsort(start_s, kind="stable"):
         earlier = np.flatnonzero(open_end & (end_s < start_s[later]) & (end_s > start_s[later] - _LONGEST_GAP_S))
         costs = unlikeness(tracklets.likeness[earlier, 2], tracklets.likeness[later, 0])
@@ -84,9 +77,13 @@ def _chains(tracklets: _Tracklets) -> list[IntArray]:
         witnessed = ((start_s < start_s[later]) & (start_s[later] < end_s)).any()
         most = np.where(witnessed & (costs == costs.min(initial=np.inf)), _SAME_FACE_WITHOUT_A_CUT, SAME_FACE)
         fits = (costs < most) & _same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0])
+        # In a dissolve each frame is like the last, and yet the face becomes another.
+        fits &= ~is_another_face(usual[chain[earlier]], usual[later])
         if fits.any():
             best = earlier[fits][costs[fits].argmin()]
             chain[later], open_end[best] = chain[best], False
+            pair = [chain[best], later]
+            usual[pair[0]], seen_s[pair[0]] = np.average(usual[pair], 0, seen_s[pair]), seen_s[pair].sum()
     return [np.flatnonzero(chain == number) for number in np.unique(chain)]
 
 
@@ -94,19 +91,22 @@ class _People:
     """Groups of tracklets, merged two at a time by their mean unlikeness."""
 
     def __init__(self, tracklets: _Tracklets, frame_s: float) -> None:
-        self.members = _chains(tracklets)
+        self.members = _chains(tracklets, frame_s)
         start_s, end_s = tracklets.span_s.T
         seen_s = end_s - start_s + frame_s
         self.seen_s = np.array([seen_s[own].sum() for own in self.members])
         self.longest_s = self.seen_s.copy()
-        looks, seats = (
+        usual = tracklets.likeness[:, 1]
+        unrest = (unlikeness(tracklets.likeness[:, 0], usual) + unlikeness(tracklets.likeness[:, 2], usual)) / 2
+        looks, unrests, seats = (
             np.array([np.average(values[own], 0, seen_s[own]) for own in self.members], np.float32)
-            for values in (tracklets.likeness[:, 1], tracklets.end_boxes.mean(axis=1))
+            for values in (usual, np.minimum(unrest, _MOST_UNREST), tracklets.end_boxes.mean(axis=1))
         )
         at_once = (start_s[:, None] <= end_s) & (start_s <= end_s[:, None])
         at_once = np.array([at_once[own].any(axis=0) for own in self.members])
         at_once = np.array([at_once[:, own].any(axis=1) for own in self.members])
-        self._unlike = np.where(at_once, np.inf, [unlikeness(looks, look) for look in looks])
+        allowed = _UNREST_ALLOWANCE * (unrests[:, None] + unrests) / 2
+        self._unlike = np.where(at_once, np.inf, [unlikeness(looks, look) for look in looks] - allowed)
         self._seated_alike = _same_seat(seats[:, None], seats).astype(np.float32)
 
     def _order(self, person: int, most: float, briefest_s: float) -> FloatArray:

@@ -1,7 +1,8 @@
-"""What a person looks like in one recording: the colours and grain of their face, hair and collar.
+"""What a person looks like in one recording: the edges in their face, and the colours and grain of
+their face, hair and collar.
 
 It tells apart the few people of a recording; it is not face recognition, and says little across recordings.
-Each reading is the mean of a left and a right point, which cancels most of a head turn or a light from one side,
+Each colour is the mean of a left and a right point, which cancels most of a head turn or a light from one side,
 and is relative to the skin, which cancels exposure and white balance.
 """
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.face.mesh import Mesh
+from semo_av.face.unlikeness import EDGES_SHARE
 
 # fmt: off
 _FACE = np.array([  # Mirrored pairs of landmarks, spread evenly.
@@ -35,27 +37,47 @@ _GRAIN_RINGS = (0.6, 0.9, 1.15, 1.35)
 _FACE_HEIGHT_PX = 80
 _DARK = 12
 
-_TYPICAL_DIFFERENCES = (0.117, 0.028, 0.41, 0.064, 0.385)
-"""Between two people, in the five parts of a likeness: the face's tone and hue, its surround's, and the grain."""
+_EDGE_POINTS = np.unique(_FACE)
+_FAINT_EDGE = 0.06
+
+_SHARES = {  # Each part's share in the unlikeness of two people, and their typical difference in one of its values.
+    "face tone": (0.22, 0.117),
+    "face hue": (0.13, 0.028),
+    "surround tone": (0.15, 0.41),
+    "surround hue": (0.05, 0.064),
+    "grain": (0.05, 0.385),
+    "edges": (EDGES_SHARE, 0.139),
+}
+
+
+def _sample(image: Any, points: FloatArray) -> FloatArray:
+    return cv2.remap(image, points.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _read(image: Any, points: FloatArray, floor: float) -> FloatArray:
     """The log of the picture at (2, n) mirrored points, as the mean of the two sides."""
-    values = cv2.remap(image, points.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return np.log(values + np.float32(floor)).mean(axis=0)
+    return np.log(_sample(image, points) + np.float32(floor)).mean(axis=0)
+
+
+def _edges(green: Any, points: FloatArray, lean_rad: float) -> FloatArray:
+    """Around each point, how much the face brightens toward its right, chin, left and brow, whatever the contrast."""
+    slopes = cv2.merge([cv2.Sobel(green, -1, 1, 0, ksize=1), cv2.Sobel(green, -1, 0, 1, ksize=1)])
+    angles = lean_rad + np.arange(4) * math.pi / 2
+    rises = np.maximum(cv2.transform(slopes, np.column_stack([np.cos(angles), np.sin(angles)])), 0)
+    values = _sample(cv2.GaussianBlur(rises, (9, 9), 1.6), points[None] - 0.5)[0]
+    return values / (np.linalg.norm(values, axis=1, keepdims=True) + _FAINT_EDGE)
 
 
 def likeness(mesh: Mesh) -> FloatArray:
-    """A vector to compare by `identity.unlikeness`. Its first two numbers are the head's turn and tilt, in radians."""
+    """A vector to compare by `unlikeness`: the head's turn and tilt in radians, then the parts in `_SHARES`."""
     landmarks = mesh.crop_landmarks
     across, down = landmarks[_RIGHT_EDGE] - landmarks[_LEFT_EDGE], landmarks[_CHIN] - landmarks[_FOREHEAD]
     pose = [math.atan2(axis[2], math.hypot(*axis[:2])) for axis in (across, down)]
     zoom = _FACE_HEIGHT_PX / math.hypot(*down)
     fine = cv2.GaussianBlur(cv2.resize(mesh.crop, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), (3, 3), 0)
     coarse = cv2.GaussianBlur(fine, (9, 9), 1.8)
-    grain = cv2.blur(
-        np.abs(np.log((fine[:, :, 1] + np.float32(_DARK)) / (coarse[:, :, 1] + np.float32(_DARK)))), (13, 13)
-    )
+    green = np.log(fine[:, :, 1] + np.float32(_DARK))
+    grain = cv2.blur(np.abs(green - np.log(coarse[:, :, 1] + np.float32(_DARK))), (13, 13))
 
     points = landmarks[:, :2] * zoom
     centre = (points[_LEFT_EDGE] + points[_RIGHT_EDGE]) / 2
@@ -69,6 +91,6 @@ def likeness(mesh: Mesh) -> FloatArray:
     for colours in (face - skin, surround - skin):
         tone = colours.mean(axis=1, keepdims=True)
         parts += [tone, colours - tone]
-    parts.append(_read(grain, grain_rings, 0.005))
-    weighted = [part / (part.size * len(parts) * unit) for part, unit in zip(parts, _TYPICAL_DIFFERENCES, strict=True)]
+    parts += [_read(grain, grain_rings, 0.005), _edges(green, points[_EDGE_POINTS], mesh.region.lean_rad)]
+    weighted = [part * share / (part.size * unit) for part, (share, unit) in zip(parts, _SHARES.values(), strict=True)]
     return np.concatenate([pose, *weighted], axis=None, dtype=np.float32)

@@ -10,14 +10,14 @@ import numpy as np
 
 from semo_av.arrays import FloatArray, Image
 from semo_av.face.detection import Lookout, View, detect, views
-from semo_av.face.identity import SAME_FACE, unlikeness
 from semo_av.face.likeness import likeness
 from semo_av.face.mesh import Mesh, Region, fit_mesh
 from semo_av.face.recorder import Recorder
 from semo_av.face.track import FaceChunk
+from semo_av.face.unlikeness import SAME_FACE, is_another_face, unlikeness
 from semo_av.media.video import Frame, frame_from_array
 
-VERSION = 4
+VERSION = 5
 
 _SETTLED, _FOLLOWED = 0.006, 0.05
 _SAME_FACE_APART, _CROWDED_APART = 0.22, 0.7
@@ -40,6 +40,7 @@ class Face:
     looked_s: float = -math.inf
     _look_sum: FloatArray | float = 0.0
     _look_weight: float = 0.0
+    _last_look: FloatArray | None = field(default=None, repr=False)
 
     def remember(self, look: FloatArray, time_s: float) -> None:
         weight = math.exp(-((look[0] / _FRONTAL_RAD) ** 2))
@@ -51,18 +52,23 @@ class Face:
     def usual_look(self) -> FloatArray:
         return np.asarray(self._look_sum / self._look_weight)
 
+    @property
+    def last_look(self) -> FloatArray:
+        return likeness(self.mesh) if self._last_look is None else self._last_look
+
     def carry_on(self, mesh: Mesh, time_s: float, *, crowded: bool) -> bool:
-        """Take up the next frame's mesh, unless a cut or a crossing has put someone else there."""
+        """Take up the next frame's mesh, unless a cut, a dissolve or a crossing has put someone else there."""
         jolted = cv2.norm(mesh.thumbnail, self.mesh.thumbnail, cv2.NORM_L1) > _JOLT_LEVELS * mesh.thumbnail.size
         due = time_s - self.looked_s > _LOOK_EVERY_S
-        if jolted or crowded or due:
-            look = likeness(mesh)
-            cut = jolted and unlikeness(look, likeness(self.mesh)) > SAME_FACE
-            if cut or (crowded and unlikeness(look, self.usual_look) > _STRAYED):
+        look = likeness(mesh) if jolted or crowded or due else None
+        if look is not None:
+            cut = jolted and unlikeness(look, self.last_look) > SAME_FACE
+            strayed = crowded and unlikeness(look, self.usual_look) > _STRAYED
+            if cut or strayed or is_another_face(look, self.usual_look):
                 return False
             if due:
                 self.remember(look, time_s)
-        self.mesh = mesh
+        self.mesh, self._last_look = mesh, look
         return True
 
 
@@ -173,6 +179,4 @@ def measure_faces(frames: Iterable[Frame], *, stills: bool = False) -> FaceChunk
         seen = {face.tracklet: face for face in tracker.step(frame)}
         recorder.add(frame, {number: face.mesh for number, face in seen.items()})
         faces.update(seen)
-    return recorder.finish(
-        [(face.first_look, face.usual_look, likeness(face.mesh)) for _, face in sorted(faces.items())]
-    )
+    return recorder.finish([(face.first_look, face.usual_look, face.last_look) for _, face in sorted(faces.items())])

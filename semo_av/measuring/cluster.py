@@ -6,7 +6,7 @@ import math
 import threading
 import time
 
-from semo_av.errors import SemoError, UsageError
+from semo_av.errors import SemoError, UsageError, missing_extra
 from semo_av.measuring.tasks import Task
 from semo_av.measuring.workers import run_task
 
@@ -23,7 +23,7 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError as error:
-            raise UsageError("a scheduler needs Dask: pip install 'semo-av[cluster]'") from error
+            raise missing_extra("a scheduler", "cluster") from error
         try:
             self._client = Client(address, timeout=CONNECT_S, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from semo_av.errors import InputError
-from semo_av.face.identity import unlikeness
 from semo_av.face.track import FaceChunk
+from semo_av.face.unlikeness import unlikeness
 from semo_av.media.info import MediaInfo
 
 _FEWEST_PICTURES = 3
-_OTHER_PERSON = 0.45
-"""In the London Set, a person and their own smile are at most 0.32 unlike, and nine strangers in ten more than this."""
+_OTHER_PERSON = 0.5
+"""In the London Set, a person and their own smile are at most 0.38 unlike, and nine strangers in ten more than this."""
 _LEAP = 1.5
 """The median measure's change from one picture to the next, which 19 of 20 pairs of those strangers exceed."""
 

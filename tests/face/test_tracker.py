@@ -7,6 +7,8 @@ import pytest
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.identity import link
 from semo_av.face.tracker import Tracker, measure_faces
+from semo_av.media.probe import probe
+from semo_av.media.video import read_frames
 from tests.support.people import frames, person, scene
 
 WIDE = (600, 220)
@@ -68,6 +70,25 @@ def test_cuts_between_people_in_one_seat_keep_them_apart(chunk_frames):
     order = np.repeat([0, 1, 0, 2], 12)
     tracks = tracks_in([person(int(number)) for number in order], chunk_frames)
     assert [frame_numbers(track) for track in tracks] == [np.flatnonzero(order == n).tolist() for n in range(3)]
+
+
+def clip(data, name):
+    return [frame.rgb() for frame in read_frames(probe(data / "javanese" / f"{name}_01.mp4"), 0.6, fps=10)]
+
+
+def test_cuts_between_men_who_look_and_dress_alike_keep_them_apart(data):
+    shots = [clip(data, name) for name in ("06-02-01", "09-01-04", "06-01-03", "09-02-01")]
+    order = np.repeat([0, 1, 0, 1], [len(shot) for shot in shots])
+    tracks = tracks_in([picture for shot in shots for picture in shot])
+    assert [set(order[frame_numbers(track)]) for track in tracks] == [{0}, {1}]
+
+
+@pytest.mark.parametrize("chunk_frames", [1000, 28])
+def test_a_slow_dissolve_does_not_join_two_people(data, chunk_frames):
+    first, second = (clip(data, name)[:20] for name in ("01-01-01", "04-01-01"))
+    dissolve = [cv2.addWeighted(first[-1], 1 - share, second[0], share, 0) for share in np.linspace(0, 1, 15)]
+    before, after = tracks_in(first + dissolve + second, chunk_frames)
+    assert 2 < before.time_s[-1] < after.time_s[0] < 3.5
 
 
 def test_two_who_cross_keep_their_identities():
