@@ -213,7 +213,7 @@ def test_a_run_destroys_nothing_that_it_did_not_write(cli, tmp_path):
     (tmp_path / "demo" / "notes.txt").write_text("mine")
     (tmp_path / "demo" / "segments.csv").write_text("edited")
     assert cli("analyze", DEMO, "-o", tmp_path, "--no-report").status == 0
-    kept = {path.name: path.read_text() for path in (tmp_path / "demo").glob("[!.]*")}
+    kept = {path.name: path.read_text("utf-8") for path in (tmp_path / "demo").glob("[!.]*")}
     assert kept.keys() == {"notes.txt", "segments.kept-1.csv", "segments.csv", "frames.csv", "analysis.json"}
     assert (kept["notes.txt"], kept["segments.kept-1.csv"]) == ("mine", "edited")
 

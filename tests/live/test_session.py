@@ -69,7 +69,7 @@ def test_it_writes_the_files_of_analyze_and_no_picture_or_sound(held):
     names = {path.relative_to(session.folder).as_posix() for path in session.folder.rglob("[!.]*") if path.is_file()}
     results = {f"ada/{name}" for name in ("segments.csv", "frames.csv", "analysis.json", "report.html")}
     assert names == results | {"summary.csv", "markers.csv", "session.json", "baseline.json", "measurements.semo"}
-    assert "image/jpeg" not in (session.folder / "ada" / "report.html").read_text()
+    assert "image/jpeg" not in (session.folder / "ada" / "report.html").read_text("utf-8")
     row = pd.read_csv(session.folder / "summary.csv").iloc[0]
     assert (row["person"], row["emotion"], row["face_baseline"]) == ("Ada", "happiness", "given")
     assert analysis.summary["confidence"].item() == pytest.approx(row["confidence"])
