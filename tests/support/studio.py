@@ -6,15 +6,14 @@ import threading
 import time
 import wave
 from contextlib import contextmanager
-from pathlib import Path
 
 import httpx
 import numpy as np
 from PIL import Image
 
 from semo_av.studio.server import Studio
+from tests.support.media import DEMO as DEMO
 
-DEMO = Path(__file__).parents[2] / "examples" / "demo.mp4"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_S = 60
 
