@@ -2,19 +2,23 @@
 
 The evidence for a face is in log odds against a voice from off camera. That the lips move at the pace of
 syllables counts most. That they open and close with the sound decides between mouths that both move, but never
-takes speech from one that plainly does: sound and picture may be out of step.
+takes speech from one that plainly does: sound and picture may be out of step. Sync is noisy in a
+short utterance, so between such mouths it also counts whose other utterances this one sounds like.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
-from semo_av.arrays import FloatArray, IntArray
+from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
 from semo_av.measuring.measurements import OFF_CAMERA
 from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.contours import MFCC
+from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
 _TICK_S = 0.02
@@ -27,8 +31,13 @@ _SYNC, _SYNC_NOISE = 0.35, 0.3
 _LEADS_S = np.arange(-0.22, 0.27, 0.04)
 """How far the picture may run ahead of the sound, throughout a recording."""
 _LEAD_ODDS = -8 * np.sqrt(np.abs(_LEADS_S - 0.02))
-_SAME_TURN_ODDS, _SAME_TURN_GAP_S = 2.5, 0.8
+_SAME_TURN_ODDS, _SAME_TURN_GAP_S = 2.5, 0.4
 _SAME_VOICE_ST = 6.0
+_JAW_SHARE = 0.15
+_TIMBRE = [FEATURE_NAMES.index(f"{name}_voiced_mean") for name in ("pitch", "f3", *MFCC[1:])]
+_OWN_VARIANCE = 0.6
+"""How much of the variance in a recording's timbre lies within one voice."""
+_TIMBRE_TRUST, _TIMBRE_ROUNDS = 0.3, 8
 
 
 def _ripple(time_s: FloatArray, values: FloatArray) -> FloatArray:
@@ -65,7 +74,8 @@ def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -
     """For each utterance: the share in view, the odds from lip motion, and the odds from sync at each lead."""
     frame_s = float(np.median(np.diff(frame_time_s))) if len(frame_time_s) > 1 else _SYLLABLE_HALF_S
     time_s = track.time_s
-    mouth = np.maximum(np.nan_to_num(track.measures[:, MEASURE_NAMES.index("mouth_opening")]), 0)
+    mouth, jaw = (np.nan_to_num(track.measures[:, MEASURE_NAMES.index(name)]) for name in ("mouth_opening", "jaw_drop"))
+    mouth = np.maximum(mouth, 0)
     step_s = max(_SYLLABLE_HALF_S, frame_s)
     next_s = np.append(time_s, np.inf)[np.searchsorted(time_s, speech.time_s - step_s)]
     in_view = (next_s <= speech.time_s + step_s).astype(float)
@@ -80,7 +90,7 @@ def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -
     sampled = (_SYLLABLE_HALF_S / step_s) ** 2
     moving = enough * np.clip(4 * np.log(mean_motion / _STILL_LIPS + 1e-9), -8 * sampled, 3.5)
 
-    ripple, sound = _ripple(time_s, np.sqrt(mouth + 1)), speech.openness * in_view
+    ripple, sound = _ripple(time_s, np.sqrt(mouth + 1) + _JAW_SHARE * jaw), speech.openness * in_view
     sound_power = speech.total(sound**2)
     synced = []
     for lead_s in _LEADS_S:
@@ -88,6 +98,34 @@ def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -
         correlation = speech.total(lips * sound) / np.sqrt(speech.total(lips**2) * sound_power + 1e-12)
         synced.append(seen_s * _SYNC * (correlation - _SYNC / 2) / _SYNC_NOISE**2)
     return seen_s / np.maximum(speech.total(np.ones_like(in_view)), _TICK_S), moving, sampled * np.array(synced)
+
+
+def _timbre_odds(timbre: FloatArray, shares: FloatArray) -> FloatArray:
+    """The log likelihood of each utterance under each face's voice, as learnt from its shares of all the others."""
+    odds = np.empty_like(shares)
+    for face, own in enumerate(shares.T):
+        heard = own.sum() - own + _OWN_VARIANCE / (1 - _OWN_VARIANCE)
+        usual = (own @ timbre - own[:, None] * timbre) / heard[:, None]
+        variance = _OWN_VARIANCE * (1 + 1 / heard)
+        odds[:, face] = -(np.square(timbre - usual).sum(axis=1) / variance + timbre.shape[1] * np.log(variance)) / 2
+    return odds
+
+
+def _ranked_by_voice(odds: FloatArray, moves: BoolArray, voice: VoiceMeasures) -> FloatArray:
+    """Rank the moving mouths by whose voice it sounds like too. The best of them keeps the odds that it had."""
+    rivals = moves & (moves.sum(axis=1, keepdims=True) > 1)
+    if not rivals.any():
+        return odds
+    timbre = np.ma.masked_invalid(voice.features[:, _TIMBRE])
+    timbre = ((timbre - timbre.mean(axis=0)) / timbre.std(axis=0)).filled(0)
+    whole = np.minimum(voice.end_s - voice.start_s, 1)[:, None]
+    ranked = odds
+    for _ in range(_TIMBRE_ROUNDS):
+        shares = softmax(np.pad(ranked, ((0, 0), (0, 1))), axis=1)[:, :-1]
+        both = odds + _TIMBRE_TRUST * whole * _timbre_odds(timbre, whole * shares)
+        best, before = (values.max(axis=1, keepdims=True, where=rivals, initial=-1e9) for values in (both, odds))
+        ranked = (ranked + np.where(rivals, both - best + before, odds)) / 2
+    return ranked
 
 
 def _best_path(odds: FloatArray, gaps_s: FloatArray) -> IntArray:
@@ -127,6 +165,7 @@ def assign_speakers(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_tim
     odds = moving + np.where(moving > 0, sync, np.minimum(sync, 1))
     odds += np.maximum(moving.max(axis=1) - 1.5 - odds.max(axis=1), 0)[:, None] * (moving > 0)
     odds += np.where(share_seen > 0, 0.3, -0.5 * (voice.end_s - voice.start_s)[:, None])
+    odds = _ranked_by_voice(odds, moving > 0, voice)
     path = _best_path(np.column_stack([odds, np.zeros(len(odds))]), voice.start_s[1:] - voice.end_s[:-1])
     speaker = np.where(path == len(tracks), OFF_CAMERA, path)
     if len(tracks) == 1:

@@ -11,6 +11,7 @@ from semo_av.measuring.measurements import OFF_CAMERA, Request
 from semo_av.measuring.run import measure_all
 from semo_av.measuring.speakers import assign_speakers
 from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
 TURN_S, SPEECH_S = 4, 3
@@ -29,7 +30,9 @@ def voice_of(turns, pitch_st=0):
     cues[:, CUE_NAMES.index("pitch_level")] = pitch_st
     openness_db = np.concatenate([25 * syllables(times, who) for times, who in zip(time_s, turns, strict=True)])
     speech = {"start_s": start_s, "end_s": start_s + SPEECH_S, "cues": cues, "contour_time_s": time_s.ravel()}
-    return replace(VoiceMeasures.concatenate([]), **speech, openness_db=openness_db)
+    timbres = np.random.default_rng(2).normal(size=(max(turns) + 1, len(FEATURE_NAMES)))
+    features = timbres[turns] + np.random.default_rng(3).normal(0, 0.7, (len(turns), len(FEATURE_NAMES)))
+    return replace(VoiceMeasures.concatenate([]), **speech, features=features, openness_db=openness_db)
 
 
 def face(time_s, opening):
@@ -66,6 +69,14 @@ def test_of_two_moving_mouths_the_one_in_step_speaks_though_the_sound_is_offset(
     turns = [0, 1, 1, 0, 1, 0]
     time_s = clock(turns)
     tracks = [face(time_s, 25 * syllables(time_s + lead_s, who)) for who in (0, 1)]
+    assert assign_speakers(tracks, voice_of(turns), time_s).tolist() == turns
+
+
+def test_where_two_mouths_move_alike_the_voice_decides():
+    turns = [0, 1, 0, 1, 0, 1, 1, 0]
+    time_s = clock(turns)
+    early = time_s < 6 * TURN_S
+    tracks = [face(time_s, 25 * np.where(early, syllables(time_s, who), syllables(time_s, 7))) for who in (0, 1)]
     assert assign_speakers(tracks, voice_of(turns), time_s).tolist() == turns
 
 
