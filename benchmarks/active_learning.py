@@ -1,6 +1,6 @@
 """Learning curves of `semo-av suggest` against random picking: python -m benchmarks.active_learning DATA
 
-A corpus's own labels stand in for the person who labels. It rewrites a table and a figure of docs/selection.md.
+A corpus's own labels stand in for the person who labels. It rewrites a table and a figure of docs/labelling.md.
 """
 
 import argparse
@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.selection_corpora import PAGE, TITLES, fill, log_scores, takes_of
+from benchmarks.selection_corpora import DOCS, TITLES, fill, log_scores, takes_of
+from benchmarks.selection_simulation import STRATEGIES, learning_curve, mean_with_interval
 from scripts.build_voice_model import fit_model
 from scripts.voice_corpora import Take
 from semo_av.models.active import Learner
 from semo_av.selection.figures import curves_figure
 from semo_av.selection.pool import pool_points
-from semo_av.selection.simulation import STRATEGIES, learning_curve, mean_with_interval
 from semo_av.selection.table import mean_by_length
 from semo_av.storage import write_text
 from semo_av.voice.groups import VOICE_GROUPS
@@ -69,10 +69,8 @@ def main(data: Path) -> None:
             for labels, (uar, interval) in zip(LABELS, map(mean_with_interval, curve.T), strict=True):
                 panel = title.replace(" to ", "\nto ")
                 points.append({"pair": panel, "picking": name, "labels": labels, "uar": uar, "interval": interval})
-    fill("active learning", lines)
-    write_text(
-        PAGE.parent / "images" / "active-learning.svg", curves_figure(points, "pair", "picking", "labels", "Labels")
-    )
+    fill(DOCS / "labelling.md", "active learning", lines)
+    write_text(DOCS / "images" / "active-learning.svg", curves_figure(points, "pair", "picking", "labels", "Labels"))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.selection_corpora import PAGE, TITLES, fill, listing_of, log_scores, takes_of
+from benchmarks.selection_corpora import DOCS, TITLES, fill, listing_of, log_scores, takes_of
 from scripts.build_voice_model import fit_model
 from scripts.voice_corpora import CORPORA, Take, measure_takes
 from semo_av.analysis.chosen_voice import classifier_input
@@ -64,7 +64,7 @@ def groups(data: Path) -> Iterator[str]:
         yield f"\nChoosing for the voice on the other folds: {100 * chosen['choosing']['uar']:.1f} ({low} to {high}).\n"
         if name == "emodb":
             svg = curves_figure(summary["curves"], "group", "selector", "size", "Columns kept", log=True)
-            write_text(PAGE.parent / "images" / "selection-curves.svg", svg)
+            write_text(DOCS / "images" / "selection-curves.svg", svg)
 
 
 def shipped(data: Path) -> Iterator[str]:
@@ -135,4 +135,4 @@ if __name__ == "__main__":
         for line in sections[section](arguments.data):
             lines.append(line)
             print(line, flush=True)
-        fill(section, lines)
+        fill(DOCS / "selection.md", section, lines)

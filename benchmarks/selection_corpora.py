@@ -1,4 +1,4 @@
-"""What the benchmarks behind docs/selection.md share."""
+"""What the benchmarks behind docs/selection.md and docs/labelling.md share."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from semo_av.models.voice_classifier import VoiceClassifier
 from semo_av.selection.table import mean_by_length
 from semo_av.storage import write_text
 
-PAGE = ROOT / "docs" / "selection.md"
+DOCS = ROOT / "docs"
 TITLES = {
     "emodb": "EmoDB",
     "speech": "RAVDESS speech",
@@ -27,9 +27,9 @@ TITLES = {
 }
 
 
-def fill(name: str, lines: Sequence[str]) -> None:
+def fill(page: Path, name: str, lines: Sequence[str]) -> None:
     block, table = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL), "\n".join(lines)
-    write_text(PAGE, block.sub(lambda found: f"{found[1]}{table}\n{found[2]}", PAGE.read_text(encoding="utf-8")))
+    write_text(page, block.sub(lambda found: f"{found[1]}{table}\n{found[2]}", page.read_text(encoding="utf-8")))
 
 
 def listing_of(data: Path, name: str) -> Listing:

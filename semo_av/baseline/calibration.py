@@ -58,7 +58,7 @@ class Calibration:
             if measures is not None and np.isnan(measures).all():
                 raise ValueError("the face holds no known measure")
             return cls(measures, _utterances(voice) if voice else None)
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
+        except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
             raise InputError(f"{path}: the baseline is damaged ({error!r}); calibrate again") from error
 
 
@@ -70,7 +70,10 @@ def _named(names: Sequence[str], rows: FloatArray) -> dict[str, list[float | Non
 
 
 def _columns(names: Sequence[str], stored: dict[str, list[float | None]], rows: int) -> FloatArray:
-    return np.array([stored.get(name, [None] * rows) for name in names], float).reshape(len(names), rows).T
+    columns = np.array([stored.get(name, [None] * rows) for name in names], float).reshape(len(names), rows).T
+    if (np.abs(columns) > np.finfo(np.float32).max).any():
+        raise ValueError("a number is too large")
+    return columns
 
 
 def _utterances(stored: dict[str, Any]) -> VoiceMeasures:

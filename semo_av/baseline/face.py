@@ -29,7 +29,7 @@ def _median(rows: FloatArray) -> FloatArray:
 
 
 def _missing(frames: FloatArray) -> tuple[bool, ...]:
-    return tuple(np.isnan(frames).all(axis=0).tolist())
+    return tuple(np.all(np.isnan(frames), axis=0).ravel().tolist())
 
 
 @lru_cache(maxsize=16)
@@ -40,7 +40,7 @@ def _suited(norms: Norms, missing: tuple[bool, ...], *, still: bool) -> Norms:
     as the teeth are on a small face, is given so wide a spread that it speaks for no state.
     """
     factors = [_IN_STILLS.get(name.split()[-1], 1) for name in norms.states] if still else 1
-    return replace(norms, prior=norms.prior * factors, within=norms.within + 1e4 * np.diag(missing))
+    return replace(norms, prior=norms.prior * factors, within=norms.within + 1e4 * np.diag(np.array(missing)))
 
 
 def given_face(measures: FloatArray) -> FloatArray:

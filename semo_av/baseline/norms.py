@@ -180,7 +180,8 @@ class Norms:
                     raise ValueError(f"'{key}' is not {shape} numbers")
             if min(*norms.scale, *norms.prior) <= 0:
                 raise ValueError("a scale or a prior is not positive")
-        except (KeyError, TypeError, ValueError) as error:
+            np.linalg.cholesky([norms.between, *norms.within])  # It refuses what is no covariance.
+        except (KeyError, TypeError, ValueError, ArithmeticError) as error:
             raise InputError(f"{path}: the norms are damaged ({error!r}); train the model again") from error
         return norms
 

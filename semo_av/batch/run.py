@@ -57,8 +57,8 @@ def baselines_of(cases: Sequence[Case], method: Method, mode: Mode) -> list[Base
     pools: dict[Hashable, dict[Hashable, Material]] = {key: {} for key in keys}
     if mode != "population":
         # In an order of their own and once each, so that neither the order of rows nor a repeated row matters.
-        for key, case in sorted(zip(keys, cases, strict=True), key=lambda pair: _content(pair[1])):
-            pools[key][_content(case)] = case.material
+        for key, case in sorted(zip(keys, cases, strict=True), key=lambda pair: pair[1].content):
+            pools[key][case.content] = case.material
     shared = {
         key: Baseline(method.face_norms, method.voice_norms, None, (*pool.values(),)) for key, pool in pools.items()
     }
@@ -74,8 +74,3 @@ def _pool(case: Case) -> Hashable:
     if trial.person and case.identified:
         return trial.study, trial.person
     return trial.study, trial.person, trial.path.resolve(), trial.channel, case.track
-
-
-def _content(case: Case) -> tuple[str, float, float, int, int]:
-    material = case.material
-    return case.content_hash, material.start_s, material.end_s, case.track or 0, case.trial.channel or 0

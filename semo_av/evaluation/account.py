@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from semo_av import __version__
 from semo_av.analysis.general_voice import GeneralVoiceSource
 from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.metrics import FEWEST_FOR_INTERVAL
@@ -11,7 +10,9 @@ from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.provenance import CAUTION, overlaps
 from semo_av.evaluation.results import in_words
 from semo_av.outputs.record import versions
+from semo_av.paths import short_name
 from semo_av.storage import file_digest
+from semo_av.version import __version__
 
 FEW_PEOPLE = 6
 """With fewer, no paired test can reach p < 0.05."""
@@ -42,8 +43,8 @@ def run_record(plan: Plan, dataset: Dataset | None) -> dict[str, Any]:
         return record
     return record | {
         **{name: getattr(dataset.options, name) for name in ("modality", "baseline", "fps")},
-        "model": plan.model or "default",
-        "methods": [{"rules": method.rules.name, "hashes": method.fingerprints} for method in plan.methods.values()],
+        "model": short_name(plan.model or "default"),
+        "methods": [{"rules": short_name(one.rules.name), "hashes": one.fingerprints} for one in plan.methods.values()],
         "train": plan.train,
         "folds": {name: sorted(set(part["person"])) for name, part in plan.scored.groupby("fold")},
         "failures": dataset.failures,
@@ -86,7 +87,7 @@ def _method_warnings(plan: Plan, dataset: Dataset) -> Iterator[str]:
 def _analysis(plan: Plan, dataset: Dataset) -> Iterator[str]:
     options, cases = dataset.options, dataset.cases
     rules = " and, for comparison, ".join(
-        f"the rule set '{method.rules.name}' (hash {method.fingerprints['rules'][:8]})"
+        f"the rule set '{short_name(method.rules.name)}' (hash {method.fingerprints['rules'][:8]})"
         for method in plan.methods.values()
     )
     models = [] if plan.train else [model.name.replace("_", " ") for model in plan.methods[""].models]

@@ -134,9 +134,10 @@ def _cohn_kanade(root: Path) -> Iterator[Row]:
 
 
 def _cohn_kanade_label(path: Path) -> str:
+    emotions: dict[float, str] = dict(enumerate(_CK_EMOTIONS))
     try:
-        return _CK_EMOTIONS[range(len(_CK_EMOTIONS)).index(float(path.read_text(encoding="utf-8-sig")))]  # type: ignore[arg-type]
-    except ValueError as error:
+        return emotions[float(path.read_text(encoding="utf-8-sig"))]
+    except (KeyError, ValueError) as error:
         raise InputError(f"{path}: a Cohn-Kanade label is one whole number from 0 to 7") from error
 
 

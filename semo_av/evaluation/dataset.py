@@ -1,10 +1,11 @@
 """A labelled manifest, and its trials after the measuring stage."""
 
 import math
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +18,11 @@ from semo_av.batch.gathering import Progress, gather
 from semo_av.batch.inputs import Selection, collect_trials
 from semo_av.batch.options import Options
 from semo_av.errors import InputError
+from semo_av.evaluation.corpus_names import READERS
 from semo_av.evaluation.folds import Fold
-from semo_av.evaluation.selection import rows_where
+from semo_av.evaluation.where import rows_where
 from semo_av.manifest import Trial
+from semo_av.media.discovery import is_session
 
 MOST_EMOTIONS = 50
 _OUR_COLUMNS = ("row", "fold", "condition", "predicted", "confidence")
@@ -120,8 +123,10 @@ def read_listing(path: Path, selection: Selection, where: Sequence[str] = (), *,
             raise InputError(item.message)
         trials.append(item)
     keep = rows_where(Listing(path, tuple(trials)).table, where)
-    listing = Listing(path, tuple(trial for trial, kept in zip(trials, keep, strict=True) if kept))
+    listing = Listing(path, _told_apart(list(compress(trials, keep))))
     emotions = listing.table["emotion"].nunique()
+    if labelled and not emotions and path.is_dir():
+        raise InputError(f"{path}: a folder has no labels; list it with 'semo-av manifest', and give that file")
     if labelled and not emotions:
         raise InputError(f"{path}: no row has a label; a manifest needs the columns 'path' and 'emotion' here")
     if emotions > MOST_EMOTIONS:
@@ -129,14 +134,44 @@ def read_listing(path: Path, selection: Selection, where: Sequence[str] = (), *,
     return listing
 
 
-def measure(listing: Listing, options: Options, progress: Progress | None = None, *, labelled: bool = True) -> Dataset:
+def corpus_of(trial: Trial) -> str:
+    return trial.columns.get("corpus", "").casefold()
+
+
+def _told_apart(trials: Sequence[Trial]) -> tuple[Trial, ...]:
+    """Each public corpus numbers its own people. Where a number recurs, it becomes ``emodb:03``."""
+    corpora = defaultdict(set)
+    for trial in trials:
+        corpora[trial.person].add(corpus_of(trial))
+    return tuple(
+        replace(trial, person=f"{corpus_of(trial)}:{trial.person}")
+        if trial.person and corpus_of(trial) in READERS and len(corpora[trial.person] - {""}) > 1
+        else trial
+        for trial in trials
+    )
+
+
+def measure(
+    listing: Listing,
+    options: Options,
+    progress: Progress | None = None,
+    *,
+    labelled: bool = True,
+    for_sessions: Options | None = None,
+) -> Dataset:
     """Run the measuring stage of `analyze`. A trial that fails is left out, and so will have no answer.
 
-    Unless it is ``labelled``, the listing is a pool in which every trial counts, with a label or without.
+    Unless it is ``labelled``, the listing is a pool in which every trial counts, with a label or without. A live
+    session keeps no sound, so less can be asked of it: ``for_sessions``.
     """
     trials = [trial for trial in listing.trials if trial.label or options.baseline == "adapted" or not labelled]
+    apart = [bool(for_sessions) and is_session(trial.path) for trial in trials]
+    groups = chain(
+        gather(list(compress(trials, np.logical_not(apart))), options, progress),
+        gather(list(compress(trials, apart)), for_sessions) if for_sessions and any(apart) else (),
+    )
     cases, failures = {}, {}
-    for item in (item for group in gather(trials, options, progress) for item in group):
+    for item in chain.from_iterable(groups):
         if isinstance(item, Failure):
             failures[item.trial.row] = item.message
         elif item.identified:

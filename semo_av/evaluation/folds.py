@@ -7,6 +7,7 @@ import numpy as np
 
 from semo_av.arrays import BoolArray
 from semo_av.errors import InputError, UsageError
+from semo_av.manifest import person_key
 
 DEFAULT_FOLDS = 5
 MOST_PEOPLE_LEFT_OUT_SINGLY = 12
@@ -57,11 +58,6 @@ def given_folds(people: Sequence[str], parts: Sequence[str]) -> list[Fold]:
 def _refuse_shared(people: Sequence[str], parts: Sequence[str]) -> None:
     first_seen: dict[str, str] = {}
     for person, part in zip(people, parts, strict=True):
-        first = first_seen.setdefault(plain_name(person), part)
+        first = first_seen.setdefault(person_key(person), part)
         if first != part:
             raise InputError(f"person '{person}' is in both '{first}' and '{part}'; a split must not share a person")
-
-
-def plain_name(name: str) -> str:
-    """A person's name without what a typist or a spreadsheet changes: `S1` is `s1`, and `007` is `7`."""
-    return name.strip().casefold().lstrip("0")

@@ -12,7 +12,7 @@ from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.dataset import Listing, carried_name
 from semo_av.evaluation.folds import Fold, given_folds, person_folds
 from semo_av.evaluation.other_tools import read_predictions
-from semo_av.evaluation.selection import column_named
+from semo_av.evaluation.where import column_named
 
 MOST_GROUPS = 200
 

@@ -11,9 +11,9 @@ from semo_av.analysis.neural_choice import NEURAL_MODELS
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.errors import InputError
 from semo_av.evaluation.corpus_names import recognise
-from semo_av.evaluation.dataset import Dataset
-from semo_av.evaluation.folds import plain_name
-from semo_av.manifest import Trial
+from semo_av.evaluation.dataset import Dataset, corpus_of
+from semo_av.manifest import Trial, person_key
+from semo_av.paths import short_name
 from semo_av.rules.fitting import FITTED
 from semo_av.rules.loading import SHIPPED, load_rules
 from semo_av.storage import read_document
@@ -34,7 +34,7 @@ People: TypeAlias = Mapping[str, Sequence[str]]
 def identities(trials: Sequence[Trial]) -> list[tuple[str, str]]:
     """Each trial's corpus and person. A public corpus is known by its file names, whatever the manifest calls it."""
     found = recognise([trial.path for trial in trials])
-    stated = [(trial.columns.get("corpus", "").casefold(), trial.person) for trial in trials]
+    stated = [(corpus := corpus_of(trial), trial.person.removeprefix(f"{corpus}:")) for trial in trials]
     return [
         own if not named or (own[0] in _ALIKE and own[1]) else named for own, named in zip(stated, found, strict=True)
     ]
@@ -78,7 +78,7 @@ def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool)
     model = "default" if model in NEURAL_MODELS else model
     for folder in () if refitted else dict.fromkeys((model, rules)):
         if count := _shared(trials, _recorded(folder)):
-            yield f"{Path(folder)} was trained on {count} of the people being scored, {CAUTION}."
+            yield f"{short_name(folder)} was trained on {count} of the people being scored, {CAUTION}."
     corpora = {corpus for corpus, _ in identities(trials)}
     if "london" in corpora:
         yield f"The shipped face norms and default face rules were fitted with the London Set, {CAUTION}."
@@ -113,5 +113,5 @@ def _recorded(name: str) -> People:
 
 
 def _shared(trials: Sequence[Trial], trained_on: People) -> int:
-    known = {(corpus, plain_name(str(person))) for corpus, people in trained_on.items() for person in people if person}
-    return len({(corpus, plain_name(person)) for corpus, person in identities(trials) if person} & known)
+    known = {(corpus, person_key(str(person))) for corpus, people in trained_on.items() for person in people if person}
+    return len({(corpus, person_key(person)) for corpus, person in identities(trials) if person} & known)

@@ -20,6 +20,7 @@ from semo_av.evaluation.rule_training import MOST_CONDITIONS, candidate_truths, 
 from semo_av.evaluation.verdicts import judge, with_faces_read
 from semo_av.models.face_classifier import FaceClassifier
 from semo_av.models.voice_training import fit_voice_norms, train_voice_classifier
+from semo_av.paths import short_name
 from semo_av.rules.ruleset import RuleSet
 from semo_av.voice.measures import VoiceMeasures
 
@@ -65,7 +66,7 @@ def train_rules(dataset: Dataset, start: Method, most_conditions: int = MOST_CON
 
 
 def _description(dataset: Dataset, start: Method) -> str:
-    return f"Weights fitted to {np.sum(dataset.labels != '')} trials, from '{start.rules.name}'."
+    return f"Weights fitted to {np.sum(dataset.labels != '')} trials, from '{short_name(start.rules.name)}'."
 
 
 def train_sources(dataset: Dataset, labels: np.ndarray, start: Method) -> tuple[TrainedSource, ...]:

@@ -135,7 +135,7 @@ class FaceClassifier:
             still = FaceTrack(np.arange(2.0), np.zeros((2, 4)), np.zeros((2, len(MEASURE_NAMES))))
             if not np.isfinite(model.log_scores(still, model.adapt([still]))).all():
                 raise ValueError("no score for some emotion")
-        except (KeyError, TypeError, ValueError, IndexError) as error:
+        except (KeyError, TypeError, ValueError, IndexError, ArithmeticError) as error:
             raise InputError(f"{path}: the model is damaged ({error!r}); train it again") from error
         return model
 

@@ -104,12 +104,14 @@ def _test_fold(
     known, new, labels = x[train], x[test], labels[train]
     plain, smaller = Reduction.standardising(known), [size for size in sizes if size < x.shape[1]]
     found = {name: merits(name, plain(known), labels) for name in (RELIEF, CHI_SQUARE) if name in selectors}
-    fits = {name: (plain.keeping(best_first(found[name])[: max(smaller, default=0)]), smaller) for name in found}
+    fits: dict[str, tuple[Reduction, list[int]]] = {
+        name: (plain.keeping(best_first(values)[: max(smaller, default=0)]), smaller) for name, values in found.items()
+    }
     if AUTOENCODER in selectors and (codes := [size for size in smaller if size <= LARGEST_CODE]):
         fits[AUTOENCODER] = fit_reduction(AUTOENCODER, max(codes), known, labels, seed), codes
     if NONE in selectors:
         fits[NONE] = plain, [x.shape[1]]
-    answers = {}
+    answers: dict[Recipe, np.ndarray] = {}
     for selector, (reduction, kept) in fits.items():
         taught, asked = reduction(known), reduction(new)
         answers |= {Recipe(group, selector, size): classify(taught[:, :size], labels, asked[:, :size]) for size in kept}

@@ -102,9 +102,9 @@ def measure_table(
 ) -> FeatureTable:
     """Labelled or not, each trial is measured as `analyze` measures it, and through the same cache."""
     modality: Modality = "voice" if UNITS not in groups else "both" if len(groups) > 1 else "face"
+    options = replace(options, modality=modality)
     listening = replace(options.listening, sets=(*options.listening.sets, *([HPS] if "pitch" in groups else [])))
-    options = replace(options, modality=modality, listening=listening)
-    dataset = measure(listing, options, progress, labelled=False)
+    dataset = measure(listing, replace(options, listening=listening), progress, labelled=False, for_sessions=options)
     rows, failures = _smile_rows(dataset, [name for name in groups if name in smile.SETS], progress)
     if UNITS in groups:
         method = load_method(model="none")

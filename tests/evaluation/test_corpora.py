@@ -91,7 +91,7 @@ def test_folders_hold_stills_clips_and_sequences(manifest, tmp_path):
     [
         (["emdb"], 2, "did you mean 'emodb'"),
         (["ravdess"], 1, "named or laid out as in 'ravdess'"),
-        (["emodb", "--where", "sx=male"], 2, "did you mean 'sex'"),
+        (["emodb", "--where", "sx=male"], 2, "no column 'sx'; it has path, person, emotion, sex"),
         (["emodb", "--where", "sex=mael"], 2, "did you mean 'male'"),
         (["emodb", "--person", "(x"], 2, "not a regular expression"),
         (["ckplus"], 1, "_emotion.txt: a Cohn-Kanade label is one whole number"),

@@ -61,6 +61,19 @@ def test_it_says_when_the_shipped_model_has_heard_these_people(evaluate, study, 
     assert any("shipped model" in warning for warning in metrics["warnings"])
 
 
+def test_two_public_corporas_people_are_told_apart(evaluate, study):
+    rows = study[:18].assign(person="03", corpus=["emodb"] * 9 + ["banglaser"] * 9)
+    metrics, joined, err = evaluate(rows, "--baseline", "adapted")
+    assert metrics["conditions"]["voice"]["people"] == 2 and "trained on 2 of the people" in err
+    _, alone, _ = evaluate(rows[:9], "--baseline", "adapted")
+    np.testing.assert_allclose(joined.query("person == 'emodb:03'")["confidence"], alone["confidence"])
+
+
+def test_a_folder_is_sent_to_the_manifest_command(cli, study, tmp_path):
+    shutil.copy(study["path"][0], tmp_path)
+    assert "list it with 'semo-av manifest'" in cli("evaluate", tmp_path, "-o", tmp_path / "out").err
+
+
 def test_rule_support_tells_a_true_claim_from_a_false_one(evaluate, study, tmp_path):
     (tmp_path / "mine.yaml").write_text(
         "rules:\n"

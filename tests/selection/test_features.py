@@ -64,6 +64,13 @@ def test_action_units_follow_each_trials_stretch_of_a_video(run):
     assert table["unit_su20_mean"][1] > table["unit_su20_mean"][0] + 0.3  # Lip corners raised.
 
 
+def test_a_live_session_gives_all_but_what_needs_its_sound(run, study):
+    rows = pd.DataFrame({"path": [ROOT / "tests" / "released" / "study" / "session", study["path"][0]]})
+    table = pd.read_csv(run("features", rows, "table.csv")[1])
+    assert table[["pitch_level", "mfcc1_mean"]].notna().all(axis=None)
+    assert table["hps_median"].isna().tolist() == [True, False]
+
+
 def test_opensmiles_sets_are_what_opensmile_gives_for_that_sound(run, study):
     opensmile = pytest.importorskip("opensmile")
     rows = study[:1].loc[[0, 0]].assign(start=[None, 0.5], end=[None, 1.0])
@@ -116,7 +123,7 @@ def test_the_extractor_gives_the_tables_values_and_works_in_a_pipeline(cli, stud
 
 
 def test_the_docs_define_every_column_of_ours():
-    rows = re.findall(r"^\| (`.+?) \|", (ROOT / "docs" / "selection.md").read_text(encoding="utf-8"), re.MULTILINE)
+    rows = re.findall(r"^\| (`.+?) \|", (ROOT / "docs" / "features.md").read_text(encoding="utf-8"), re.MULTILINE)
     terms = {term for row in rows for term in re.findall("`(.+?)`", row)}
     contours = "|".join(term.replace("N", r"\d+") for term in terms if term.replace("N", "1") in CONTOUR_NAMES)
     marks = {"C": f"({contours})", "N": r"\d+", "U": r"\w+", "S": f"({contours})(_slope)?"}

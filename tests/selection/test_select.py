@@ -61,6 +61,13 @@ def test_evaluate_selects_inside_each_fold_so_random_labels_stay_at_chance(run, 
     assert "10 by chi-square" in metrics["methods"] and metrics["conditions"]["voice_model"]["uar"] < 0.55
 
 
+def test_evaluate_says_when_the_selection_was_chosen_on_its_people(run, study):
+    options = "--groups", "mfcc", "--selectors", "none", "--where", "person=01,02"
+    chosen = run("select", study, "chosen", *options)[1]
+    outcome, _ = run("evaluate", study[:18], "out", "--train", "--no-report", "--selection", chosen)
+    assert "The selection was the best of many on 2 of the people being scored" in outcome.err
+
+
 def test_face_rules_are_fitted_from_the_chosen_units_alone(run, choose):
     scenes = [("neutral", 1), ("neutral", 2), ("happiness", 4.2), ("happiness", 5), ("surprise", 7), ("surprise", 7.6)]
     rows = pd.DataFrame(scenes, columns=["emotion", "start"]).assign(path=DEMO, person="Ada", neutral="0-1")

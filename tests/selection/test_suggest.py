@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from scipy.stats import entropy as scipy_entropy
 from scipy.stats import ttest_1samp
 
+from benchmarks.selection_simulation import learning_curve, mean_with_interval
 from semo_av.manifest import read_manifest
 from semo_av.models.active import UNLABELLED, Learner, pick
-from semo_av.selection.simulation import learning_curve, mean_with_interval
 
 
 def clusters(seed, shares=(0.6, 0.3, 0.05, 0.05), rows=600):

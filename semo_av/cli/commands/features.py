@@ -7,7 +7,7 @@ import typer
 
 from semo_av.cli import labelled
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import printable, progress_bar
+from semo_av.cli.terminal import progress_bar, show
 
 
 def command(
@@ -45,5 +45,5 @@ def command(
         table = table if groups else table.without_empty()
         (write_parquet if output.suffix.lower() == ".parquet" else write_csv)(partial, [table.columns()])
     sizes = ", ".join(f"{name} {len(block.names)}" for name, block in table.blocks.items())
-    print(printable(f"{output}: {len(listing.trials)} rows; columns: {sizes}"))
+    show(f"{output}: {len(listing.trials)} rows; columns: {sizes}")
     raise typer.Exit(1 if table.dataset.failures else 0)

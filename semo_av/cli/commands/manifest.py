@@ -1,10 +1,12 @@
 """semo-av manifest"""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from semo_av.cli import options as opt
+from semo_av.cli.terminal import show, warn
 
 
 def command(
@@ -16,12 +18,12 @@ def command(
     where: Annotated[list[str] | None, typer.Option(help="Keep only the rows with COLUMN=VALUE.")] = None,
     person: Annotated[str | None, typer.Option(help="A regular expression that finds the person in each path.")] = None,
     relative: Annotated[bool, typer.Option("--relative", help="Write paths relative to ROOT, for --root.")] = False,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an output that differs.")] = False,
+    overwrite: opt.Overwrite = False,
 ) -> None:
     """List a corpus's recordings with their people and labels. `folders` reads a folder for each emotion."""
-    from semo_av.errors import InputError
     from semo_av.evaluation.corpora import import_corpus, name_people, one_per_performance
-    from semo_av.evaluation.selection import rows_where
+    from semo_av.evaluation.where import rows_where
+    from semo_av.selection.files import new_table
     from semo_av.storage import write_text
 
     found = import_corpus(corpus, root)
@@ -30,12 +32,10 @@ def command(
     chosen = found[rows_where(found, where or [])]
     table = one_per_performance(chosen)
     if len(table) < len(chosen):
-        print(f"Left out {len(chosen) - len(table)} files that repeat a take in another format.", file=sys.stderr)
+        warn(f"Left out {len(chosen) - len(table)} files that repeat a take in another format.")
     if not relative:
         table["path"] = [(root.resolve() / path).as_posix() for path in table["path"]]
-    text = table.to_csv(index=False, lineterminator="\n")
-    if not overwrite and output.exists() and output.read_bytes() != text.encode():
-        raise InputError(f"{output}: the file exists and differs; choose another name, or add --overwrite")
-    write_text(output, text)
+    with new_table(output, (), (".csv", ".tsv", ".txt"), overwrite=overwrite) as partial:
+        write_text(partial, table.to_csv(index=False, lineterminator="\n"))
     people = table.loc[table["person"] != "", "person"].nunique()
-    print(f"{output}: {len(table)} recordings, {people} people, {(table['emotion'] != '').sum()} labelled")
+    show(f"{output}: {len(table)} recordings, {people} people, {(table['emotion'] != '').sum()} labelled")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from semo_av.cli import labelled
+from semo_av.cli import labelled, terminal
 from semo_av.cli import options as opt
 
 command = typer.Typer(no_args_is_help=True, help="Read, check, copy, fit and compare rule sets.")
@@ -18,7 +18,7 @@ def show(name: Name = "default") -> None:
     from semo_av.rules.describing import describe
     from semo_av.rules.loading import load_rules
 
-    print("\n".join(describe(load_rules(name))))
+    terminal.show("\n".join(describe(load_rules(name))))
 
 
 @command.command()
@@ -31,7 +31,8 @@ def check(name: Name = "default") -> None:
         rules = load_rules(name)
     except RuleError as error:
         raise InputError(str(error)) from error
-    print(f"{name}: no mistakes in {len(rules.rules)} rules, {len(rules.units)} units, {len(rules.emotions)} emotions")
+    counts = f"{len(rules.rules)} rules, {len(rules.units)} units, {len(rules.emotions)} emotions"
+    terminal.show(f"{name}: no mistakes in {counts}")
 
 
 @command.command()
@@ -41,7 +42,7 @@ def export(name: Name, output: opt.Output) -> None:
     from semo_av.rules.writing import write_rules
 
     write_rules(load_rules(name), output)
-    print(f"Wrote {output}. Edit it, and pass it as --rules.")
+    terminal.show(f"Wrote {output}. Edit it, and pass it as --rules.")
 
 
 @command.command()
@@ -74,7 +75,9 @@ def fit(
         dataset = labelled.measure_listing(listing, options)
         write_rules(train_rules(dataset, start, most_conditions), folder)
         save_record(listing, dataset, folder)
-    print(f"Wrote {output}. Pass it as --rules, or see what changed: semo-av rules diff {start.rules.name} {output}")
+    terminal.show(
+        f"Wrote {output}. Pass it as --rules, or see what changed: semo-av rules diff {start.rules.name} {output}"
+    )
     raise typer.Exit(1 if dataset.failures else 0)
 
 
@@ -88,4 +91,4 @@ def diff(
     from semo_av.rules.loading import load_rules
 
     names = ("default", before) if after is None else (before, after)
-    print("\n".join(differences(*map(load_rules, names))) or "No differences.")
+    terminal.show("\n".join(differences(*map(load_rules, names))) or "No differences.")

@@ -6,7 +6,7 @@ import typer
 
 from semo_av.cli import labelled
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import printable, progress_bar, warn
+from semo_av.cli.terminal import progress_bar, show, warn
 
 
 def command(
@@ -54,7 +54,7 @@ def command(
             comparison = study.compare_table(table, plan.folds, *tried, seed, progress)
         summary = report.summarise(table, comparison, seed)
         notes = report.write_selection(output, summary, report.ranking(table, comparison))
-    print(printable("\n".join(report.summary_lines(summary))), flush=True)
+    show("\n".join(report.summary_lines(summary)))
     for note in (*notes, f"Results are in {output}. 'semo-av train --selection {output}' takes the choice."):
         warn(note)
     raise typer.Exit(1 if table.dataset.failures else 0)

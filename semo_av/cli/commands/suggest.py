@@ -7,7 +7,7 @@ import typer
 
 from semo_av.cli import labelled as shared
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import printable, progress_bar, warn
+from semo_av.cli.terminal import progress_bar, show, warn
 
 
 def command(
@@ -66,7 +66,7 @@ def command(
         # The next run's --root would misplace paths that are relative to the output.
         write_csv(partial, [measured.table(found, None if root else output)])
     known = int((labels != "").sum())
-    print(printable(f"{output}: {len(found.rows)} of {len(labels) - known} unlabelled rows, after {known} labels"))
+    show(f"{output}: {len(found.rows)} of {len(labels) - known} unlabelled rows, after {known} labels")
     if measured.left_out:
         warn(f"Left out, with no speech or face or not readable: {measured.left_out}.")
     raise typer.Exit(1 if measured.dataset.failures else 0)

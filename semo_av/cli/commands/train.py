@@ -4,7 +4,7 @@ import typer
 
 from semo_av.cli import labelled
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import printable, warn
+from semo_av.cli.terminal import show, warn
 
 
 def command(
@@ -53,11 +53,11 @@ def command(
         save_method(method, folder)
         save_record(listing, dataset, folder)
     parts = in_words(["rules", *(source.name.replace("_", " ") for source in method.models)])
-    print(printable(f"{output}: {parts} for {in_words(method.emotions)}, from {len(people)} people"))
+    show(f"{output}: {parts} for {in_words(method.emotions)}, from {len(people)} people")
     if start.choice.voice and any(source.name == "voice_model" for source in method.models):
-        print(f"The voice model reads {start.choice.voice}")
+        show(f"The voice model reads {start.choice.voice}")
     if start.choice.face and any(case.material.track for case in dataset.cases):
-        print(f"The face rules read {start.choice.face}")
+        show(f"The face rules read {start.choice.face}")
     if NEUTRAL not in method.emotions:
         warn("No trial is labelled neutral, so this model never answers neutral.")
     warn(f"Use it with --model {output}. 'semo-av evaluate --train' tells how well it does on new people.")
