@@ -70,16 +70,14 @@ def measure_columns(subject: Subject, start_s: FloatArray, end_s: FloatArray) ->
     return covered | {"blinks": np.where(covered["face_coverage"] > 0, blinks, np.nan)} | means
 
 
-def frame_columns(subject: Subject) -> Columns:
+def moment_columns(subject: Subject) -> Columns:
+    """The verdict, and what goes on, at each tick."""
     material, method = subject.material, subject.method
-    ticks = len(material.tick_s)
-    frames = np.full(ticks, -1)
-    frames[material.frame_ticks] = np.arange(len(material.frame_ticks))
+    ticks, frames = len(material.tick_s), _frame_at_each_tick(subject)
     speaking = (material.utterance_at(material.tick_s) >= 0).astype(np.float32)
     if subject.face and not material.heard:
         speaking = _at(subject.face.speaking, frames)
     probabilities = (smoothed_probabilities(subject, condition).astype(np.float32) for condition in _CONDITIONS)
-    box = material.track.box if material.track else np.empty((0, 4))
     return {
         "time_s": material.tick_s,
         **verdict_columns(method.rules, method.emotions, *probabilities),
@@ -87,9 +85,21 @@ def frame_columns(subject: Subject) -> Columns:
         "speaking": speaking if material.heard or subject.face else np.full(ticks, np.nan, np.float32),
         "blink": _at(_blinks(subject), frames),
         **_contours(subject),
-        **{f"box_{edge}": _at(box[:, index], frames) for index, edge in enumerate(("left", "top", "right", "bottom"))},
-        **{name: _at(values, frames) for name, values in _face_values(subject).items()},
     }
+
+
+def face_columns(subject: Subject, ticks: slice) -> Columns:
+    """The face's box, units and measures at some ticks."""
+    track, frames = subject.material.track, _frame_at_each_tick(subject)[ticks]
+    box = track.box if track else np.empty((0, 4))
+    edges = {f"box_{edge}": box[:, index] for index, edge in enumerate(("left", "top", "right", "bottom"))}
+    return {name: _at(values, frames) for name, values in (edges | _face_values(subject)).items()}
+
+
+def _frame_at_each_tick(subject: Subject) -> IntArray:
+    frames, seen = np.full(len(subject.material.tick_s), -1), subject.material.frame_ticks
+    frames[seen] = np.arange(len(seen))
+    return frames
 
 
 def unit_column(key: str) -> str:
@@ -129,7 +139,9 @@ def _contours(subject: Subject) -> Columns:
 
 def _at(values: Any, rows: IntArray) -> FloatArray:
     """Row -1 is missing."""
-    return np.append(np.asarray(values, np.float32), np.float32("nan"))[rows]
+    found = np.asarray(values[rows], np.float32) if len(values) else np.empty(len(rows), np.float32)
+    found[rows < 0] = np.nan
+    return found
 
 
 def _affect(rules: RuleSet, emotions: tuple[str, ...], probabilities: FloatArray, scale: str) -> FloatArray:

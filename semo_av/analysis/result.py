@@ -1,7 +1,7 @@
 """The results for one face track, for one recording, and for a whole run."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semo_av.analysis.case import Case, Failure
-from semo_av.analysis.columns import Columns, frame_columns, judged_columns, measure_columns, share_columns
+from semo_av.analysis.columns import (
+    Columns,
+    face_columns,
+    judged_columns,
+    measure_columns,
+    moment_columns,
+    share_columns,
+)
 from semo_av.analysis.method import Method
 from semo_av.analysis.reasons import Reason, explain, headline
 from semo_av.analysis.study import mixed_baselines
@@ -29,6 +36,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SHORTEST_BIN_S = 0.1
+_PIECE_ROWS = 6000
 _MOST_SUMMARY_CHARACTERS = 2000
 """An interview's words would not fit in a spreadsheet's cell."""
 
@@ -83,10 +91,24 @@ class TrackResult:
         )
 
     @cached_property
-    def frames(self) -> Table:
-        columns = frame_columns(self.subject)
+    def moments(self) -> Columns:
+        """The first columns of `frames`: all but the face's box, units and measures."""
+        columns = moment_columns(self.subject)
         segment = row_at(*self.spans, columns["time_s"]) + 1.0
-        return self._table({"time_s": columns["time_s"], "segment": np.where(segment, segment, np.nan)} | columns)
+        return {"time_s": columns["time_s"], "segment": np.where(segment, segment, np.nan)} | columns
+
+    @cached_property
+    def frames(self) -> Table:
+        return self._frames(slice(None))
+
+    def frame_pieces(self) -> Iterator[Table]:
+        """`frames`, some rows at a time. Whole, it takes more memory than all that was measured."""
+        for first in range(0, max(len(self.subject.material.tick_s), 1), _PIECE_ROWS):
+            yield self._frames(slice(first, first + _PIECE_ROWS))
+
+    def _frames(self, ticks: slice) -> Table:
+        moments = {name: values[ticks] for name, values in self.moments.items()}
+        return self._table(moments | face_columns(self.subject, ticks))
 
     @cached_property
     def transcript(self) -> Table:
@@ -216,6 +238,10 @@ class RecordingAnalysis(_Tables):
     def parts(self, table: str) -> list[Table]:
         failed = [_failed_row(failure, self.method) for failure in self.failures] if table == "summary" else []
         return [getattr(track, table) for track in self.tracks] + failed
+
+    def frame_pieces(self) -> Iterator[Table]:
+        for track in sorted(self.tracks, key=lambda track: track.case.trial.row):
+            yield from track.frame_pieces()
 
     @property
     def notes(self) -> list[str]:

@@ -17,6 +17,8 @@ from semo_av.fusion import Evidence, Judgement, Modality, model_card
 from semo_av.rules.ruleset import VOICE_CUES
 from semo_av.rules.scoring import Readings, Scorecard
 
+_TICKS_AT_ONCE = 6000
+
 
 @dataclass(frozen=True)
 class Subject:
@@ -58,11 +60,14 @@ class Subject:
         parts = tuple(source.over(*whole, at_peak=True) for source in sources)
         return Judgement(self.method.emotions, 1, parts, rules.fusion)
 
-    @cached_property
-    def moments(self) -> Judgement:
-        """Each row of the timeline by itself."""
-        parts = tuple(evidence.at(self.material.tick_s) for evidence in self.evidence)
-        return Judgement(self.method.emotions, len(self.material.tick_s), parts, self.method.rules.fusion)
+    def moment_scores(self, modality: Modality) -> FloatArray:
+        """Shape (ticks, emotions): each row of the timeline judged by itself."""
+        tick_s, scores = self.material.tick_s, []
+        sources = [evidence for evidence in self.evidence if modality in ("both", evidence.modality)]
+        for time_s in np.array_split(tick_s, len(tick_s) // _TICKS_AT_ONCE + 1):
+            parts = tuple(evidence.at(time_s) for evidence in sources)
+            scores.append(Judgement(self.method.emotions, len(time_s), parts, self.method.rules.fusion).scores())
+        return np.vstack(scores)
 
     def rule_evidence(self, source: str, card: Scorecard) -> Evidence | None:
         """The truth of a card's conditions, over the rows that this source of rules reads."""

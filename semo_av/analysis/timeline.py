@@ -22,7 +22,7 @@ class _Piece:
 
 def smoothed_probabilities(subject: Subject, modality: Modality = "both") -> FloatArray:
     """Shape (ticks, emotions), from log scores averaged over a short window. NaN where there is no evidence."""
-    material, scores = subject.material, subject.moments.scores(modality)
+    material, scores = subject.material, subject.moment_scores(modality)
     if material.timed and len(scores) > 1:
         width = int(subject.method.rules.settings["smoothing_s"] / np.median(np.diff(material.tick_s))) // 2 * 2 + 1
         heard = np.isfinite(scores[:, :1])

@@ -57,14 +57,17 @@ class Baseline:
         """What the voice's baseline rests on: neutral utterances if it is given, else unlabelled ones, or none."""
         if self.given and self.given.voice:
             return self.given.voice
-        return VoiceMeasures.concatenate([material.voice for material in self.own if material.voice])
+        voices = [material.voice for material in self.own if material.voice]
+        return voices[0] if len(voices) == 1 else VoiceMeasures.concatenate(voices)
 
     def relative_face(self, measures: FloatArray) -> dict[str, FloatArray]:
         """Each measure's distance from the neutral face. A measure that the norms leave out stays as measured."""
         norms = self.face_norms
         frames = measures[:, _indices(MEASURE_NAMES, norms)]
         centre = population_centres(norms, frames) if self.face_kind == "population" else self._face_centre
-        relative = ((frames - centre) / norms.scale).astype(np.float32)
+        relative = np.empty(frames.shape, np.float32)
+        for column, values in enumerate(frames.T):  # All at once takes four times the memory of the result.
+            relative[:, column] = (values - centre[..., column]) / norms.scale[column]
         return dict(zip(MEASURE_NAMES, measures.T, strict=True)) | dict(zip(norms.names, relative.T, strict=True))
 
     def relative_voice(self, cues: FloatArray) -> dict[str, FloatArray]:

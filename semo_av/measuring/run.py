@@ -45,17 +45,21 @@ def measure_all(
             done_s = finished_s + sum(recording.done_s() for recording in ahead)
             progress(done_s, (finished_s + sum(known_s)) * (len(requests) / opened))
 
+    def finish_first(finished: int) -> tuple[Request, Measurements | SemoError]:
+        nonlocal finished_s
+        while unfinished := ahead[0].unfinished():
+            if wait(unfinished, _REPORT_EVERY_S).not_done:
+                advance(finished)
+        request, outcome = ahead[0].request, ahead[0].result()
+        finished_s += ahead.popleft().duration_s or 0
+        advance(finished + 1)
+        store.trim()
+        return request, outcome
+
     try:
         advance(0)
-        for finished in range(len(requests)):
-            while unfinished := ahead[0].unfinished():
-                if wait(unfinished, _REPORT_EVERY_S).not_done:
-                    advance(finished)
-            request, outcome = ahead[0].request, ahead[0].result()
-            finished_s += ahead.popleft().duration_s or 0
-            advance(finished + 1)
-            store.trim()
-            yield request, outcome
+        # No name here holds an outcome, so what the caller does not keep of it is freed.
+        yield from map(finish_first, range(len(requests)))
     finally:
         for recording in ahead:
             recording.cancel()

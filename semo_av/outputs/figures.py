@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semo_av.analysis.columns import unit_column
+from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.result import TrackResult
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SEQUENCE_FPS
@@ -27,7 +27,7 @@ from semo_av.outputs.key_frames import MOST_KEY_FRAMES, choose_key_frames
 from semo_av.outputs.pages import data_address
 from semo_av.outputs.palette import FAINT_INK, INK, RULE, emotion_colours, ink_on
 from semo_av.outputs.tiers import lanes_of
-from semo_av.rules.ruleset import RAW
+from semo_av.rules.ruleset import RAW, RuleSet
 from semo_av.rules.schema import REGIONS
 from semo_av.rules.scoring import Readings
 
@@ -102,7 +102,8 @@ class Figures:
         )
         x = self.axis.x(self._edges_s)
         x = np.r_[x[0], (x[:-1] + x[1:]) / 2, x[-1]]
-        probabilities = np.pad(self._columns([f"p_{emotion}" for emotion in self.colours]), ((1, 1), (0, 0)), "edge")
+        series = [self._result.moments[f"p_{emotion}"] for emotion in self.colours]
+        probabilities = np.pad(self._columns(self._material.tick_s, series), ((1, 1), (0, 0)), "edge")
         for (emotion, colour), values in zip(self.colours.items(), probabilities.T, strict=True):
             drawing.box(LEFT, top, RIGHT - LEFT, height, _TRACK)
             drawing.label(top + height / 2, emotion, LEFT - 22)
@@ -131,8 +132,8 @@ class Figures:
         return drawing.svg(draw_key(drawing, axis.draw(drawing, 280), unnamed, self.colours))
 
     def units(self) -> str | None:
-        rows = _unit_rows(self._result) if self._material.track else []
-        if not rows:
+        face = self._result.subject.face
+        if face is None or not (rows := _unit_rows(face, self._result.subject.method.rules)):
             return None
         drawing, top, tops, last_group = Drawing("Action units"), 2.0, [], None
         unnamed = [] if self._still else self._band(drawing, 4, "face_emotion", "Face alone")
@@ -142,7 +143,7 @@ class Figures:
             drawing.label(top + 6, name, font_size=11)
             tops.append(top)
             top += 13
-        values = self._columns([column for *_, column in rows])
+        values = self._columns(face.start_s, [face.readings[key] for *_, key in rows])
         if self._still:
             for row_top, value in zip(tops, values[0].tolist(), strict=True):
                 _bar(drawing, LEFT, row_top + 6, RIGHT - LEFT - 40, value, _HEAT[-3], f"{value:.2f}")
@@ -174,11 +175,10 @@ class Figures:
         tick_s = self._material.tick_s
         return np.append(tick_s[:: max(1, -(-len(tick_s) // MOST_COLUMNS))], self.axis.end_s)
 
-    def _columns(self, names: Sequence[str]) -> FloatArray:
-        frames = self._result.frames
-        if not len(frames["time_s"]):
-            return np.full((1, len(names)), np.nan)
-        return pooled(frames["time_s"], np.column_stack([frames[name] for name in names]), self._edges_s)
+    def _columns(self, time_s: FloatArray, series: Sequence[FloatArray]) -> FloatArray:
+        if not len(time_s):
+            return np.full((1, len(series)), np.nan)
+        return np.hstack([pooled(time_s, values[:, None], self._edges_s) for values in series])
 
     def _band(self, drawing: Drawing, top: float, column: str, name: str) -> list[str]:
         drawing.label(top + BAND_PX / 2, name, font_weight="normal" if name.islower() else "bold")
@@ -213,18 +213,17 @@ def everyone(results: Sequence[TrackResult], names: Sequence[str]) -> str | None
     return drawing.svg(draw_key(drawing, axis.draw(drawing, top), sorted(unnamed), colours))
 
 
-def _unit_rows(result: TrackResult) -> list[tuple[int, str, str]]:
-    """The units worth drawing: each one's group, name and column. Units that are made of others come last."""
-    rules = result.subject.method.rules
+def _unit_rows(face: FaceReading, rules: RuleSet) -> list[tuple[int, str, str]]:
+    """The units worth drawing: each one's group, name and key. Units that are made of others come last."""
     # A unit that holds of a face at rest, such as "brows not lowered", would be the darkest row and say the least.
     at_rest = Readings(rules, lambda cue: np.full(1, np.nan if cue.startswith(RAW) else 0.0))
-    peaks = {key: np.fmax.reduce(result.frames[unit_column(key)], initial=0) for key in rules.face_units}
+    peaks = {key: np.fmax.reduce(face.readings[key], initial=0) for key in rules.face_units}
     worthy = [key for key in peaks if peaks[key] >= FAINTEST_UNIT and not at_rest[key][0] > 0.5]
     strongest, rows = sorted(worthy, key=lambda key: -peaks[key])[:_MOST_UNITS], []
     for key, unit in rules.face_units.items():
         if key in strongest:
             made = all(leaf.subject in rules.units for condition in unit.when for leaf in condition.leaves())
-            rows.append((len(REGIONS) if made else REGIONS.index(unit.keys.region), unit.name, unit_column(key)))
+            rows.append((len(REGIONS) if made else REGIONS.index(unit.keys.region), unit.name, key))
     return sorted(rows, key=lambda row: row[0])
 
 

@@ -28,7 +28,7 @@ def choose_key_frames(result: TrackResult) -> list[KeyFrame]:
     ticks = row_at(material.tick_s, material.tick_end_s, time_s)
     chosen = []
     for emotion in list(dict.fromkeys(filter(None, emotions)))[:MOST_KEY_FRAMES]:
-        clarity = np.nan_to_num(result.frames[f"p_{emotion}"][ticks]) - np.nan_to_num(result.frames["blink"][ticks])
+        clarity = np.nan_to_num(result.moments[f"p_{emotion}"][ticks]) - np.nan_to_num(result.moments["blink"][ticks])
         chosen.append(np.where(emotions == emotion, clarity, -np.inf).argmax())
     while len(chosen) < min(MOST_KEY_FRAMES, len(time_s)):
         chosen.append(np.abs(time_s[:, None] - time_s[chosen]).min(axis=1, initial=np.inf).argmax())

@@ -123,7 +123,9 @@ def _write_recording(folder: Path, recording: RecordingAnalysis, wanted: Wanted,
     """The record comes last, so a folder without one is unfinished."""
     worded = any(track.case.material.transcript is not None for track in recording.tracks)
     writers: dict[str, Callable[..., None]] = {
-        f"{table}.{kind}": partial(write, parts=recording.parts(table))
+        f"{table}.{kind}": partial(write, parts=recording.frame_pieces(), piecewise=True)
+        if table == "frames"
+        else partial(write, parts=recording.parts(table))
         for table in ("segments", "frames", *(["transcript"] if worded else []))
         for kind, write in wanted.table_formats.items()
     }

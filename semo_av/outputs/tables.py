@@ -1,7 +1,8 @@
 """Tables as CSV and Parquet files."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,9 +15,11 @@ from semo_av.sheets import guarded
 from semo_av.storage import whole_file
 
 
-def write_csv(path: Path, parts: Sequence[Table]) -> None:
+def write_csv(path: Path, parts: Iterable[Table], *, piecewise: bool = False) -> None:
+    """With ``piecewise``, the parts have the same columns and come in order, so only one is held at a time."""
     with whole_file(path) as partial, partial.open("wb") as stream:
-        write_rows(stream, parts)
+        for index, batch in enumerate(_batches(parts, piecewise)):
+            write_rows(stream, batch, header=not index)
 
 
 def write_rows(stream: BinaryIO, parts: Sequence[Table], *, header: bool = True) -> None:
@@ -29,11 +32,21 @@ def write_rows(stream: BinaryIO, parts: Sequence[Table], *, header: bool = True)
     csv.write_csv(pa.table(columns), stream, csv.WriteOptions(include_header=header))
 
 
-def write_parquet(path: Path, parts: Sequence[Table]) -> None:
+def write_parquet(path: Path, parts: Iterable[Table], *, piecewise: bool = False) -> None:
     from pyarrow import parquet
 
-    with whole_file(path) as partial, partial.open("wb") as stream:
-        parquet.write_table(pa.table({name: _column(name, values) for name, values in joined(parts).items()}), stream)
+    tables = (
+        pa.table({name: _column(name, values) for name, values in joined(batch).items()})
+        for batch in _batches(parts, piecewise)
+    )
+    first = next(tables)
+    with whole_file(path) as partial, partial.open("wb") as stream, parquet.ParquetWriter(stream, first.schema) as file:
+        for table in chain([first], tables):
+            file.write_table(table)
+
+
+def _batches(parts: Iterable[Table], piecewise: bool) -> Iterable[list[Table]]:
+    return ([part] for part in parts) if piecewise else [list(parts)]
 
 
 def _column(name: str, values: np.ndarray) -> pa.Array:
