@@ -27,10 +27,11 @@ from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 
 T = TypeVar("T")
+Speech = TypeVar("Speech", VoiceMeasures, Transcript)
 
 _SEAM_S = 0.1
 """Where a file's timestamps drift, two chunks may put one utterance on opposite sides of their boundary.
-The later chunk therefore reaches back this far, and `join_voice` drops what both found."""
+The later chunk therefore reaches back this far, and `without_repeats` drops what both found."""
 
 
 @dataclass(frozen=True)
@@ -132,13 +133,14 @@ def _feature_set(name: str, *, whole: bool = False) -> Extractor:
     return Extractor(settings, sound_spans, measure, UtteranceRows, (*_VOICE_MODULES, *feature_sets.MODULES))
 
 
-def join_voice(chunks: list[VoiceMeasures]) -> VoiceMeasures:
+def without_repeats(chunks: Iterable[Speech]) -> list[Speech]:
+    """An utterance on the seam of two chunks is in both, and stays in the first."""
     parts, heard_s = [], -math.inf
     for chunk in chunks:
         is_new = (chunk.start_s + chunk.end_s) / 2 > heard_s
         parts.append(chunk if is_new.all() else chunk.select(is_new))
         heard_s = chunk.end_s.max(initial=heard_s)
-    return VoiceMeasures.concatenate(parts)
+    return parts
 
 
 def _face_settings(request: Request, info: MediaInfo) -> dict[str, Any] | None:

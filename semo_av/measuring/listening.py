@@ -1,4 +1,4 @@
-"""What the neural models need measured, beyond the voice's cues: asking for it, measuring it, and joining chunks."""
+"""What the neural models need measured, beyond the voice's cues: asking for it, and measuring it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -81,12 +81,3 @@ def voices_among(utterances: Iterable["Utterance"]) -> Iterator["Utterance"]:
     from semo_av.voice.extract import measure_utterances
 
     return (utterance for utterance in utterances if len(measure_utterances([utterance]).start_s))
-
-
-def join_words(chunks: Sequence[Transcript]) -> Transcript:
-    """An utterance on the seam of two chunks is in both."""
-    parts, said_s = [], -np.inf
-    for chunk in chunks:
-        parts.append(chunk.select((chunk.start_s + chunk.end_s) / 2 > said_s))
-        said_s = chunk.end_s.max(initial=said_s)
-    return Transcript.concatenate(parts)

@@ -15,8 +15,8 @@ from semo_av.errors import InputError, SemoError
 from semo_av.face.identity import link
 from semo_av.measuring import tasks
 from semo_av.measuring.cache import Cache, Source
-from semo_av.measuring.extractors import EXTRACTORS, join_voice
-from semo_av.measuring.listening import WORDS, join_words
+from semo_av.measuring.extractors import EXTRACTORS, without_repeats
+from semo_av.measuring.listening import WORDS
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.pool import Pool
 from semo_av.measuring.portraits import refuse_portraits
@@ -24,10 +24,13 @@ from semo_av.measuring.session import read_session
 from semo_av.measuring.speakers import assign_speakers
 from semo_av.media.discovery import is_session
 from semo_av.media.info import MediaInfo
+from semo_av.transcripts import Transcript
+from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 
 _PLAN_RANK = -1
 """Plans are quick, and they are what gives the workers more to do."""
+_STRETCH_S = 120
 
 
 class _Part(NamedTuple):
@@ -80,13 +83,18 @@ class Recording:
             if (settings := extractor.settings(self.request, plan.info)) is not None
             for span_s in extractor.spans(plan, self.request.span_s)
         ]
-        parts = []
-        for task in sorted(wanted, key=lambda task: task["span_s"][0]):
-            is_held = self._cache.holds(source, tasks.entry_name(task))
-            future = None if is_held else self._pool.submit(self._rank, functools.partial(self._prepare, source, task))
-            parts.append(_Part(task, min(task["span_s"][1], plan.info.duration_s) - task["span_s"][0], future))
-        self._parts, self.duration_s = parts, plan.info.duration_s
+        # Within each stretch of the recording the longest go first, so that the workers finish together.
+        lengths_s = [min(task["span_s"][1], plan.info.duration_s) - task["span_s"][0] for task in wanted]
+        turns = sorted(range(len(wanted)), key=lambda n: (wanted[n]["span_s"][0] // _STRETCH_S, -lengths_s[n]))
+        futures = {n: self._begin(source, wanted[n]) for n in turns}
+        self._parts = [_Part(task, lengths_s[n], futures[n]) for n, task in enumerate(wanted)]
+        self.duration_s = plan.info.duration_s
         return source, plan.info
+
+    def _begin(self, source: Source, task: tasks.Task) -> Future[bytes | None] | None:
+        if self._cache.holds(source, tasks.entry_name(task)):
+            return None
+        return self._pool.submit(self._rank, functools.partial(self._prepare, source, task))
 
     def _prepare(self, source: Source, task: tasks.Task) -> bytes | None:
         """A result waits for its turn on disk, not in memory, where it can."""
@@ -125,7 +133,7 @@ class Recording:
         frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks["face"])])
         refuse_portraits(info, chunks["face"])
         tracks = link(chunks.pop("face"))
-        voice = join_voice(chunks.pop("voice")) if "voice" in chunks else None
+        voice = VoiceMeasures.concatenate(without_repeats(chunks.pop("voice"))) if "voice" in chunks else None
         damaged_s = max(lost_s.values(), default=0.0)
         encoded = (kind for kind in chunks if EXTRACTORS[kind].result is UtteranceRows)
         return Measurements(
@@ -138,7 +146,7 @@ class Recording:
             missing_s=info.missing_s + damaged_s,
             notes=(*_losses(info, damaged_s), *filter(None, [self._cache.failure])),
             encoded={kind: UtteranceRows.concatenate(chunks[kind]) for kind in encoded},
-            transcript=join_words(chunks[WORDS]) if WORDS in chunks else None,
+            transcript=Transcript.concatenate(without_repeats(chunks[WORDS])) if WORDS in chunks else None,
         )
 
     def _explain(self, error: Exception) -> SemoError:

@@ -4,6 +4,7 @@ import math
 import re
 from collections import deque
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import Any
 
 import av
@@ -22,6 +23,8 @@ __all__ = ["Frame", "frame_from_array", "key_frames_before", "orientation", "rea
 
 _ROUNDING_S = 0.001
 """Matroska and FLV round times to milliseconds; a frame this close before a boundary counts as on it."""
+_REORDER_S = 1.0
+"""Packets are stored out of their order of display by less than this."""
 _PLANAR_YUV = re.compile(r"yuv[aj]?4[0-4][0-4]p(10le)?")
 _FULL_RANGE = 2
 
@@ -92,6 +95,9 @@ def _video_frames(info: MediaInfo, start_s: float, end_s: float, fps: float | No
     # Whether a frame is the first of its interval depends on those before it, so read from the interval's start.
     from_s = math.floor(start_s * fps + 1e-6) / fps if fps else start_s
     last = -math.inf
+    # That would decode all the way from the key frame before, so where it can the packets' times tell instead.
+    if info.skippable and from_s + _ROUNDING_S < start_s and _has_frame_between(info, from_s, start_s):
+        last, from_s = interval(from_s), start_s
     skipper = _skipper(info, from_s, interval) if info.skippable and (fps or from_s) else None
     for time_s, frame in decode_from(info, "video", from_s and from_s + _ROUNDING_S / 2, damage, skipper):
         if time_s + _ROUNDING_S >= end_s:
@@ -100,6 +106,14 @@ def _video_frames(info: MediaInfo, start_s: float, end_s: float, fps: float | No
             last = interval(time_s)
             if time_s + _ROUNDING_S >= start_s:
                 yield _as_frame(frame, max(time_s, 0.0), info)
+
+
+def _has_frame_between(info: MediaInfo, start_s: float, end_s: float) -> bool:
+    with open_media(info.path) as container:
+        stream = main_stream(container, "video")
+        found = packets(container, stream) if seek(container, stream, info.origin_s + start_s) else ()
+        times_s = (_packet_time_s(packet, info) + _ROUNDING_S for packet in found if packet.pts is not None)
+        return any(start_s <= time_s < end_s for time_s in takewhile(lambda at_s: at_s < end_s + _REORDER_S, times_s))
 
 
 def _skipper(info: MediaInfo, from_s: float, interval: Callable[[float], float]) -> Callable[[av.Packet], None]:

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semo_av.errors import InputError
+from semo_av.media import video as video_module
 from semo_av.media.audio import read_samples
 from semo_av.media.info import Damage
 from semo_av.media.probe import probe
@@ -76,6 +77,16 @@ def test_ranges_and_sampling_pick_from_the_frames_of_one_whole_read(name, video,
     groups = itertools.groupby(every, lambda time_s: int((time_s + 0.001) * fps) if fps else time_s)
     assert [frame.time_s for frame in frames] == [next(times_s) for _, times_s in groups]
     assert all(np.array_equal(frame.rgb(), every[frame.time_s]) for frame in frames)
+
+
+def test_a_range_that_starts_on_a_key_frame_decodes_nothing_before_it(tmp_path, monkeypatch):
+    info = probe(write_media(tmp_path / "a.mp4", cards(4), video={"options": B_FRAMES}))
+    decoded_s, decode_from = [], video_module.decode_from
+    monkeypatch.setattr(
+        video_module, "decode_from", lambda *args: (decoded_s.append(one[0]) or one for one in decode_from(*args))
+    )
+    assert [frame.time_s for frame in read_frames(info, 3, fps=2.5)] == [3.2, 3.6]
+    assert min(decoded_s) == 3
 
 
 def test_key_frames_are_found(tmp_path):
