@@ -9,8 +9,9 @@ from pathlib import Path
 from scripts.face_norms import fit_norms
 from scripts.face_simulation import Simulator
 from scripts.face_sources import FaceShapes, London
-from scripts.face_weights import FITTED, fit_weights
+from scripts.face_weights import fit_weights
 from semo_av.baseline.norms import Norms
+from semo_av.rules.fitting import FITTED
 from semo_av.rules.loading import load_rules
 from semo_av.rules.ruleset import RuleSet
 from semo_av.rules.writing import item_keys, to_yaml

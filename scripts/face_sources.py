@@ -15,6 +15,7 @@ from semo_av.face.appearance import measure_appearance
 from semo_av.face.catalog import APPEARANCE_MEASURES
 from semo_av.face.geometry import measure_shapes
 from semo_av.face.tracker import meshes_in_picture
+from semo_av.media.pictures import read_picture
 
 # face-shapes is free of pose, and comes with the mean tilt from rest to peak, in degrees.
 PEAK_PITCH = {"anger": 1.2, "disgust": -1.3, "fear": -1.5, "happiness": 0.5, "sadness": -1.1, "surprise": -6.2}
@@ -78,10 +79,7 @@ class London:
 
 
 def _measure_person(folder: Path, person: str) -> dict[str, FloatArray]:
-    neutral, smiling = (
-        cv2.cvtColor(cv2.imread(str(folder / look / f"{person}.jpg")), cv2.COLOR_BGR2RGB)
-        for look in ("neutral", "smiling")
-    )
+    neutral, smiling = (read_picture(folder / look / f"{person}.jpg") for look in ("neutral", "smiling"))
     portrait = Portrait(neutral)
     pictures = {
         "neutral": neutral,

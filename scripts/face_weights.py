@@ -11,10 +11,10 @@ from scripts.face_simulation import Simulator
 from semo_av.arrays import FloatArray
 from semo_av.baseline.norms import Norms
 from semo_av.emotions import EMOTIONS, NEUTRAL
+from semo_av.rules.fitting import FITTED
 from semo_av.rules.ruleset import Condition, Rule, RuleSet
 from semo_av.rules.schema import RuleKeys
 
-FITTED = "fitted weights"
 _CLIPS = 3000
 _INVERSE_PENALTY = 0.25
 _SMALLEST_WEIGHT = 1.0

@@ -9,7 +9,7 @@ import numpy as np
 
 from semo_av.face.mesh import REGION_MARGIN, Region
 from semo_av.face.network import Network, read_model
-from semo_av.media.video import Frame
+from semo_av.media.frame import Frame
 
 View = tuple[int, int, int, int]
 """Left, top, right and bottom, in displayed pixels."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from semo_av.arrays import FloatArray, Image
 from semo_av.face.landmark_model import MODEL_PX, landmark_model
-from semo_av.media.video import Frame
+from semo_av.media.frame import Frame
 
 REGION_MARGIN = 1.5
 """The model is trained on a square this many times the size of the face."""

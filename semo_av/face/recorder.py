@@ -12,7 +12,7 @@ from semo_av.face.catalog import MEASURES
 from semo_av.face.geometry import measure_shapes
 from semo_av.face.mesh import Mesh
 from semo_av.face.track import FaceChunk
-from semo_av.media.video import Frame
+from semo_av.media.frame import Frame
 
 _BATCH_ROWS = 256
 _SNAPSHOT_PX = 128

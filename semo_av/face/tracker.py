@@ -15,7 +15,8 @@ from semo_av.face.mesh import Mesh, Region, fit_mesh
 from semo_av.face.recorder import Recorder
 from semo_av.face.track import FaceChunk
 from semo_av.face.unlikeness import SAME_FACE, is_another_face, unlikeness
-from semo_av.media.video import Frame, frame_from_array
+from semo_av.media.frame import Frame
+from semo_av.media.video import frame_from_array
 
 VERSION = 5
 

@@ -23,7 +23,7 @@ import platformdirs
 
 from semo_av.errors import InputError, UsageError
 from semo_av.media.discovery import check_readable, sequence_pictures
-from semo_av.storage import whole_file
+from semo_av.storage import file_digest, whole_file
 
 FORMAT_VERSION = 1
 DEFAULT_LIMIT_GB = 5.0
@@ -207,8 +207,5 @@ def _stamp(files: list[Path]) -> tuple[str, bool]:
 
 def _hash(files: list[Path]) -> str:
     """The SHA-256 of a file; for a sequence, that of its pictures' digests in order."""
-    digests = []
-    for file in files:
-        with file.open("rb") as stream:
-            digests.append(hashlib.file_digest(stream, "sha256").hexdigest())
+    digests = [file_digest(file) for file in files]
     return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()

@@ -4,7 +4,6 @@ They are one file of records, each a length and a NumPy archive. Records are onl
 spoils the last one at most. The first names the columns, which lets a later release read them by name.
 """
 
-import hashlib
 import io
 import os
 import struct
@@ -27,7 +26,7 @@ from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.speakers import assign_speakers
 from semo_av.media.discovery import SESSION_MEASUREMENTS
 from semo_av.media.info import MediaInfo
-from semo_av.storage import read_document, write_document
+from semo_av.storage import file_digest, read_document, write_document
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
@@ -108,8 +107,7 @@ def read_session(request: Request) -> Measurements:
     )
     voice = VoiceMeasures.concatenate(utterances) if request.voice and facts.heard else None
     speaker = np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s)
-    with (folder / SESSION_MEASUREMENTS).open("rb") as stream:
-        content_hash = hashlib.file_digest(stream, "sha256").hexdigest()
+    content_hash = file_digest(folder / SESSION_MEASUREMENTS)
     if not facts.finished:
         notes.append("the session was not closed, so its last seconds may be missing")
     if facts.dropped_frames:
