@@ -36,7 +36,8 @@ class Evidence:
         for span, rows, shared_s in overlaps(self.start_s, self.end_s, start_s, end_s):
             mass = shared_s * (emphasised if peaks[span] else self.reliability)[rows]
             if mass.sum() > 0:
-                activations[span] = mass @ self.activations[rows] / mass.sum()
+                # A matrix product would first copy the rows in double precision.
+                activations[span] = np.einsum("r,rc->c", mass, self.activations[rows]) / mass.sum()
                 reliability[span] = shared_s @ self.reliability[rows] / shared_s.sum()
         return Pooled(self.source, self.modality, activations, self.card, reliability)
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from semo_av.fusion import Evidence, Judgement
+from semo_av.fusion import Evidence, Judgement, Pooled
 
 _TILTS = (0.0, 0.25, 0.5, 1.0, 2.0, 4.0)
 
@@ -19,7 +19,8 @@ def favouring_prevailing(
 ) -> Sequence[Evidence]:
     """``sources`` are those of one modality, so they share their rows."""
     rows = sources[0]
-    moments = Judgement(emotions, len(rows.start_s), tuple(source.at(rows.start_s) for source in sources), weights)
+    each_row = tuple(Pooled(one.source, one.modality, one.activations, one.card, one.reliability) for one in sources)
+    moments = Judgement(emotions, len(rows.start_s), each_row, weights)
     probabilities = np.nan_to_num(moments.probabilities())
     prevailing = ((rows.end_s - rows.start_s) * rows.reliability * rows.emphasis @ probabilities).argmax()
     for tilt in _TILTS:
