@@ -105,7 +105,9 @@ def _listener(kind: str, measure: Callable[..., Any], result: type, module: str,
         return None if own is None or shared is None else own | shared
 
     def measure_chunk(chunk: Chunk, channel: int | None, **own: Any) -> Any:
-        return measure(listening.voices_among(_utterances(chunk, channel)), **own)
+        from semo_av.voice.extract import voices_among
+
+        return measure(voices_among(_utterances(chunk, channel)), **own)
 
     spans = functools.partial(sound_spans, length_s=chunk_s)
     return Extractor(settings, spans, measure_chunk, result, (*_VOICE_MODULES, f"semo_av.voice.neural.{module}"))

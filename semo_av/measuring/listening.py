@@ -1,6 +1,6 @@
 """What the neural models need measured, beyond the voice's cues: asking for it, and measuring it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -65,7 +65,7 @@ def measure_words(utterances: Iterable["Utterance"], recognizer: Sequence[str], 
 
 def encode_samples(samples: FloatArray, listening: Listening) -> dict[str, UtteranceRows]:
     """For sound in memory, in this process."""
-    from semo_av.voice.extract import find_utterances
+    from semo_av.voice.extract import find_utterances, voices_among
 
     measures: dict[str, Callable[..., UtteranceRows]] = {WHISPER: measure_layers, CEPSTRA: measure_cepstra}
     sets = {name: measure_each(name, find_utterances([samples], 0.0, (0.0, np.inf))) for name in listening.sets}
@@ -74,10 +74,3 @@ def encode_samples(samples: FloatArray, listening: Listening) -> dict[str, Utter
         for kind, measure in measures.items()
         if (settings := listening.settings(kind)) is not None
     }
-
-
-def voices_among(utterances: Iterable["Utterance"]) -> Iterator["Utterance"]:
-    """The same ones that get a row of cues."""
-    from semo_av.voice.extract import measure_utterances
-
-    return (utterance for utterance in utterances if len(measure_utterances([utterance]).start_s))

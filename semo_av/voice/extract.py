@@ -14,9 +14,9 @@ from semo_av.voice.features import measure_features
 from semo_av.voice.frames import FRAMES_PER_S
 from semo_av.voice.likeness import is_voice
 from semo_av.voice.measures import VoiceMeasures
-from semo_av.voice.prosody import measure_prosody
+from semo_av.voice.prosody import Prosody, measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
-from semo_av.voice.spectra import measure_spectra
+from semo_av.voice.spectra import Spectra, measure_spectra
 
 VERSION = 5
 """Raise it whenever a result changes: the cache depends on it."""
@@ -53,12 +53,21 @@ def measure_utterances(utterances: Iterable[Utterance]) -> VoiceMeasures:
     return VoiceMeasures.concatenate([row for utterance in utterances if (row := _measure(utterance))])
 
 
-def _measure(utterance: Utterance) -> VoiceMeasures | None:
-    # Everything is measured at one level, so only the intensity, which gets the gain back, can depend on it.
+def voices_among(utterances: Iterable[Utterance]) -> Iterator[Utterance]:
+    """The same ones that get a row."""
+    return (utterance for utterance in utterances if is_voice(*_levelled(utterance)[:2]))
+
+
+def _levelled(utterance: Utterance) -> tuple[Prosody, Spectra, float]:
+    """Everything is measured at one level, so only the intensity, which gets this gain back, can depend on it."""
     centred = utterance.samples - utterance.samples.mean()
     gain = float(np.sqrt(np.mean(np.square(centred, dtype=float))))
     samples = centred / gain
-    prosody, spectra = measure_prosody(samples), measure_spectra(samples)
+    return measure_prosody(samples), measure_spectra(samples), gain
+
+
+def _measure(utterance: Utterance) -> VoiceMeasures | None:
+    prosody, spectra, gain = _levelled(utterance)
     if not is_voice(prosody, spectra):
         return None
     prosody = replace(prosody, intensity_db=prosody.intensity_db + 20 * np.log10(gain))
