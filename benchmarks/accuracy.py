@@ -7,13 +7,14 @@ import argparse
 import re
 from pathlib import Path
 
+from benchmarks.accuracy_formats import formats
 from benchmarks.accuracy_sections import faces, mixtures, trained, transfer, unseen, video
 from benchmarks.accuracy_unbalanced import unbalanced
 from scripts.corpus_listings import ROOT
 from semo_av.storage import write_text
 
 PAGE = ROOT / "docs" / "accuracy.md"
-SECTIONS = {section.__name__: section for section in (trained, unseen, transfer, video, faces, unbalanced, mixtures)}
+SECTIONS = {one.__name__: one for one in (trained, unseen, transfer, video, faces, unbalanced, formats, mixtures)}
 
 
 def fill(name: str, table: str) -> None:

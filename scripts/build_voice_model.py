@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.voice_corpora import CORPORA, Take, measure_takes
+from scripts.voice_corpora import CORPORA, RECORDED, RESAVED, SIMULATED, Take, measure_takes
 from semo_av.analysis.method import SHIPPED_MODEL, load_method
 from semo_av.analysis.voice_evidence import VoiceReading
+from semo_av.arrays import FloatArray
 from semo_av.baseline.material import Material
 from semo_av.baseline.norms import Norms
 from semo_av.baseline.person import Baseline
@@ -41,14 +42,31 @@ def _each_utterance(takes: Sequence[Take], field: str) -> list[str]:
 
 
 def fit_model(takes: Sequence[Take]) -> VoiceClassifier:
+    copies, takes = _copies(takes), _heard(takes)
     labels = (_each_utterance(takes, field) for field in ("emotion", "person", "recording", "corpus"))
     features = np.vstack([take.voice.features for take in takes])
     setups = _each_utterance(takes, "setup")
-    weights = np.where(np.array(setups) == "simulated", _SIMULATED_WEIGHT, 1.0)
-    return train_voice_classifier(features, *labels, setups=setups, weights=weights)
+    weights = np.where(np.array(setups) == SIMULATED, _SIMULATED_WEIGHT, 1.0)
+    return train_voice_classifier(features, *labels, setups=setups, weights=weights, copies=copies)
+
+
+def _heard(takes: Sequence[Take]) -> list[Take]:
+    """A resaved copy is no further example of its emotion."""
+    return [take for take in takes if take.setup != RESAVED]
+
+
+def _copies(takes: Sequence[Take]) -> tuple[FloatArray, FloatArray]:
+    """The features of each recording's longest utterance, as recorded and as resaved."""
+    recorded = {(take.corpus, take.recording): take.voice for take in takes if take.setup == RECORDED}
+    resaved = {(take.corpus, take.recording): take.voice for take in takes if take.setup == RESAVED}
+    # Where the pauses fall otherwise, the two would not be the same speech.
+    alike = [key for key, voice in resaved.items() if key in recorded and len(voice.end_s) == len(recorded[key].end_s)]
+    before, after = (np.vstack([_longest(side[key]).features for key in alike]) for side in (recorded, resaved))
+    return before, after
 
 
 def fit_norms(takes: Sequence[Take]) -> Norms:
+    takes = _heard(takes)
     cues = np.vstack([take.voice.cues for take in takes])
     return fit_voice_norms(cues, _each_utterance(takes, "emotion"), _each_utterance(takes, "speaker"))
 
@@ -60,7 +78,7 @@ def fit_weights(takes: Sequence[Take], norms: Norms) -> RuleSet:
     cues = [name for name in norms.names if name not in ("effort", "f2", "f3")]
     conditions = [found for found in candidates(rules, "voice_rules", cues) if found.term in ("high", "low")]
     by_speaker = defaultdict(list)
-    for take in takes:
+    for take in _heard(takes):
         by_speaker[take.speaker].append(take)
     truths, labels = [], []
     for own in by_speaker.values():

@@ -9,7 +9,7 @@ import numpy as np
 
 from scripts.build_voice_model import fit_model, fit_norms, fit_weights
 from scripts.corpus_listings import SCRATCH, corpus_listing
-from scripts.voice_corpora import CORPORA, SETUPS, Take, measure_takes
+from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
 from semo_av.analysis.case import Case
 from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.voice_model import VoiceModelSource
@@ -40,7 +40,7 @@ def unseen_actors(data: Path, listing: Listing) -> Iterator[tuple[np.ndarray, Me
 
 def as_recorded(data: Path, listing: Listing) -> Dataset:
     """The listing's trials, from the measurements that training made of them without any simulated set-up."""
-    voices = {take.recording: take.voice for take in _takes(data, listing.path.stem) if take.setup == SETUPS[0]}
+    voices = {take.recording: take.voice for take in _takes(data, listing.path.stem) if take.setup == RECORDED}
     cases = {}
     for position, trial in enumerate(listing.trials):
         if voice := voices.get(trial.path.stem):

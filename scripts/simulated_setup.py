@@ -1,16 +1,32 @@
-"""A made-up microphone and room, through which training recordings are played a second time."""
+"""Training recordings as they would sound through a made-up microphone and room, or saved in a poorer format."""
 
 import zlib
 
 import numpy as np
 from scipy.fft import next_fast_len
+from scipy.signal import resample_poly
 
 from semo_av.arrays import FloatArray
+from semo_av.media.audio import to_mono_16k
 from semo_av.media.info import SAMPLE_RATE_HZ
 
-VERSION = 1
+VERSION = 2
 """Raise it when the sound changes: measurements kept on disk depend on it."""
 _KNOTS_HZ = np.geomspace(60, 8000, 8)
+_FORMATS = {(8000, False): 0.45, (11_025, False): 0.1, (8000, True): 0.1, (SAMPLE_RATE_HZ, True): 0.35}
+"""By sample rate and whether it has only 8 bits, each format's share of the copies."""
+
+
+def resave(samples: FloatArray, take: str) -> FloatArray:
+    """The name ``take`` decides the format and, for 8 bits, how far the peak is under full scale."""
+    random = np.random.default_rng(zlib.crc32(take.encode()))
+    rate_hz, is_coarse = list(_FORMATS)[random.choice(len(_FORMATS), p=list(_FORMATS.values()))]
+    saved = resample_poly(samples, rate_hz, SAMPLE_RATE_HZ)
+    if is_coarse:
+        step = (np.abs(saved).max() + 1e-9) / 128 * 10 ** (random.uniform(0, 14) / 20)
+        # Some programs round to the nearest step, and others downward.
+        saved = np.floor(saved / step + random.choice([0, 0.5])) * step
+    return to_mono_16k(saved, rate_hz)
 
 
 def rerecord(samples: FloatArray, setup: str, take: str) -> FloatArray:

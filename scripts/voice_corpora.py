@@ -1,4 +1,4 @@
-"""The speech that may train the shipped voice model, measured as recorded and again through simulated set-ups."""
+"""The speech that may train the shipped voice model, measured as recorded and again as simulated copies."""
 
 import zlib
 from concurrent.futures import ProcessPoolExecutor
@@ -22,7 +22,7 @@ from semo_av.voice.measures import VoiceMeasures
 
 CORPORA = ("emodb", "crema-d", "banglaser")
 """Those whose licences allow it."""
-SETUPS = ("recorded", "simulated")
+SETUPS = RECORDED, SIMULATED, RESAVED = ("recorded", "simulated", "resaved")
 _ROWS = ("start_s", "end_s", "cues", "features")
 
 
@@ -54,7 +54,7 @@ def measure_takes(data: Path, corpus: str, jobs: int | None = None) -> list[Take
     kept = user_cache_path("semo-av-benchmarks") / f"takes-{corpus}-{key:08x}.npz"
     if not kept.is_file():
         with ProcessPoolExecutor(jobs, get_context("spawn"), threadpool_limits, (1,)) as pool:
-            _keep([voice for pair in pool.map(_measure, paths, rooms, chunksize=20) for voice in pair], kept)
+            _keep([voice for each in pool.map(_measure, paths, rooms, chunksize=20) for voice in each], kept)
     labels = product(zip(rows["person"], (path.stem for path in paths), rows["emotion"], strict=True), SETUPS)
     return [
         Take(corpus, *label, setup, voice)
@@ -63,11 +63,12 @@ def measure_takes(data: Path, corpus: str, jobs: int | None = None) -> list[Take
     ]
 
 
-def _measure(path: Path, room: str) -> tuple[VoiceMeasures, VoiceMeasures]:
+def _measure(path: Path, room: str) -> list[VoiceMeasures]:
+    """One for each of `SETUPS`."""
     samples = np.concatenate(list(read_samples(probe(path))))
     # Half of a person's takes are enough to learn what a set-up does to their voice.
     simulated = [simulated_setup.rerecord(samples, room, path.stem)] if zlib.crc32(path.stem.encode()) % 2 else []
-    return measure_voice([samples]), measure_voice(simulated)
+    return [measure_voice(blocks) for blocks in ([samples], simulated, [simulated_setup.resave(samples, path.stem)])]
 
 
 def _keep(voices: list[VoiceMeasures], path: Path) -> None:

@@ -4,7 +4,7 @@
 # people 01, 03, 05, 07, 09.
 
 fusion:
-  face_rules: 0.73
-  hybrid_rules: 1.01
-  voice_model: 0.71
-  voice_rules: 0.5
+  face_rules: 0.74
+  hybrid_rules: 0.78
+  voice_model: 0.74
+  voice_rules: 0.46

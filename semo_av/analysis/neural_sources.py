@@ -17,12 +17,13 @@ from semo_av.models.neural.head import Adaptation, WhisperHead
 from semo_av.models.neural.words import Spoken, known_share, split_words
 from semo_av.transcripts import Transcript
 from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.features import PLAIN_CUES
 from semo_av.voice.neural.rows import UtteranceRows
 
 if TYPE_CHECKING:
     from semo_av.models.neural.recurrent import RecurrentModel
 
-_PROSODY = [at for at, name in enumerate(CUE_NAMES) if name != "intensity"]
+_PROSODY = [CUE_NAMES.index(name) for name in PLAIN_CUES]
 _ENGLISH_SHARE = 0.75
 """Of a text's words, the share that the English vocabulary must hold for the text to count as English."""
 _WORDED_SHARE = 0.4

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms, Reference
 from semo_av.errors import InputError
-from semo_av.models.skew_density import SkewComponents, log_density
+from semo_av.models.skew_density import SkewComponents, density_terms
 from semo_av.storage import read_document, write_document
 from semo_av.voice.features import FEATURE_NAMES, VERSION
 
@@ -47,7 +48,9 @@ class Projection:
 
     def standardise(self, features: FloatArray) -> FloatArray:
         """A missing feature counts as average, and a wild one as no more than extreme."""
-        return np.nan_to_num((features - self.centre) / self.scale).clip(-4, 4).astype(np.float32, copy=False)
+        scores = np.subtract(features, self.centre, dtype=np.float32)
+        scores /= self.scale
+        return np.nan_to_num(scores.clip(-4, 4, out=scores), copy=False)
 
     def __call__(self, features: FloatArray) -> FloatArray:
         """The directions for a stranger, then pitch, then the directions for a known voice."""
@@ -88,9 +91,16 @@ class Mixtures:
     sharpness: float
     """The factor that calibrates the scores."""
 
+    @cached_property
+    def _side_by_side(self) -> SkewComponents:
+        """Every mixture's components, so that one pass scores them all. Each mixture has as many as the next."""
+        every = [mixture for group in self.components for mixture in group]
+        return SkewComponents(*(np.concatenate([getattr(one, key.name) for one in every]) for key in fields(every[0])))
+
     def log_scores(self, points: FloatArray, groups: FloatArray) -> FloatArray:
         """Shape (points, emotions). ``groups`` has shape (2,) or (points, 2)."""
-        densities = np.array([[log_density(points, mixture) for mixture in group] for group in self.components])
+        shape = len(self.components), len(self.components[0]), len(self.components[0][0].weights), len(points)
+        densities = np.logaddexp.reduce(density_terms(points, self._side_by_side)[0].reshape(shape), axis=2)
         mixed = np.logaddexp.reduce(densities.T + np.log(groups + 1e-12)[..., None, :], axis=2)
         return self.sharpness * (mixed + points @ self.linear[:-1] + self.linear[-1]) / 2
 
@@ -110,11 +120,12 @@ class VoiceClassifier:
         """From a person's own utterances, unlabelled or known to be neutral. With none, they are a stranger."""
         features = features[np.isfinite(features[:, PITCH])]
         points, worth = self.projection(features), np.minimum(features[:, VOICED_S].astype(float), 1)
-        if neutral or not len(points):
+        if not neutral and worth.sum() <= 1:  # An utterance is no baseline for itself.
+            return Adaptation(self.norms.neutral, 0.0, np.full(2, 0.5))
+        if neutral:
             reference = self.norms.calibrate(points)
             return Adaptation(reference.centre, trust_from(worth.sum()), self._group_chances(reference))
         mix = weigh_mixes(self.norms, points, worth)
-        # An utterance is no baseline for itself.
         trust = trust_from(worth.sum() - 1)
         held_scores = _POOLING * mix.held * trust**3 * np.average(self._stranger_scores(points), axis=0, weights=worth)
         return Adaptation(mix.anchored_centre, mix.anchored * trust, self._group_chances(mix.reference), held_scores)
@@ -130,6 +141,8 @@ class VoiceClassifier:
         """Calibrated log posteriors under equal priors, of shape (utterances, emotions)."""
         points = self.projection(features)
         stranger = self._stranger_scores(points)
+        if not adaptation.trust:
+            return log_softmax(stranger + adaptation.held_scores, axis=1)
         known = self.known.log_scores(halves(points - adaptation.centre)[1], adaptation.groups)
         return log_softmax(stranger + adaptation.trust * (known - stranger) + adaptation.held_scores, axis=1)
 
@@ -159,7 +172,7 @@ class VoiceClassifier:
             average = model.projection.centre[None]
             if np.isfinite(model.log_scores(average, model.adapt(average))).sum() != len(model.emotions):
                 raise ValueError("no score for some emotion")
-        except (KeyError, TypeError, ValueError, IndexError, AttributeError) as error:
+        except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
             raise InputError(f"{path}: the model is damaged ({error!r}); train it again") from error
         return model
 

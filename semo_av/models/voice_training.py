@@ -39,11 +39,14 @@ def train_voice_classifier(
     *,
     setups: Sequence[str] | None = None,
     weights: FloatArray | float = 1.0,
+    copies: tuple[FloatArray, FloatArray] | None = None,
     skew: bool = True,
 ) -> VoiceClassifier:
     """Every argument has an entry for each utterance. A recording's utterances share its weight by their length.
 
-    ``setups`` tells apart one person's microphones or sessions. Without ``skew`` the mixtures are Gaussian.
+    ``setups`` tells apart one person's microphones or sessions. ``copies`` are the features of any speech, before and
+    after it was saved in a poorer format: the model learns to score both alike. Without ``skew`` the mixtures are
+    Gaussian.
     """
     names, emotion = np.unique(np.asarray(emotions, str), return_inverse=True)
     person = _number(corpora, people)
@@ -54,7 +57,8 @@ def train_voice_classifier(
     weight = weights * voiced_s / np.bincount(recording, voiced_s)[recording]
     projection = _standardisation(features)
     examples = Examples(projection.standardise(features), emotion, setup, person, weight)
-    directions, held_out = fit_discriminants(examples)
+    before, after = map(projection.standardise, copies or (features[:0], features[:0]))
+    directions, held_out = fit_discriminants(examples, after - before)
     points = with_pitch(held_out, features)
 
     norms = Norms.fit([str(axis) for axis in range(points.shape[1])], points, setup.tolist(), emotions, shrinkage=0.01)

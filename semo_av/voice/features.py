@@ -19,7 +19,12 @@ from semo_av.voice.spectra import cosines
 VERSION = 1
 """Raise it when a feature changes enough to mislead a trained model or a saved baseline."""
 
-_PLAIN_CUES = tuple(name for name in CUE_NAMES if name != "intensity")
+PLAIN_CUES = (
+    *("pitch_peak", "pitch_level", "pitch_range", "pitch_slope", "pitch_skew", "pitch_ending", "pitch_rise"),
+    *("pitch_movement", "intensity_range", "effort", "speech_rate", "syllables", "voiced_s", "voiced_share"),
+    *("f1", "f2", "f3", "harmonicity", "jitter", "shimmer", "breathiness"),
+)
+"""The cues that models read. They are spelt out, so that a new cue leaves trained models as they are."""
 _SKEWED_CUES = ("pitch_range", "pitch_movement", "speech_rate", "syllables", "voiced_s", "jitter", "shimmer")
 _PERCENTILES = (2, 15, 50, 85, 98)
 _RATES_HZ = (1, 2, 3, 5, 8, 12, 20, 35)
@@ -206,7 +211,7 @@ _FAMILIES: Sequence[tuple[_Statistics, tuple[str, ...], Sequence[str]]] = (
 """Each function gives a row for each statistic, and a column for each contour."""
 
 FEATURE_NAMES = (
-    *_PLAIN_CUES,
+    *PLAIN_CUES,
     *(f"{name}_log" for name in _SKEWED_CUES),
     *(f"{contour}_{statistic}" for _, contours, rows in _FAMILIES for statistic in rows for contour in contours),
     *(f"{first}_with_{second}" for row, first in enumerate(_JOINT) for second in _JOINT[: row + 1]),
@@ -219,7 +224,7 @@ def measure_features(contours: FloatArray, voiced: BoolArray, cues: FloatArray) 
     """From `contours.measure_contours`, the frames that have a pitch, and `cues.measure_cues`."""
     frames, cue = _Frames(contours, voiced), dict(zip(CUE_NAMES, cues, strict=True))
     parts = [
-        [cue[name] for name in _PLAIN_CUES],
+        [cue[name] for name in PLAIN_CUES],
         np.log(np.array([cue[name] for name in _SKEWED_CUES]) + 0.1),
         *(statistics(frames.columns(names), frames).ravel() for statistics, names, _ in _FAMILIES),
         _covariation(frames),

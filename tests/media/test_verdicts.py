@@ -6,12 +6,12 @@ from PIL import Image
 
 import semo_av
 from semo_av.emotions import EMOTIONS
+from semo_av.media.audio import read_samples
+from semo_av.media.probe import probe
 from tests.support.media import RATE, demo_scene, odd_sounds, odd_videos, truncate, write_media
 
 SCORES = [f"p_{emotion}" for emotion in EMOTIONS]
-COMPRESSED = ("cover art", "AAC", "Opus")
-DEGRADED = ("8000 Hz", "11025 Hz", "pcm_u8")
-"""These lack part of what the voice model hears, so they keep their times and cues, but not their scores."""
+LOSSY = ("cover art", "AAC", "Opus", "8000 Hz", "11025 Hz", "pcm_u8")
 
 
 def analyze(path):
@@ -55,10 +55,26 @@ def test_videos(name, clean_video, tmp_path):
 def test_sounds(name, clean_sound, tmp_path):
     odd = analyze(odd_sounds()[name](tmp_path, demo_scene()[1]))
     assert_same_times(odd, clean_sound)
-    if name not in DEGRADED:  # The synthetic voice has no clear emotion, so scores say more than a tie's winner.
-        assert_same_scores(odd, clean_sound, 0.15 if name in COMPRESSED else 0.03)
+    assert odd.summary.emotion.item() == clean_sound.summary.emotion.item()
+    assert_same_scores(odd, clean_sound, 0.12 if name in LOSSY else 0.01)
     for column in ("pitch_level", "intensity"):
         assert odd.summary[column].item() == pytest.approx(clean_sound.summary[column].item(), abs=0.5)
+
+
+@pytest.mark.parametrize("name", ["8000 Hz", "pcm_u8"])
+def test_real_speech_keeps_its_verdict_in_a_poor_format_unless_it_is_a_near_tie(name, data, tmp_path):
+    paths = {"clean": [], "poor": []}
+    for clip in sorted((data / "ravdess").glob("*/03-01-*"))[::37]:
+        samples = np.concatenate(list(read_samples(probe(clip))))
+        samples *= 0.7 / np.abs(samples).max()
+        (folder := tmp_path / clip.stem).mkdir()
+        paths["clean"].append(write_media(folder / "clean.flac", samples=samples))
+        paths["poor"].append(odd_sounds()[name](folder, samples))
+    clean, poor = (analyze(files).summary for files in paths.values())
+    second, first = np.sort(clean[SCORES])[:, -2:].T
+    clear = first - second > 0.15
+    assert clear.sum() > 15
+    assert list(poor.emotion[clear]) == list(clean.emotion[clear])
 
 
 def test_an_integer_array(clean_sound):

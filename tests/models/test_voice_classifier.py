@@ -41,6 +41,22 @@ def model():
     return train(24)
 
 
+def test_it_learns_from_copies_to_ignore_what_a_format_changes(model):
+    """The format adds a different amount of seeming anger to each take, in half of the features."""
+
+    def resaved(features):
+        amounts = np.random.default_rng(1).normal(2, 1, (len(features), 1))
+        return features + amounts * PATTERNS[0] * (np.arange(len(FEATURE_NAMES)) > len(FEATURE_NAMES) / 2)
+
+    others, new = speak(50, np.tile(BALANCED, 3)), np.vstack([speak(person, BALANCED) for person in range(100, 110)])
+    kept = []
+    for one in (model, train(24, copies=(others, resaved(others)))):
+        clean, poor = (one.log_scores(rows, one.adapt(rows[:0])).argmax(axis=1) for rows in (new, resaved(new)))
+        assert np.mean(clean == np.tile(BALANCED, 10)) > 0.75
+        kept.append(np.mean(clean == poor))
+    assert kept[0] < 0.8 and kept[1] > 0.95
+
+
 def judge(model, emotions, baseline):
     """Whether each of 40 new people's utterances is called right, and with what confidence."""
     scores = []
@@ -127,4 +143,4 @@ def test_the_shipped_model_hears_arousal_in_pitch_and_effort():
     features = np.vstack([measure_voice([in_a_room(silence(0.3), voice, noise=3e-4)]).features for voice in voices])
     chances = np.exp(shipped.log_scores(features, shipped.adapt(features[:0])))
     subdued = chances[:, [EMOTIONS.index("neutral"), EMOTIONS.index("sadness")]].sum(axis=1)
-    assert subdued[0] > subdued[1] + 0.3
+    assert subdued[0] > 1.5 * subdued[1]

@@ -47,8 +47,9 @@ class WhisperHead:
         points, worth = points[read], np.minimum(lengths_s[read] / 1.5, 1)
         if neutral:
             return Adaptation(self.norms.calibrate(points).centre, trust_from(worth.sum()))
+        if worth.sum() <= 1:  # An utterance is no baseline for itself.
+            return Adaptation(self.norms.neutral, 0.0)
         mix = weigh_mixes(self.norms, points, worth)
-        # An utterance is no baseline for itself.
         return Adaptation(mix.anchored_centre, mix.anchored * trust_from(worth.sum() - 1))
 
     def log_scores(self, utterances: Sequence[FloatArray | None], adaptation: Adaptation) -> FloatArray:
