@@ -33,6 +33,8 @@ class Scene:
     """The seats at a time that is counted in turns."""
     listeners_mime: bool = False
     """Listeners play a clip of their own without its sound."""
+    casts: int | None = 5
+    """How many random ones to try; `None` for every pair of people."""
 
 
 def _gallery(columns: int, count: int, step: tuple[int, int], zoom: float) -> Seats:
@@ -54,12 +56,22 @@ _CUTS = (0, 1, 0, 2, 1, 2, 0)
 SCENES = {
     "three side by side": Scene((960, 360), (0, 1, 2, 1, 0, 2), lambda _: _gallery(3, 3, (310, 0), 1)),
     "cuts between three, in one seat": Scene((640, 360), _CUTS, lambda turn: {_CUTS[int(turn)]: (140, 0, 1.3)}),
+    "cuts between two, every pair": Scene(
+        (360, 360), (0, 1, 0, 1), lambda turn: {int(turn) % 2: (0, 0, 1.3)}, casts=None
+    ),
+    "cuts between two, beside a third": Scene(
+        (640, 360), (0, 1, 2, 1), lambda turn: {int(turn) % 2: (20, 0, 1), 2: (330, 0, 1)}
+    ),
     "two who cross twice": Scene((960, 360), (1, 0, 0, 1, 0, 1), _crossing),
     "late entry, leaving, coming back": Scene((960, 360), (0, 1, 1, 1, 0, 1), _coming_and_going),
     "an interviewer off camera": Scene((640, 360), (1, 0, 1, 0, 0, 1), lambda _: {0: (140, 0, 1.3)}),
-    "80-pixel faces in 1080p": Scene((1920, 1080), (0, 1, 2, 0), lambda _: _gallery(2, 3, (1150, 600), 1.1)),
-    "a gallery of nine in 1080p": Scene((1920, 1080), tuple(range(9)), lambda _: _gallery(3, 9, (640, 360), 1.3)),
-    "two whose mouths both move": Scene((640, 360), (0, 1, 1, 0, 1, 0), lambda _: _gallery(2, 2, (310, 0), 1), True),
+    "80-pixel faces in 1080p": Scene((1920, 1080), (0, 1, 2, 0), lambda _: _gallery(2, 3, (1150, 600), 1.1), casts=2),
+    "a gallery of nine in 1080p": Scene(
+        (1920, 1080), tuple(range(9)), lambda _: _gallery(3, 9, (640, 360), 1.3), casts=2
+    ),
+    "two whose mouths both move": Scene(
+        (640, 360), (0, 1, 1, 0, 1, 0), lambda _: _gallery(2, 2, (310, 0), 1), listeners_mime=True, casts=15
+    ),
 }
 
 

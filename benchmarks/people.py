@@ -6,8 +6,10 @@ Thresholds were chosen on sentences 1 and 2 (--tuning). The default is sentences
 """
 
 import argparse
+import itertools
 import tempfile
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +21,21 @@ from semo_av.measuring.measurements import OFF_CAMERA, Measurements, Request
 from semo_av.measuring.run import measure_all
 
 _SWAP_S = 0.5
+_PEOPLE = range(1, 11)
+_FIRST_SEED = 200
 
 
-def cast(folder: Path, sentences: str, scene: Scene, seed: int) -> list[list[Path]]:
+def cast(folder: Path, sentences: str, scene: Scene, seed: int, among: Sequence[int] = _PEOPLE) -> list[list[Path]]:
     """Random people for a scene, each with their clips in a random order."""
     random = np.random.default_rng([seed, *scene.speakers])
-    people = random.permutation(np.arange(1, 11))[: max(scene.speakers) + 1]
+    people = random.permutation(among)[: max(scene.speakers) + 1]
     clips = [sorted(folder.glob(f"{person:02d}-0[{sentences}]-*.mp4")) for person in people]
     return [[own[index] for index in random.permutation(len(own))] for own in clips]
+
+
+def _casts(folder: Path, sentences: str, scene: Scene) -> list[list[list[Path]]]:
+    pools = [_PEOPLE] * scene.casts if scene.casts else itertools.combinations(_PEOPLE, 2)
+    return [cast(folder, sentences, scene, seed, among) for seed, among in enumerate(pools, _FIRST_SEED)]
 
 
 def _frames(time_s: np.ndarray, truth: Truth) -> np.ndarray:
@@ -86,8 +95,9 @@ def main() -> None:
     print("| Scene | People | Swaps | Extra tracks | Faces found | Speech right |\n|---|--:|--:|--:|--:|--:|")
     for name, scene in SCENES.items():
         with tempfile.TemporaryDirectory() as scratch:
-            paths = [Path(scratch, f"{seed}.mp4") for seed in range(2 if scene.size[1] >= 1080 else 5)]
-            truths = [compose(path, scene, cast(options.folder, sentences, scene, n)) for n, path in enumerate(paths)]
+            casts = _casts(options.folder, sentences, scene)
+            paths = [Path(scratch, f"{number}.mp4") for number in range(len(casts))]
+            truths = [compose(path, scene, clips) for path, clips in zip(paths, casts, strict=True)]
             print(_row(name, sum(map(score, _measure(paths, options.fps), truths), Counter())), flush=True)
     clips = _measure(sorted(options.folder.glob("*.mp4")), options.fps)
     lone = sum(len(clip.tracks) == 1 for clip in clips)

@@ -50,7 +50,7 @@ _SHARES = {  # Each part's share in the unlikeness of two people, and their typi
 }
 
 
-def _sample(image: Any, points: FloatArray) -> FloatArray:
+def _sample(image: Any, points: FloatArray) -> Any:
     return cv2.remap(image, points.astype(np.float32), None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 

@@ -1,4 +1,7 @@
+from dataclasses import replace
+
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -50,3 +53,11 @@ def test_twins_keep_their_seats_after_a_break():
     casts = [[0, 1], [], [0, 1], [], [0, 1]]
     tracks = link([chunk(number, people, lambda _: np.zeros(7)) for number, people in enumerate(casts)])
     assert [set(track.measures[:, 0]) for track in tracks] == [{0}, {1}]
+
+
+@pytest.mark.parametrize(("change", "witnessed", "people"), [(0.53, True, 1), (0.53, False, 2), (0.62, True, 2)])
+def test_a_face_that_goes_on_unbroken_excuses_a_small_jump_in_another_but_not_a_stranger(change, witnessed, people):
+    chunks = [chunk(0, [0], lambda _: np.zeros(3)), chunk(1, [1], lambda _: np.array([0, 0, change]))]
+    witness = chunk(0, [2], lambda _: np.array([0, 0, 5.0]))
+    witness = replace(witness, frame_time_s=np.empty(0), time_s=2 * witness.time_s, box=witness.box + 0.5)
+    assert len(link(chunks + [witness] * witnessed)) == people + witnessed
