@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import semo_av
 from semo_av.analysis.neural_choice import DEFAULT_RECOGNIZER
 from semo_av.media.audio import read_samples
 from semo_av.media.info import SAMPLE_RATE_HZ
@@ -32,11 +33,10 @@ SENTENCES = {
     "TSI": "The surface is slick",
     "WSI": "We'll stop in a couple of minutes",
 }
-EXCERPT_S = (10, 20)
 
 
-def sound(path: Path, *span_s: float) -> np.ndarray:
-    return np.concatenate([np.zeros(SAMPLE_RATE_HZ // 2, np.float32), *read_samples(probe(path), *span_s)])
+def sound(path: Path) -> np.ndarray:
+    return np.concatenate([np.zeros(SAMPLE_RATE_HZ // 2, np.float32), *read_samples(probe(path))])
 
 
 def heard(parts: list[np.ndarray]) -> Transcript:
@@ -79,5 +79,7 @@ if __name__ == "__main__":
             lines = heard([sound(arguments.data / corpus / path)]).lines()
             print(corpus, *lines.language, *lines.text, flush=True)
     if arguments.music:
-        invented = heard([sound(path, *EXCERPT_S) for path in arguments.music])
-        print(f"{len(arguments.music)} excerpts of music: {len(invented)} words", *invented.lines().text)
+        found = semo_av.analyze(arguments.music, transcribe=True, cache=False)
+        voiced, lengths_s = found.summary["voice_coverage"], [probe(path).duration_s for path in arguments.music]
+        print(f"{sum(lengths_s) / 60:.0f} minutes of music: a voice in {sum(voiced > 0)} of {len(voiced)} pieces")
+        print(f"{np.average(voiced, weights=lengths_s):.1%} of the time; words:", *found.transcript["transcript"])

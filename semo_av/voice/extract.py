@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from semo_av.voice.contours import measure_contours
 from semo_av.voice.cues import measure_cues
 from semo_av.voice.features import measure_features
 from semo_av.voice.frames import FRAMES_PER_S
-from semo_av.voice.likeness import is_voice
+from semo_av.voice.likeness import Likeness, voice_likeness
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.prosody import Prosody, measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
@@ -20,6 +21,17 @@ from semo_av.voice.spectra import Spectra, measure_spectra
 
 VERSION = 5
 """Raise it whenever a result changes: the cache depends on it."""
+_BREAK_S = 0.5
+_MOST_WAITING = 24
+"""Utterances, about two minutes of them. It bounds the memory."""
+_SHORTEST_MUSIC_S = 2.0
+"""Less than this may be a breath or a knock."""
+
+
+class _Heard(NamedTuple):
+    utterance: Utterance
+    prosody: Prosody
+    spectra: Spectra
 
 
 def measure_voice(
@@ -50,27 +62,46 @@ def _utterances(blocks: Iterable[FloatArray], start_s: float, until_s: float) ->
 
 def measure_utterances(utterances: Iterable[Utterance]) -> VoiceMeasures:
     """A row for each utterance that proves to be a voice; a tone or a piece of music gets none."""
-    return VoiceMeasures.concatenate([row for utterance in utterances if (row := _measure(utterance))])
+    return VoiceMeasures.concatenate([_row(*voice) for voice in _voices(utterances)])
 
 
 def voices_among(utterances: Iterable[Utterance]) -> Iterator[Utterance]:
     """The same ones that get a row."""
-    return (utterance for utterance in utterances if is_voice(*_levelled(utterance)[:2]))
+    return (voice.utterance for voice in _voices(utterances))
 
 
-def _levelled(utterance: Utterance) -> tuple[Prosody, Spectra, float]:
-    """Everything is measured at one level, so only the intensity, which gets this gain back, can depend on it."""
+def _voices(utterances: Iterable[Utterance]) -> Iterator[_Heard]:
+    """A doubtful utterance counts, unless it is one unbroken passage with much that is no voice, as music is."""
+    doubtful: list[_Heard] = []
+    voiceless_s, last_end_s = 0.0, -math.inf
+    for heard in map(_hear, utterances):
+        likeness, utterance = voice_likeness(heard.prosody, heard.spectra), heard.utterance
+        if likeness is Likeness.SPEECH or utterance.start_s - last_end_s >= _BREAK_S or len(doubtful) == _MOST_WAITING:
+            yield from doubtful
+            doubtful, voiceless_s = [], 0.0
+        last_end_s = utterance.end_s
+        if likeness is Likeness.SPEECH:
+            yield heard
+        elif likeness is Likeness.DOUBTFUL:
+            doubtful.append(heard)
+        else:
+            voiceless_s += utterance.end_s - utterance.start_s
+        if voiceless_s > _SHORTEST_MUSIC_S:
+            doubtful = []
+    yield from doubtful
+
+
+def _hear(utterance: Utterance) -> _Heard:
+    # Everything is measured at one level, so only the intensity, which gets the gain back, can depend on it.
     centred = utterance.samples - utterance.samples.mean()
     gain = float(np.sqrt(np.mean(np.square(centred, dtype=float))))
     samples = centred / gain
-    return measure_prosody(samples), measure_spectra(samples), gain
-
-
-def _measure(utterance: Utterance) -> VoiceMeasures | None:
-    prosody, spectra, gain = _levelled(utterance)
-    if not is_voice(prosody, spectra):
-        return None
+    prosody = measure_prosody(samples)
     prosody = replace(prosody, intensity_db=prosody.intensity_db + 20 * np.log10(gain))
+    return _Heard(utterance, prosody, measure_spectra(samples))
+
+
+def _row(utterance: Utterance, prosody: Prosody, spectra: Spectra) -> VoiceMeasures:
     cues = measure_cues(prosody, spectra)
     return VoiceMeasures(
         start_s=np.array([utterance.start_s]),

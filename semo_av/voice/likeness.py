@@ -1,5 +1,7 @@
 """Telling a voice, spoken or sung, from the other sounds that the segmenter passes on."""
 
+from enum import Enum, auto
+
 import numpy as np
 
 from semo_av.arrays import FloatArray
@@ -12,13 +14,21 @@ _LAG = 6
 """Frames over which a voice's harmonics move, and an instrument's do not."""
 
 
-def is_voice(prosody: Prosody, spectra: Spectra) -> bool:
+class Likeness(Enum):
+    SPEECH = auto()
+    DOUBTFUL = auto()
+    """Like a whisper, a song or a synthesised voice, which now and then a bar of music is too."""
+    NO_VOICE = auto()
+
+
+def voice_likeness(prosody: Prosody, spectra: Spectra) -> Likeness:
     """A voice has several partials, a pitch that never quite holds, and resonances that move."""
     if prosody.voiced.sum() < _FEWEST_VOICED or len(prosody.voiced) <= _LAG:
-        return False
+        return Likeness.NO_VOICE
     weights = 10 ** (spectra.band_db(200, 4000) / 20)
     articulation = _articulation(spectra, weights)
-    stillness = _steady_share(prosody.pitch_st, weights) + _persistence(spectra, weights)
+    steady_share = _steady_share(prosody.pitch_st, weights)
+    stillness = steady_share + _persistence(spectra, weights)
     clear_share = np.average(prosody.harmonicity_db > 6, weights=weights)
     swing_db = float(np.ptp(quantiles(smooth(spectra.band_db(300, 4000), 5), (0.1, 0.95))))
     is_tone = _beyond_strongest_partial_db(spectra) < -18
@@ -29,7 +39,9 @@ def is_voice(prosody: Prosody, spectra: Spectra) -> bool:
     is_music = stillness > (1.7 if articulation > 3.3 and swing_db > 14 else sung)
     is_whisper = articulation > 1.2 and swing_db > 9 and stillness < 0.35 and len(weights) > 0.8 * FRAMES_PER_S
     is_noise = articulation + clear_share < 1.6 and not is_whisper
-    return not (is_tone or is_rumble or is_music or is_noise)
+    if is_tone or is_rumble or is_music or is_noise:
+        return Likeness.NO_VOICE
+    return Likeness.SPEECH if articulation > 2 and steady_share < 0.48 and clear_share > 0.2 else Likeness.DOUBTFUL
 
 
 def _articulation(spectra: Spectra, weights: FloatArray) -> float:

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from semo_av.media.audio import read_samples
 from semo_av.media.probe import probe
-from semo_av.voice.extract import find_utterances, measure_voice
-from semo_av.voice.segmenter import LONGEST_S, WARM_UP_S, Segmenter
+from semo_av.voice.extract import find_utterances, measure_utterances, measure_voice
+from semo_av.voice.segmenter import LONGEST_S, WARM_UP_S, Segmenter, Utterance
 from tests.support.voice import RATE_HZ, in_a_room, silence, speech
 
 TIME_S = np.arange(4 * RATE_HZ) / RATE_HZ
@@ -68,6 +68,16 @@ def test_what_is_no_voice_gives_no_utterance(sound, envelope):
 @pytest.mark.parametrize("samples", [PHRASE[:0], PHRASE[:1], PHRASE[2000:2700], np.full(RATE_HZ, np.nan)])
 def test_too_little_sound_gives_no_utterance(samples):
     assert not len(spans(samples))
+
+
+def test_a_bar_that_passes_for_a_voice_alone_does_not_in_the_middle_of_a_tune():
+    bar, tune = speech((130, 170, 120, 160, 105), vowels="eu"), 0.05 * tone(TUNE_HZ, 6)
+
+    def counted(middle, pause_s):
+        starts_s = (0, 4 + pause_s, 6 + 2 * pause_s)
+        return len(measure_utterances(map(Utterance, starts_s, (tune, middle, tune))).start_s)
+
+    assert (counted(bar, 1), counted(bar, 0), counted(PHRASE, 0)) == (1, 0, 1)
 
 
 def test_song_is_a_voice(data):

@@ -19,12 +19,14 @@ from semo_av.transcripts import Transcript
 from semo_av.voice.neural.checkpoints import find_checkpoint
 from semo_av.voice.segmenter import Utterance
 
-VERSION = 1
+VERSION = 2
 
 _WINDOW_S = 29.0
 _GAP_S = 0.4
 _LEVEL = 0.05
 _SHORTEST_WORD_S = 0.02
+_LEAST_MEAN_WORD_S = 0.05
+"""Invented words match no part of the sound, so Whisper gives them next to no time."""
 _LONGEST_PAUSE_IN_A_LINE_S = 1.0
 _MOST_WORDS_IN_A_LINE = 40
 _MOST_TOKENS_A_SECOND = 14
@@ -68,10 +70,11 @@ class Recognizer:
             # One odd utterance must not cost the others their words.
             halves = (window[: len(window) // 2], window[len(window) // 2 :]) if len(window) > 1 else ()
             return [word for half in halves for word in self.words(half, language)]
-        return [
+        words = [
             (*_on_the_clock(edges_s[first], edges_s[last], window, offsets_s), word, spoken)
             for first, last, word in (() if _NOT_SPOKEN.fullmatch(text) else self._split(tokens, spoken))
         ]
+        return words if sum(end_s - start_s for start_s, end_s, *_ in words) > _LEAST_MEAN_WORD_S * len(words) else []
 
     def _first_impression(self, encoded: Any) -> tuple[str, float]:
         """The likeliest language, and the chance that there is no speech: both are in the first token's odds."""
@@ -85,7 +88,7 @@ class Recognizer:
         written = self._model.generate(
             encoder_outputs=encoded,
             attention_mask=mask,
-            max_new_tokens=most,
+            max_length=most,
             return_token_timestamps=True,
             return_dict_in_generate=True,
             output_scores=True,
