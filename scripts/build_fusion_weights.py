@@ -27,10 +27,11 @@ from semo_av.storage import write_text
 
 _PEOPLE_A_CORPUS = 10
 _POSES_AN_EMOTION = 150
-_NEW_CORPUS, _KNOWN_CORPUS = 30, 300
+_NEW_CORPUS, _KNOWN_CORPUS = 30, 600
 """What a body of material counts as, in independent trials.
 
-No weight suits both kinds; this balance keeps known kinds of voice calibrated.
+No weight suits both kinds; this balance keeps known kinds of voice calibrated. A model that lacks a whole corpus is
+far weaker than the shipped one, so the new corpora overstate what the rules add.
 """
 _HEADING = f"""\
 # Each source's log scores are multiplied by its weight and its reliability, and summed.
@@ -51,9 +52,9 @@ def materials(data: Path) -> Iterator[tuple[Dataset, Method, float]]:
         heard = as_recorded(data, listing)
         yield heard.select(np.isin(heard.people, np.unique(heard.people)[:_PEOPLE_A_CORPUS])), method, _NEW_CORPUS
     listing = corpus_listing(data, "crema-d")
-    test, method = next(unseen_actors(data, listing))
-    heard = as_recorded(data, listing)
-    yield heard.select(test[heard.positions]), method, _KNOWN_CORPUS
+    heard, folds = as_recorded(data, listing), list(unseen_actors(data, listing))
+    for test, method in folds:
+        yield heard.select(test[heard.positions]), method, _KNOWN_CORPUS / len(folds)
 
 
 def silent_faces(data: Path) -> Lesson:

@@ -42,7 +42,7 @@ def _each_utterance(takes: Sequence[Take], field: str) -> list[str]:
 
 
 def fit_model(takes: Sequence[Take]) -> VoiceClassifier:
-    copies, takes = _copies(takes), _heard(takes)
+    copies, takes = _copies(takes), examples(takes)
     labels = (_each_utterance(takes, field) for field in ("emotion", "person", "recording", "corpus"))
     features = np.vstack([take.voice.features for take in takes])
     setups = _each_utterance(takes, "setup")
@@ -50,23 +50,25 @@ def fit_model(takes: Sequence[Take]) -> VoiceClassifier:
     return train_voice_classifier(features, *labels, setups=setups, weights=weights, copies=copies)
 
 
-def _heard(takes: Sequence[Take]) -> list[Take]:
+def examples(takes: Sequence[Take]) -> list[Take]:
     """A resaved copy is no further example of its emotion."""
     return [take for take in takes if take.setup != RESAVED]
 
 
-def _copies(takes: Sequence[Take]) -> tuple[FloatArray, FloatArray]:
+def _copies(takes: Sequence[Take]) -> tuple[FloatArray, FloatArray] | None:
     """The features of each recording's longest utterance, as recorded and as resaved."""
     recorded = {(take.corpus, take.recording): take.voice for take in takes if take.setup == RECORDED}
     resaved = {(take.corpus, take.recording): take.voice for take in takes if take.setup == RESAVED}
     # Where the pauses fall otherwise, the two would not be the same speech.
     alike = [key for key, voice in resaved.items() if key in recorded and len(voice.end_s) == len(recorded[key].end_s)]
+    if not alike:
+        return None
     before, after = (np.vstack([_longest(side[key]).features for key in alike]) for side in (recorded, resaved))
     return before, after
 
 
 def fit_norms(takes: Sequence[Take]) -> Norms:
-    takes = _heard(takes)
+    takes = examples(takes)
     cues = np.vstack([take.voice.cues for take in takes])
     return fit_voice_norms(cues, _each_utterance(takes, "emotion"), _each_utterance(takes, "speaker"))
 
@@ -78,7 +80,7 @@ def fit_weights(takes: Sequence[Take], norms: Norms) -> RuleSet:
     cues = [name for name in norms.names if name not in ("effort", "f2", "f3")]
     conditions = [found for found in candidates(rules, "voice_rules", cues) if found.term in ("high", "low")]
     by_speaker = defaultdict(list)
-    for take in _heard(takes):
+    for take in examples(takes):
         by_speaker[take.speaker].append(take)
     truths, labels = [], []
     for own in by_speaker.values():

@@ -4,55 +4,41 @@ python -m scripts.build_whisper_head DATA
 """
 
 import argparse
-import tempfile
+from dataclasses import replace
 from pathlib import Path
 
-import pandas as pd
+import numpy as np
 
+from scripts.corpus_listings import corpus_listing
+from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.neural_choice import NeuralChoice
-from semo_av.batch.inputs import Selection
 from semo_av.batch.options import Options
-from semo_av.emotions import EMOTIONS
-from semo_av.evaluation.corpora import import_corpus, one_per_performance
-from semo_av.evaluation.dataset import Dataset, measure, read_listing
+from semo_av.evaluation.dataset import Dataset, measure
 from semo_av.evaluation.neural_training import train_neural
 from semo_av.evaluation.training import utterance_rows
+from semo_av.models.neural.head import WhisperHead
 from semo_av.models.neural.stored import SHIPPED
-
-CORPORA = ("emodb", "crema-d", "banglaser")
-TAKES = {"crema-d": 2, "banglaser": 2}
-"""Recordings of each person in each emotion. It keeps a rebuild to eight minutes on one core."""
-
-
-def listed(data: Path, corpus: str, takes: int | None = None) -> pd.DataFrame:
-    """A corpus's spoken recordings. A smaller number of ``takes`` gives a subset of what a larger one gives."""
-    table = one_per_performance(import_corpus(corpus, data / corpus))
-    table = table[table["vocal"] == "speech"] if "vocal" in table else table
-    if takes := takes or TAKES.get(corpus):
-        sound = table[table["flaw"] == ""] if "flaw" in table else table
-        table = sound.sample(frac=1, random_state=0).groupby(["person", "emotion"]).head(takes).sort_index()
-    return table.assign(path=[data.resolve() / corpus / path for path in table["path"]])
-
-
-def measured(table: pd.DataFrame, start: Method) -> Dataset:
-    with tempfile.TemporaryDirectory() as folder:
-        table.assign(person=table["corpus"] + " " + table["person"]).to_csv(Path(folder, "listed.csv"), index=False)
-        listing = read_listing(Path(folder, "listed.csv"), Selection())
-    return measure(listing, Options("voice", listening=start.listening))
 
 
 def untrained(encoder: str | None = None) -> Method:
     return load_method(model="whisper", neural=NeuralChoice(encoder=encoder, training=True))
 
 
+def encoded(data: Path, corpus: str) -> Dataset:
+    return measure(corpus_listing(data, corpus), Options("voice", listening=untrained().listening))
+
+
+def fit_head(datasets: list[Dataset], start: Method) -> WhisperHead:
+    """A recording that its corpus marks as flawed is left out."""
+    cases = [case for dataset in datasets for case in dataset.cases if not case.trial.columns.get("flaw")]
+    joined = replace(datasets[0], cases=tuple(cases), positions=np.arange(len(cases)))
+    [source] = train_neural(joined, joined.labels, utterance_rows(joined, joined.labels), start)
+    return source.classifier
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
-    parser.add_argument("--takes", type=int, help="use this many of each person's each emotion")
-    arguments, start = parser.parse_args(), untrained()
-    rows = pd.concat([listed(arguments.data, corpus, arguments.takes) for corpus in CORPORA])
-    dataset = measured(rows[rows["emotion"].isin(EMOTIONS)], start)
-    [source] = train_neural(dataset, dataset.labels, utterance_rows(dataset, dataset.labels), start)
-    source.classifier.save(SHIPPED / "whisper")
-    print(f"{len(dataset.cases)} recordings of {len(set(dataset.people))} people")
+    parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(CORPORA)}")
+    data = parser.parse_args().data
+    fit_head([encoded(data, corpus) for corpus in CORPORA], untrained()).save(SHIPPED / "whisper")

@@ -8,10 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from scripts.build_voice_model import fit_model, fit_norms, fit_weights
+from scripts.build_whisper_head import encoded, fit_head, untrained
 from scripts.corpus_listings import SCRATCH, corpus_listing
 from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
 from semo_av.analysis.case import Case
 from semo_av.analysis.method import Method, load_method
+from semo_av.analysis.neural_choice import WHISPER_MODEL
+from semo_av.analysis.neural_sources import WhisperSource
 from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.baseline.material import Material
 from semo_av.batch.options import Options
@@ -19,6 +22,8 @@ from semo_av.evaluation.dataset import Dataset, Listing
 from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.saving import new_folder, save_method
 from semo_av.media.info import MediaInfo
+from semo_av.models.neural.head import WhisperHead
+from semo_av.models.neural.stored import SHIPPED, fingerprint
 
 _takes = cache(measure_takes)
 
@@ -36,6 +41,19 @@ def unseen_actors(data: Path, listing: Listing) -> Iterator[tuple[np.ndarray, Me
         tested = {(corpus, person) for person in people[fold.test]}
         name = f"{corpus}-fold-{fold.name}"
         yield fold.test, _refitted(data, name, lambda take, tested=tested: (take.corpus, take.person) not in tested)
+
+
+def unseen_by_whisper(data: Path, corpus: str) -> Iterator[tuple[Dataset, Method]]:
+    """The folds of `unseen_actors`, measured for Whisper, and each method joined by a head from the same people."""
+    datasets = {name: encoded(data, name) for name in CORPORA}
+    own = datasets.pop(corpus)
+    kept = SCRATCH / f"heads-{fingerprint(SHIPPED / 'whisper', WHISPER_MODEL)[:12]}"
+    for number, (test, method) in enumerate(unseen_actors(data, corpus_listing(data, corpus))):
+        if not (folder := kept / f"{corpus}-{number}").exists():
+            with new_folder(folder) as partial:
+                fit_head([own.select(~test[own.positions]), *datasets.values()], untrained()).save(partial)
+        models = (*method.models, WhisperSource(WhisperHead.load(folder)))
+        yield own.select(test[own.positions]), replace(method, models=models)
 
 
 def as_recorded(data: Path, listing: Listing) -> Dataset:

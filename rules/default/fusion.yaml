@@ -5,6 +5,6 @@
 
 fusion:
   face_rules: 0.74
-  hybrid_rules: 0.78
-  voice_model: 0.74
-  voice_rules: 0.46
+  hybrid_rules: 0.83
+  voice_model: 0.89
+  voice_rules: 0.26
