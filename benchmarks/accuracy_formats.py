@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 import semo_av
-from benchmarks.accuracy_scoring import markdown
+from benchmarks.pages import markdown
 from scripts.corpus_listings import corpus_listing
 from semo_av.arrays import FloatArray
 from semo_av.media.audio import read_samples

@@ -1,6 +1,6 @@
 """Scores and Markdown cells for the accuracy page."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -44,7 +44,3 @@ def lead(predictions: pd.DataFrame, first: str, second: str) -> str:
 
 def ece(predictions: pd.DataFrame, condition: str) -> str:
     return f"{scores_of(predictions, condition)['ece']:.3f}"
-
-
-def markdown(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join("| " + " | ".join(map(str, row)) + " |" for row in [head, ["---"] * len(head), *rows])

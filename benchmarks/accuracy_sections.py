@@ -6,7 +6,8 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks import accuracy_peer as peer
-from benchmarks.accuracy_scoring import PEER, ece, lead, markdown, predictions_of, scores_of, uar
+from benchmarks.accuracy_scoring import PEER, ece, lead, predictions_of, scores_of, uar
+from benchmarks.pages import markdown
 from scripts.check_face import check_face
 from scripts.corpus_listings import corpus_listing, in_each_mode
 from scripts.held_out_voice import as_recorded, left_out, unseen_actors

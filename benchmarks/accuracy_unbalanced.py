@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.accuracy_scoring import markdown, predictions_of, scores_of
+from benchmarks.accuracy_scoring import predictions_of, scores_of
 from benchmarks.accuracy_sections import NAMES, unseen_javanese
+from benchmarks.pages import markdown
 from scripts.corpus_listings import corpus_listing, in_each_mode
 from scripts.held_out_voice import as_recorded, unseen_actors
 from semo_av.analysis.method import Method, load_method

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.selection_corpora import DOCS, TITLES, fill, log_scores, takes_of
+from benchmarks.pages import fill, markdown
+from benchmarks.selection_corpora import DOCS, TITLES, log_scores, takes_of
 from benchmarks.selection_simulation import STRATEGIES, learning_curve, mean_with_interval
 from scripts.build_voice_model import fit_model
 from scripts.voice_corpora import Take
@@ -47,29 +48,28 @@ def runs(source: list[Take], target: list[Take]) -> Iterator[dict[str, np.ndarra
         yield {name: learning_curve(learner, start, classes, name, LABELS, seed) for name in STRATEGIES}
 
 
-def table_row(title: str, curves: dict[str, np.ndarray], strategy: str) -> str:
+def table_row(title: str, curves: dict[str, np.ndarray], strategy: str) -> list[str]:
     own, random, half = curves[strategy], curves["random"], len(LABELS) // 2
     reached = LABELS[own.mean(axis=0) >= random[:, -1].mean()]
     gap, (low, high) = mean_with_interval(100 * (own[:, half] - random[:, -1]))
     figures = [f"{100 * own[:, at].mean():.1f}" for at in (0, half // 2, half, -1)]
     verdict = [f"{gap:+.1f} ({low:+.1f} to {high:+.1f})", str(reached[0]) if len(reached) else "over 400"]
-    return f"| {' | '.join([title, strategy, *figures, *verdict])} |"
+    return [title, strategy, *figures, *verdict]
 
 
 def main(data: Path) -> None:
-    lines = ["| From, to | Picking | 0 | 100 | 200 | 400 | 200 against random's 400 | Labels to match it |"]
-    lines.append("|---" * 8 + "|")
-    points = []
+    rows, points = [], []
     for pair in PAIRS:
         found, title = list(runs(*(takes_of(data, name) for name in pair))), " to ".join(map(TITLES.get, pair))
         curves = {name: np.array([run[name] for run in found]) for name in STRATEGIES}
         for name, curve in curves.items():
-            lines.append(table_row(title if name == STRATEGIES[0] else "", curves, name))
-            print(lines[-1], flush=True)
+            rows.append(table_row(title if name == STRATEGIES[0] else "", curves, name))
+            print(*rows[-1], flush=True)
             for labels, (uar, interval) in zip(LABELS, map(mean_with_interval, curve.T), strict=True):
                 panel = title.replace(" to ", "\nto ")
                 points.append({"pair": panel, "picking": name, "labels": labels, "uar": uar, "interval": interval})
-    fill(DOCS / "labelling.md", "active learning", lines)
+    head = ("From, to", "Picking", "0", "100", "200", "400", "200 against random's 400", "Labels to match it")
+    fill(DOCS / "labelling.md", "active learning", markdown(head, rows))
     write_text(DOCS / "images" / "active-learning.svg", curves_figure(points, "pair", "picking", "labels", "Labels"))
 
 

@@ -3,17 +3,17 @@
 `groups` needs the `opensmile` extra.
 """
 
-import argparse
 import time
 import tracemalloc
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.selection_corpora import DOCS, TITLES, fill, listing_of, log_scores, takes_of
-from scripts.build_voice_model import fit_model
+from benchmarks.pages import markdown, rebuild
+from benchmarks.selection_corpora import DOCS, TITLES, listing_of, log_scores, takes_of
+from scripts.build_voice_model import examples, fit_model
 from scripts.voice_corpora import CORPORA, Take, measure_takes
 from semo_av.analysis.chosen_voice import classifier_input
 from semo_av.batch.options import Options
@@ -41,39 +41,35 @@ RECIPES = (
 )
 
 
-def _row(*cells: object) -> str:
-    return f"| {' | '.join(map(str, cells))} |"
-
-
-def _head(*cells: str) -> list[str]:
-    return [_row(*cells), "|---" * len(cells) + "|"]
-
-
-def groups(data: Path) -> Iterator[str]:
+def groups(data: Path) -> str:
     """What `semo-av select --folds 5` gives."""
+    parts = []
     for name, wanted in COMPARED.items():
         listing = listing_of(data, name)
         table = measure_table(listing, wanted, Options(baseline="single")).without_empty()
         comparison = compare_table(table, person_folds(listing.named_people(), 5), SIZES, SELECTORS, seed=0)
         summary = summarise(table, comparison, seed=0)
-        yield from _head(f"{TITLES[name]}, {len(summary['emotions'])} emotions", *SELECTORS)
-        for group, points in best_of_each(summary["curves"]).items():
-            yield _row(group, *(f"{100 * points[one]['uar']:.1f} ({points[one]['size']})" for one in SELECTORS))
+        rows = [
+            (group, *(f"{100 * points[one]['uar']:.1f} ({points[one]['size']})" for one in SELECTORS))
+            for group, points in best_of_each(summary["curves"]).items()
+        ]
+        parts.append(markdown((f"{TITLES[name]}, {len(summary['emotions'])} emotions", *SELECTORS), rows))
         chosen = summary["choice"]["voice"]
         low, high = (f"{100 * bound:.1f}" for bound in chosen["choosing"]["interval"])
-        yield f"\nChoosing for the voice on the other folds: {100 * chosen['choosing']['uar']:.1f} ({low} to {high}).\n"
+        uar = 100 * chosen["choosing"]["uar"]
+        parts.append(f"Choosing for the voice on the other folds: {uar:.1f} ({low} to {high}).")
         if name == "emodb":
             svg = curves_figure(summary["curves"], "group", "selector", "size", "Columns kept", log=True)
             write_text(DOCS / "images" / "selection-curves.svg", svg)
+    return "\n\n".join(parts)
 
 
-def shipped(data: Path) -> Iterator[str]:
+def shipped(data: Path) -> str:
     """The shipped model's own recipe and speech, on selections, judged on corpora that are not among that speech."""
     takes = [take for corpus in CORPORA for take in measure_takes(data, corpus)]
-    labels = np.array([take.emotion for take in takes for _ in take.voice.start_s])
-    yield from _head("Group", "Selector", "Columns", *(TITLES[name] for name in LEFT_OUT), "Mean")
+    labels, rows = np.array([take.emotion for take in examples(takes) for _ in take.voice.start_s]), []
     for group, selector, sizes in RECIPES:
-        x = np.vstack([VOICE_GROUPS[group].read(take.voice, {}) for take in takes])
+        x = np.vstack([VOICE_GROUPS[group].read(take.voice, {}) for take in examples(takes)])
         reduction = None if sizes == (None,) else fit_reduction(selector, max(sizes), x, labels)
         for size in sizes:
             kept = reduction.keeping(np.arange(size)) if selector in (RELIEF, CHI_SQUARE) else reduction
@@ -86,7 +82,8 @@ def shipped(data: Path) -> Iterator[str]:
                     [_uar(model.emotions, tested, log_scores(model, tested, adapted=on)) for on in (False, True)]
                 )
             cells = ("{:.1f} / {:.1f}".format(*pair) for pair in (*uars, np.mean(uars, axis=0)))
-            yield _row(group, selector, size or "all, as shipped", *cells)
+            rows.append((group, selector, size or "all, as shipped", *cells))
+    return markdown(("Group", "Selector", "Columns", *map(TITLES.get, LEFT_OUT), "Mean"), rows)
 
 
 def _reduced(takes: Sequence[Take], group: str, reduction: Reduction | None) -> Sequence[Take]:
@@ -106,7 +103,7 @@ def _uar(known: Sequence[str], takes: Sequence[Take], scores: np.ndarray) -> flo
     return 100 * float(np.mean(np.bincount(truth, right) / np.bincount(truth)))
 
 
-def relief(_: Path) -> Iterator[str]:
+def relief(_: Path) -> str:
     """Synthetic Gaussian noise is the slow case, because every row is about as near as every other."""
     random, classes = np.random.default_rng(0), np.arange(7000) % 7
     tracemalloc.start()
@@ -116,23 +113,9 @@ def relief(_: Path) -> Iterator[str]:
     found = (relief_f(x, classes).argsort()[-20:] < 20).sum()
     cost = f"{time.process_time() - began_s:.0f} CPU s", f"{tracemalloc.get_traced_memory()[1] / 1e9:.2f} GB"
     tracemalloc.stop()
-    yield from _head(
-        "Synthetic table", "Time", "Arrays at their peak, with the table", "Planted features in the top 20"
-    )
-    yield _row("7,000 × 6,000, 7 classes", *cost, f"{found} of 20")
+    head = ("Synthetic table", "Time", "Arrays at their peak, with the table", "Planted features in the top 20")
+    return markdown(head, [("7,000 × 6,000, 7 classes", *cost, f"{found} of 20")])
 
 
 if __name__ == "__main__":
-    sections = {section.__name__: section for section in (groups, shipped, relief)}
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds the corpora")
-    parser.add_argument("sections", nargs="*", help="by default all")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.sections) - set(sections):
-        parser.error(f"no such section: {', '.join(unknown)}")
-    for section in arguments.sections or sections:
-        lines = []
-        for line in sections[section](arguments.data):
-            lines.append(line)
-            print(line, flush=True)
-        fill(DOCS / "selection.md", section, lines)
+    rebuild(DOCS / "selection.md", (groups, shipped, relief), __doc__)

@@ -1,6 +1,5 @@
 """What the benchmarks behind docs/selection.md and docs/labelling.md share."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -8,13 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from scripts.corpus_listings import ROOT
-from scripts.voice_corpora import CORPORA, SETUPS, Take, measure_takes
+from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
 from semo_av.batch.inputs import Selection
 from semo_av.batch.options import Options
 from semo_av.evaluation.dataset import Listing, measure, read_listing
 from semo_av.models.voice_classifier import VoiceClassifier
 from semo_av.selection.table import mean_by_length
-from semo_av.storage import write_text
 
 DOCS = ROOT / "docs"
 TITLES = {
@@ -27,11 +25,6 @@ TITLES = {
 }
 
 
-def fill(page: Path, name: str, lines: Sequence[str]) -> None:
-    block, table = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL), "\n".join(lines)
-    write_text(page, block.sub(lambda found: f"{found[1]}{table}\n{found[2]}", page.read_text(encoding="utf-8")))
-
-
 def listing_of(data: Path, name: str) -> Listing:
     corpus, where = ("ravdess", [f"vocal={name}"]) if name in ("speech", "song") else (name, [])
     return read_listing(ROOT / "data_manifests" / f"{corpus}.csv", Selection(root=data / corpus), where)
@@ -41,10 +34,10 @@ def listing_of(data: Path, name: str) -> Listing:
 def takes_of(data: Path, name: str) -> list[Take]:
     """The recordings in which a voice is found."""
     if name in CORPORA:
-        return [take for take in measure_takes(data, name) if take.setup == SETUPS[0]]
+        return [take for take in measure_takes(data, name) if take.setup == RECORDED]
     listing = listing_of(data, name)
     return [
-        Take(listing.path.stem, case.trial.person, case.trial.name, case.trial.label, SETUPS[0], case.material.voice)
+        Take(listing.path.stem, case.trial.person, case.trial.name, case.trial.label, RECORDED, case.material.voice)
         for case in measure(listing, Options("voice")).cases
         if case.material.voice
     ]

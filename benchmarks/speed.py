@@ -6,10 +6,10 @@ Each row is saved as soon as it is known, so rows can be rerun one by one. Leave
 import argparse
 import compileall
 import json
-import re
 import sys
 from pathlib import Path
 
+from benchmarks.pages import fill, markdown
 from benchmarks.speed_commands import commands
 from benchmarks.speed_rows import clips, cold, hour, minute, mixture, sampling, sound
 from benchmarks.stopwatch import ROOT
@@ -29,14 +29,10 @@ ROWS = {row.__name__: row for _, rows in TABLES.values() for row in rows}
 
 
 def write_page(results: dict[str, list[list[str]]]) -> None:
-    def table(found: re.Match[str]) -> str:
-        header, rows = TABLES[found[1]]
-        lines = [" | ".join(cells) for row in rows for cells in results.get(row.__name__, ())]
-        body = "".join(f"| {line} |\n" for line in (header, re.sub(r"[^|]+", "---", header), *lines))
-        return f"<!-- {found[1]} -->\n{body}"
-
-    block = re.compile(rf"<!-- ({'|'.join(TABLES)}) -->\n.*?(?=<!-- end -->)", re.DOTALL)
-    write_text(PAGE, block.sub(table, PAGE.read_text(encoding="utf-8")))
+    for name, (head, rows) in TABLES.items():
+        fill(
+            PAGE, name, markdown(head.split(" | "), (cells for row in rows for cells in results.get(row.__name__, ())))
+        )
 
 
 def main() -> None:

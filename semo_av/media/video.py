@@ -19,8 +19,6 @@ from semo_av.media.discovery import sequence_pictures
 from semo_av.media.frame import Frame, Plane, placement
 from semo_av.media.info import SEQUENCE_FPS, Damage, MediaInfo
 
-__all__ = ["Frame", "frame_from_array", "key_frames_before", "orientation", "read_frames"]
-
 _ROUNDING_S = 0.001
 """Matroska and FLV round times to milliseconds; a frame this close before a boundary counts as on it."""
 _REORDER_S = 1.0

@@ -20,8 +20,9 @@ from semo_av.arrays import Image
 from semo_av.baseline.material import row_at
 from semo_av.batch.gathering import Progress
 from semo_av.media.audio import read_samples
+from semo_av.media.frame import Frame
 from semo_av.media.info import MediaInfo
-from semo_av.media.video import Frame, read_frames
+from semo_av.media.video import read_frames
 from semo_av.outputs.palette import INK, emotion_colours, ink_on, rgb
 from semo_av.outputs.wording import clock, speaker_names
 from semo_av.storage import whole_file
