@@ -21,14 +21,15 @@ from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.report import percent
 
-_TRAINED = {"emodb": (95, 96), "ravdess": (82, 86), "javanese": (78, 89)}
-"""Each corpus's targets, single and adapted."""
+_TARGETS = {"emodb": (95, 96), "ravdess": (82, 86), "crema-d": (76, 80), "javanese": (78, 89)}
+"""Single and adapted."""
+_SMALL_CORPORA = ("emodb", "ravdess", "javanese")
 _HEAD = ("Corpus, emotions", "Baseline", "Target", "All sources", "The head alone", "ECE")
 
 
 def trained(data: Path) -> str:
     rows = []
-    for corpus, targets in _TRAINED.items():
+    for corpus, targets in _TARGETS.items():
         plan = Plan(corpus_listing(data, corpus, None), model="whisper", train=True, neural=NeuralChoice(training=True))
         for dataset, target in zip(_measured(plan.listing), targets, strict=True):
             rows.append(_row(plan, dataset, target, evaluate(plan, dataset).predictions))
@@ -37,7 +38,7 @@ def trained(data: Path) -> str:
 
 def shipped(data: Path) -> str:
     plan, folds, rows = Plan(corpus_listing(data, "crema-d")), list(unseen_by_whisper(data, "crema-d")), []
-    for mode, target in enumerate((76, 80)):
+    for mode, target in enumerate(_TARGETS["crema-d"]):
         parts = [(in_each_mode(dataset)[mode], method) for dataset, method in folds]
         rows.append(_row(plan, parts[0][0], target, predictions_of(plan, parts)))
     for plan in map(Plan, (corpus_listing(data, "ravdess"), unseen_javanese(data))):
@@ -48,8 +49,10 @@ def shipped(data: Path) -> str:
 
 def sizes(data: Path) -> str:
     encoders = [f"openai/whisper-{size}" for size in ("tiny", "base", "small")]
-    rows = [(f"`{encoder}`", *(_head_alone(data, corpus, encoder) for corpus in _TRAINED)) for encoder in encoders]
-    return markdown(("Encoder", *map(NAMES.get, _TRAINED)), rows)
+    rows = [
+        (f"`{encoder}`", *(_head_alone(data, corpus, encoder) for corpus in _SMALL_CORPORA)) for encoder in encoders
+    ]
+    return markdown(("Encoder", *map(NAMES.get, _SMALL_CORPORA)), rows)
 
 
 def _head_alone(data: Path, corpus: str, encoder: str) -> str:
