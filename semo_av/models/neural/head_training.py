@@ -20,7 +20,7 @@ from semo_av.models.neural.head import WhisperHead
 from semo_av.models.voice_classifier import Projection
 from semo_av.voice.neural.checkpoints import Checkpoint
 
-_RIDGES = (0.05, 0.2, 0.8, 2.0)
+_RIDGES = (0.05, 0.2, 0.8)
 _PULL = 3.0
 _ENOUGH_S = 4.0
 _MOST_TO_CHOOSE_BY, _MOST_TAKES = 1500, 15_000
