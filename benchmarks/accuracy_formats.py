@@ -11,6 +11,7 @@ import semo_av
 from benchmarks.pages import markdown
 from scripts.corpus_listings import corpus_listing
 from semo_av.arrays import FloatArray
+from semo_av.evaluation.report import percent
 from semo_av.media.audio import read_samples
 from semo_av.media.probe import probe
 
@@ -37,11 +38,11 @@ def formats(data: Path) -> str:
     sounds = [np.concatenate(list(read_samples(probe(trial.path), rate_hz=_RATE_HZ))) for trial in trials]
     labels, clean = [trial.label for trial in trials], _verdicts(sounds, "wav", "pcm_s16le", _RATE_HZ)
     sure = clean["confidence"] >= _SURE
-    rows = [("48 kHz, 16 bits", "", "", _percent(clean["emotion"] == labels))]
+    rows = [("48 kHz, 16 bits", "", "", percent(np.mean(clean["emotion"] == labels)))]
     for name, form in FORMATS.items():
         found = _verdicts(sounds, *form)["emotion"]
         same = found == clean["emotion"]
-        rows.append((name, _percent(same), _percent(same[sure]), _percent(found == labels)))
+        rows.append((name, *(percent(hits.mean()) for hits in (same, same[sure], found == labels))))
     return markdown(
         ("Format", "Same verdict", f"Of the {sure.sum()} with a confidence of {_SURE} or more", "Right"), rows
     )
@@ -57,7 +58,3 @@ def _verdicts(sounds: list[FloatArray], suffix: str, codec: str, rate_hz: int) -
                 stream = output.add_stream(codec, rate=rate_hz, layout="mono")
                 output.mux([*stream.encode(frame), *stream.encode()])
         return semo_av.analyze(paths, cache=False).summary
-
-
-def _percent(hits: pd.Series) -> str:
-    return f"{100 * hits.mean():.1f}"

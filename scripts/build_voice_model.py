@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from scripts.corpus_listings import ROOT
 from scripts.voice_corpora import CORPORA, RECORDED, RESAVED, SIMULATED, Take, measure_takes
 from semo_av.analysis.method import SHIPPED_MODEL, load_method
 from semo_av.analysis.voice_evidence import VoiceReading
@@ -26,7 +27,6 @@ from semo_av.rules.writing import item_keys, to_yaml
 from semo_av.storage import write_text
 from semo_av.voice.measures import VoiceMeasures
 
-ROOT = Path(__file__).parent.parent
 _SIMULATED_WEIGHT = 0.3
 """Enough to steady the model in noise and rooms. More costs accuracy on clean sound."""
 _HEADING = """\

@@ -8,10 +8,10 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 from threadpoolctl import threadpool_limits
 
 from scripts import simulated_setup
+from scripts.corpus_listings import SCRATCH
 from semo_av.emotions import EMOTIONS
 from semo_av.evaluation.corpora import import_corpus, one_per_performance
 from semo_av.media.audio import read_samples
@@ -51,7 +51,7 @@ def measure_takes(data: Path, corpus: str, jobs: int | None = None) -> list[Take
     rows = table[table["emotion"].isin(EMOTIONS) & (table.get("flaw", "") == "")]
     paths, rooms = [data / corpus / path for path in rows["path"]], [f"{corpus} {name}" for name in rows["person"]]
     key = zlib.crc32(repr([VERSION, simulated_setup.VERSION, *rows["path"]]).encode())
-    kept = user_cache_path("semo-av-benchmarks") / f"takes-{corpus}-{key:08x}.npz"
+    kept = SCRATCH / f"takes-{corpus}-{key:08x}.npz"
     if not kept.is_file():
         with ProcessPoolExecutor(jobs, get_context("spawn"), threadpool_limits, (1,)) as pool:
             _keep([voice for each in pool.map(_measure, paths, rooms, chunksize=20) for voice in each], kept)
