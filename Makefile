@@ -1,9 +1,9 @@
-# Both targets make the virtual environment first. Choose its Python with: make demo PYTHON=/path/to/python3.12
-PYTHON ?= $(shell for python in python3 python3.12 python3.11 python; do \
-	$$python -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)))' 2>/dev/null && echo $$python && break; done)
+# Both targets make the virtual environment first. Choose its Python with: make demo PYTHON=/path/to/python3.13
+PYTHON ?= $(shell for python in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: demo test lint
 
@@ -22,12 +22,14 @@ lint: $(VENV)/.dev
 	$(BIN)/lint-imports
 
 $(VENV)/pyvenv.cfg:
-	$(if $(PYTHON),$(PYTHON) -m venv $(VENV),$(error semo-av needs Python 3.11 or 3.12, and neither was found))
+	$(if $(PYTHON),$(PYTHON) -m venv $(VENV),$(error semo-av needs Python 3.11 or later, and none was found))
 
 $(VENV)/.core: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	$(INSTALL) .
+	$(INSTALL) --editable .
 	@touch $@
 
+# Tests compare our landmarks with MediaPipe's own. Its requirements would lay a second OpenCV over ours.
 $(VENV)/.dev: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
-	$(INSTALL) ".[dev,cluster,neural,opensmile]"
+	$(INSTALL) --editable ".[dev,cluster,neural,opensmile]"
+	$(INSTALL) --no-deps "mediapipe; python_version < '3.13'"
 	@touch $@ $(VENV)/.core

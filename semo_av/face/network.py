@@ -1,10 +1,9 @@
 """The one place that touches MediaPipe: its model files, run by LiteRT, the runtime that MediaPipe itself embeds.
 
-MediaPipe's own code is never imported. That takes a second, and its Linux build runs these models at half the
-speed, because the inner loop of its matrix product keeps a sum on the stack.
+The build (hatch_build.py) copies the files from MediaPipe's wheel. Its own code is not needed, and its Linux build runs
+these models at half the speed, because the inner loop of its matrix product keeps a sum on the stack.
 """
 
-import importlib.util
 import os
 import struct
 import threading
@@ -18,7 +17,10 @@ from flatbuffers import flexbuffers
 from flatbuffers.table import Table
 
 from semo_av.arrays import FloatArray, IntArray
+from semo_av.errors import UsageError
 
+MEDIAPIPE_RELEASE = "0.10.14"
+_MODELS = Path(__file__).with_name("mediapipe")
 _OPENING = threading.Lock()
 
 # Where TensorFlow Lite's schema puts each field in its table's directory.
@@ -28,10 +30,11 @@ _OPERATOR_INPUTS, _OPERATOR_OUTPUTS, _OPERATOR_OPTIONS = 6, 8, 14
 
 
 def read_model(name: str) -> bytes:
-    package = importlib.util.find_spec("mediapipe")
-    if package is None or package.origin is None:
-        raise ModuleNotFoundError("faces need the models in the package mediapipe", name="mediapipe")
-    return (Path(package.origin).parent / "modules" / name).read_bytes()
+    """One of MediaPipe's models, by its path among MediaPipe's modules."""
+    path = _MODELS / Path(name).name
+    if not path.exists():
+        raise UsageError(f"{path} is missing, and installing supplies it. In the semo-av folder, run: pip install -e .")
+    return path.read_bytes()
 
 
 def _vector(table: Table, field: int, dtype: str = "<i4") -> IntArray:

@@ -10,10 +10,12 @@ from semo_av.face.tracker import meshes_in_picture
 from tests.support.people import person, scene
 
 
-def stock_landmarks(image):
-    import mediapipe
+def stock_mediapipe():
+    return pytest.importorskip("mediapipe", reason="`make test` installs MediaPipe on Python 3.11 and 3.12 only")
 
-    with mediapipe.solutions.face_mesh.FaceMesh(refine_landmarks=True) as mesh:
+
+def stock_landmarks(image):
+    with stock_mediapipe().solutions.face_mesh.FaceMesh(refine_landmarks=True) as mesh:
         for _ in range(6):
             [face] = mesh.process(image).multi_face_landmarks
     height, width = image.shape[:2]
@@ -39,6 +41,7 @@ ONE_PASS = """
 @pytest.mark.filterwarnings("ignore:SymbolDatabase")
 @pytest.mark.parametrize("moves", [{}, {"open": 1, "blink": 0.6, "roll": 20}], ids=str)
 def test_one_pass_is_exactly_mediapipe_s(moves):
+    stock_mediapipe()
     from mediapipe.framework.formats.rect_pb2 import NormalizedRect
     from mediapipe.python.solution_base import SolutionBase
 
