@@ -1,4 +1,4 @@
-"""Rebuild the tables of docs/accuracy.md: python -m benchmarks.accuracy DATA [SECTION...]
+"""Rebuild the tables of docs/methods/accuracy.md: python -m benchmarks.accuracy DATA [SECTION...]
 
 It needs the `opensmile` extra.
 """
@@ -11,4 +11,4 @@ from scripts.corpus_listings import ROOT
 
 if __name__ == "__main__":
     sections = (trained, unseen, transfer, video, faces, unbalanced, formats, mixtures)
-    rebuild(ROOT / "docs" / "accuracy.md", sections, __doc__)
+    rebuild(ROOT / "docs" / "methods" / "accuracy.md", sections, __doc__)

@@ -14,12 +14,12 @@ from sklearn.preprocessing import StandardScaler
 
 from scripts.corpus_listings import SCRATCH
 from semo_av.arrays import FloatArray
-from semo_av.evaluation.dataset import Listing
-from semo_av.evaluation.folds import person_folds
+from semo_av.formats.storage import whole_file, write_text
 from semo_av.media.audio import read_samples
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.media.probe import probe
-from semo_av.storage import whole_file, write_text
+from semo_av.training.dataset import Listing
+from semo_av.training.folds import person_folds
 
 _PENALTY_C = 0.003
 """The better of 0.003 and 0.03 on EmoDB."""

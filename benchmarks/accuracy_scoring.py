@@ -8,11 +8,11 @@ import pandas as pd
 
 from semo_av.analysis.method import Method
 from semo_av.evaluation.comparisons import compare_conditions
-from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.metrics import score
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.report import percent, points
-from semo_av.evaluation.verdicts import answers, condition_scores, judge, predictions_table
+from semo_av.training.dataset import Dataset
+from semo_av.training.verdicts import answers, condition_scores, judge, predictions_table
 
 PEER = "openSMILE"
 

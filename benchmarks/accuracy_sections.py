@@ -14,12 +14,12 @@ from scripts.held_out_voice import as_recorded, left_out, unseen_actors
 from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import load_method
 from semo_av.batch.options import Options
-from semo_av.evaluation.dataset import Dataset, Listing, measure
 from semo_av.evaluation.evaluate import evaluate
 from semo_av.evaluation.mixture_experiment import GROUP, compare_mixtures
 from semo_av.evaluation.plan import Plan
-from semo_av.evaluation.provenance import FUSION_PEOPLE
 from semo_av.evaluation.report import percent
+from semo_av.training.dataset import Dataset, Listing, measure
+from semo_av.training.provenance import FUSION_PEOPLE
 
 NAMES = {
     "emodb": "EmoDB",

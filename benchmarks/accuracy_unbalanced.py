@@ -14,9 +14,9 @@ from scripts.held_out_voice import as_recorded, unseen_actors
 from semo_av.analysis.method import Method, load_method
 from semo_av.batch.options import Options
 from semo_av.emotions import NEUTRAL
-from semo_av.evaluation.dataset import Dataset, Listing, measure
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.report import percent
+from semo_av.training.dataset import Dataset, Listing, measure
 
 _MOST_SESSIONS = 20
 
@@ -46,11 +46,11 @@ def unbalanced(data: Path) -> str:
         *((listing, measure(listing, Options()), load_method()) for listing in (ravdess, javanese)),
     ]
     rows = [
-        (NAMES[listing.path.stem], material, *_cells(listing, dataset, method, sessions))
+        (NAMES[listing.path.stem], person, *_cells(listing, dataset, method, sessions))
         for listing, dataset, method in works
-        for material, sessions in (("80% neutral", mostly_neutral), ("one emotion", one_emotion))
+        for person, sessions in (("80% neutral", mostly_neutral), ("one emotion", one_emotion))
     ]
-    head = ("Corpus", "Material", "UAR, single", "UAR, adapted", "Accuracy, single", "Accuracy, adapted")
+    head = ("Corpus", "Person", "UAR, single", "UAR, adapted", "Accuracy, single", "Accuracy, adapted")
     return markdown(head, rows)
 
 

@@ -1,6 +1,6 @@
 """Learning curves of `semo-av suggest` against random picking: python -m benchmarks.active_learning DATA
 
-A corpus's own labels stand in for the person who labels. It rewrites a table and a figure of docs/labelling.md.
+A corpus's own labels stand in for the person who labels. It rewrites a table and a figure of docs/guide/labelling.md.
 """
 
 import argparse
@@ -15,11 +15,11 @@ from benchmarks.selection_corpora import DOCS, TITLES, log_scores, takes_of
 from benchmarks.selection_simulation import STRATEGIES, learning_curve, mean_with_interval
 from scripts.build_voice_model import fit_model
 from scripts.voice_corpora import Take
+from semo_av.formats.storage import write_text
 from semo_av.models.active import Learner
 from semo_av.selection.figures import curves_figure
 from semo_av.selection.pool import pool_points
 from semo_av.selection.table import mean_by_length
-from semo_av.storage import write_text
 from semo_av.voice.groups import VOICE_GROUPS
 
 PAIRS = (("speech", "song"), ("song", "speech"), ("crema-d", "speech"), ("crema-d", "banglaser"))
@@ -69,7 +69,7 @@ def main(data: Path) -> None:
                 panel = title.replace(" to ", "\nto ")
                 points.append({"pair": panel, "picking": name, "labels": labels, "uar": uar, "interval": interval})
     head = ("From, to", "Picking", "0", "100", "200", "400", "200 against random's 400", "Labels to match it")
-    fill(DOCS / "labelling.md", "active learning", markdown(head, rows))
+    fill(DOCS / "guide" / "labelling.md", "active learning", markdown(head, rows))
     write_text(DOCS / "images" / "active-learning.svg", curves_figure(points, "pair", "picking", "labels", "Labels"))
 
 

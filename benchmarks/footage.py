@@ -12,10 +12,10 @@ from pathlib import Path
 import av
 import numpy as np
 
+from semo_av.formats.storage import whole_file
 from semo_av.media.audio import read_samples
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.media.probe import probe
-from semo_av.storage import whole_file
 
 _FPS, _RATE_HZ = 30, 48_000
 _ENCODING = {"preset": "veryfast", "b": "5M", "maxrate": "6M", "bufsize": "10M"}

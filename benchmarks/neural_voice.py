@@ -1,4 +1,4 @@
-"""Rebuild the accuracy tables of docs/neural.md: python -m benchmarks.neural_voice DATA [SECTION...]"""
+"""Rebuild the accuracy tables of docs/methods/neural.md: python -m benchmarks.neural_voice DATA [SECTION...]"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,13 +13,13 @@ from scripts.corpus_listings import ROOT, corpus_listing, in_each_mode
 from scripts.held_out_voice import unseen_by_whisper
 from semo_av.analysis.method import load_method
 from semo_av.analysis.neural_choice import WHISPER_MODEL, NeuralChoice
-from semo_av.analysis.neural_sources import WhisperSource
 from semo_av.batch.options import Options
-from semo_av.evaluation.dataset import Dataset, Listing, measure
 from semo_av.evaluation.evaluate import evaluate
-from semo_av.evaluation.folds import person_folds
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.report import percent
+from semo_av.sources.whisper import WhisperSource
+from semo_av.training.dataset import Dataset, Listing, measure
+from semo_av.training.folds import person_folds
 
 _TARGETS = {"emodb": (95, 96), "ravdess": (82, 86), "crema-d": (76, 80), "javanese": (78, 89)}
 """Single and adapted."""
@@ -77,4 +77,4 @@ def _row(plan: Plan, dataset: Dataset, target: object, found: pd.DataFrame) -> t
 
 
 if __name__ == "__main__":
-    rebuild(ROOT / "docs" / "neural.md", (trained, shipped, sizes), __doc__)
+    rebuild(ROOT / "docs" / "methods" / "neural.md", (trained, shipped, sizes), __doc__)

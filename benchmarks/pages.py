@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from semo_av.storage import write_text
+from semo_av.formats.storage import write_text
 
 
 def markdown(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

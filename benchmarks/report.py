@@ -16,7 +16,7 @@ from semo_av.analysis.result import RecordingAnalysis
 from semo_av.batch.cases import cases_of
 from semo_av.batch.run import interpret
 from semo_av.face.track import FaceTrack
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
 from semo_av.outputs.report import write_report

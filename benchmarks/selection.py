@@ -1,4 +1,4 @@
-"""Rebuild the selection tables of docs/selection.md: python -m benchmarks.selection DATA [groups|shipped|relief]...
+"""Rebuild the selection tables: python -m benchmarks.selection DATA [groups|shipped|relief]...
 
 `groups` needs the `opensmile` extra.
 """
@@ -15,9 +15,8 @@ from benchmarks.pages import markdown, rebuild
 from benchmarks.selection_corpora import DOCS, TITLES, listing_of, log_scores, takes_of
 from scripts.build_voice_model import examples, fit_model
 from scripts.voice_corpora import CORPORA, Take, measure_takes
-from semo_av.analysis.chosen_voice import classifier_input
 from semo_av.batch.options import Options
-from semo_av.evaluation.folds import person_folds
+from semo_av.formats.storage import write_text
 from semo_av.models.reduction import AUTOENCODER, CHI_SQUARE, NONE, RELIEF, SELECTORS, Reduction
 from semo_av.models.relief import relief_f
 from semo_av.models.selectors import fit_reduction
@@ -26,7 +25,8 @@ from semo_av.selection.figures import curves_figure
 from semo_av.selection.report import best_of_each, summarise
 from semo_av.selection.study import compare_table
 from semo_av.selection.table import GROUPS, measure_table
-from semo_av.storage import write_text
+from semo_av.sources.voice_chosen import classifier_input
+from semo_av.training.folds import person_folds
 from semo_av.voice.groups import OWN_GROUPS, VOICE_GROUPS
 
 COMPARED = {"emodb": GROUPS, "speech": (*OWN_GROUPS, "voice"), "javanese": GROUPS}
@@ -118,4 +118,4 @@ def relief(_: Path) -> str:
 
 
 if __name__ == "__main__":
-    rebuild(DOCS / "selection.md", (groups, shipped, relief), __doc__)
+    rebuild(DOCS / "reference" / "selection.md", (groups, shipped, relief), __doc__)

@@ -1,4 +1,4 @@
-"""What the benchmarks behind docs/selection.md and docs/labelling.md share."""
+"""What the benchmarks behind docs/reference/selection.md and docs/guide/labelling.md share."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -8,11 +8,11 @@ import numpy as np
 
 from scripts.corpus_listings import ROOT
 from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
-from semo_av.batch.inputs import Selection
+from semo_av.batch.inputs import Scope
 from semo_av.batch.options import Options
-from semo_av.evaluation.dataset import Listing, measure, read_listing
 from semo_av.models.voice_classifier import VoiceClassifier
 from semo_av.selection.table import mean_by_length
+from semo_av.training.dataset import Listing, measure, read_listing
 
 DOCS = ROOT / "docs"
 TITLES = {
@@ -27,7 +27,7 @@ TITLES = {
 
 def listing_of(data: Path, name: str) -> Listing:
     corpus, where = ("ravdess", [f"vocal={name}"]) if name in ("speech", "song") else (name, [])
-    return read_listing(ROOT / "data_manifests" / f"{corpus}.csv", Selection(root=data / corpus), where)
+    return read_listing(ROOT / "data_manifests" / f"{corpus}.csv", Scope(root=data / corpus), where)
 
 
 @cache
@@ -37,9 +37,9 @@ def takes_of(data: Path, name: str) -> list[Take]:
         return [take for take in measure_takes(data, name) if take.setup == RECORDED]
     listing = listing_of(data, name)
     return [
-        Take(listing.path.stem, case.trial.person, case.trial.name, case.trial.label, RECORDED, case.material.voice)
+        Take(listing.path.stem, case.trial.person, case.trial.name, case.trial.label, RECORDED, case.person.voice)
         for case in measure(listing, Options("voice")).cases
-        if case.material.voice
+        if case.person.voice
     ]
 
 

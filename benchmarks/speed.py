@@ -1,4 +1,4 @@
-"""Rebuild the tables of docs/performance.md: python -m benchmarks.speed DATA --peers PYTHON [ROW...]
+"""Rebuild the tables of docs/methods/performance.md: python -m benchmarks.speed DATA --peers PYTHON [ROW...]
 
 Each row is saved as soon as it is known, so rows can be rerun one by one. Leave the machine otherwise idle.
 """
@@ -13,9 +13,9 @@ from benchmarks.pages import fill, markdown
 from benchmarks.speed_commands import commands
 from benchmarks.speed_rows import clips, cold, hour, minute, mixture, sampling, sound
 from benchmarks.stopwatch import ROOT
-from semo_av.storage import write_text
+from semo_av.formats.storage import write_text
 
-PAGE = ROOT / "docs" / "performance.md"
+PAGE = ROOT / "docs" / "methods" / "performance.md"
 RESULTS = ROOT / "benchmarks" / "speed_results.json"
 TABLES = {
     "comparisons": (

@@ -1,4 +1,4 @@
-"""The comparisons in docs/performance.md. Each function yields rows of one table, from runs made side by side."""
+"""The performance comparisons. Each function yields rows of one table, from runs made side by side."""
 
 import json
 import subprocess

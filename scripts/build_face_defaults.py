@@ -11,11 +11,11 @@ from scripts.face_simulation import Simulator
 from scripts.face_sources import FaceShapes, London
 from scripts.face_weights import fit_weights
 from semo_av.baseline.norms import Norms
+from semo_av.formats.storage import write_text
 from semo_av.rules.fitting import FITTED
 from semo_av.rules.loading import load_rules
 from semo_av.rules.ruleset import RuleSet
 from semo_av.rules.writing import item_keys, to_yaml
-from semo_av.storage import write_text
 
 ROOT = Path(__file__).parent.parent
 _HEADING = """\

@@ -18,12 +18,12 @@ from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import Method, load_method
 from semo_av.batch.options import Options
 from semo_av.emotions import EMOTIONS
-from semo_av.evaluation.dataset import Dataset, Listing, measure
-from semo_av.evaluation.fusion_weights import Lesson, fit_weights, lessons_of
-from semo_av.evaluation.provenance import FUSION_PEOPLE
-from semo_av.evaluation.verdicts import judge
+from semo_av.formats.storage import write_text
 from semo_av.rules.writing import to_yaml
-from semo_av.storage import write_text
+from semo_av.training.dataset import Dataset, Listing, measure
+from semo_av.training.fusion_weights import Lesson, fit_weights, lessons_of
+from semo_av.training.provenance import FUSION_PEOPLE
+from semo_av.training.verdicts import judge
 
 _PEOPLE_A_CORPUS = 10
 _POSES_AN_EMOTION = 150
@@ -42,7 +42,7 @@ _HEADING = f"""\
 """
 
 
-def materials(data: Path) -> Iterator[tuple[Dataset, Method, float]]:
+def people(data: Path) -> Iterator[tuple[Dataset, Method, float]]:
     """Video of a new corpus, voices of each corpus as if it were new, and new voices of a known corpus."""
     javanese = corpus_listing(data, "javanese")
     chosen = Listing(javanese.path, tuple(trial for trial in javanese.trials if trial.person in FUSION_PEOPLE))
@@ -68,7 +68,7 @@ def silent_faces(data: Path) -> Lesson:
 
 def lessons(data: Path) -> Iterator[Lesson]:
     yield silent_faces(data)
-    for measured, method, trials in materials(data):
+    for measured, method, trials in people(data):
         for dataset in in_each_mode(measured):
             yield from lessons_of(judge(dataset, method), dataset.labels, dataset.emotions, trials / len(dataset.cases))
 

@@ -13,7 +13,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from semo_av.emotions import canonical_emotion
-from semo_av.models.neural.recurrent import EMBEDDING, Network, RecurrentModel, TextEncoder
+from semo_av.models.neural.recurrent import EMBEDDING, RecurrentModel, RecurrentNetwork, TextEncoder
 from semo_av.models.neural.recurrent_training import Lessons, Schedule, fit, seeded
 from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.neural.words import Spoken, split_words
@@ -60,7 +60,9 @@ def build(data: Path) -> RecurrentModel:
     with seeded(0):
         encoder = TextEncoder(vocabulary)
         encoder.embedding.weight.data = torch.cat([torch.zeros(1, EMBEDDING), word_vectors(vocabulary)])
-        network = fit(Network(len(weights), text=encoder), lessons(*train, weights), lessons(*dev, weights), SCHEDULE)
+        network = fit(
+            RecurrentNetwork(len(weights), text=encoder), lessons(*train, weights), lessons(*dev, weights), SCHEDULE
+        )
     network.head.bias.data += torch.tensor(np.log(weights))
     emotions = map(canonical_emotion, (data / "goemotions" / "labels.txt").read_text(encoding="utf-8").split())
     return RecurrentModel(tuple(emotions), network, english=True)

@@ -15,16 +15,16 @@ from scripts.voice_corpora import CORPORA, RECORDED, RESAVED, SIMULATED, Take, m
 from semo_av.analysis.method import SHIPPED_MODEL, load_method
 from semo_av.analysis.voice_evidence import VoiceReading
 from semo_av.arrays import FloatArray
-from semo_av.baseline.material import Material
 from semo_av.baseline.norms import Norms
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
+from semo_av.formats.storage import write_text
 from semo_av.models.voice_classifier import VoiceClassifier
 from semo_av.models.voice_training import fit_voice_norms, train_voice_classifier
+from semo_av.people.person import Person
 from semo_av.rules.fitting import candidates, fit_rules
 from semo_av.rules.loading import load_rules
 from semo_av.rules.ruleset import RuleSet
 from semo_av.rules.writing import item_keys, to_yaml
-from semo_av.storage import write_text
 from semo_av.voice.measures import VoiceMeasures
 
 _SIMULATED_WEIGHT = 0.3
@@ -85,7 +85,7 @@ def fit_weights(takes: Sequence[Take], norms: Norms) -> RuleSet:
     truths, labels = [], []
     for own in by_speaker.values():
         voice = VoiceMeasures.concatenate([_longest(take.voice) for take in own])
-        baseline = Baseline(face_norms, norms, own=[Material(0, 0, np.empty(0), np.empty(0), None, voice)])
+        baseline = Baseline(face_norms, norms, own=[Person(0, 0, np.empty(0), np.empty(0), None, voice)])
         truths.append(VoiceReading(voice, baseline, rules).readings.truths(conditions, len(own)))
         labels += [take.emotion for take in own]
     return fit_rules(rules, "voice_rules", conditions, np.vstack(truths), labels, most_conditions=6, penalty=30)

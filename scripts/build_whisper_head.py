@@ -14,11 +14,11 @@ from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.neural_choice import NeuralChoice
 from semo_av.batch.options import Options
-from semo_av.evaluation.dataset import Dataset, measure
-from semo_av.evaluation.neural_training import train_neural
-from semo_av.evaluation.training import utterance_rows
 from semo_av.models.neural.head import WhisperHead
 from semo_av.models.neural.stored import SHIPPED
+from semo_av.training.dataset import Dataset, measure
+from semo_av.training.fitting import utterance_rows
+from semo_av.training.neural_training import train_neural
 
 
 def untrained(encoder: str | None = None) -> Method:

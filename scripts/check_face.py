@@ -15,14 +15,14 @@ from scripts.face_clips import blinking, posed, scores, speaking, without_baseli
 from scripts.face_simulation import LINES, Simulator
 from scripts.face_sources import PEAK_PITCH, FaceShapes, London
 from semo_av.analysis.method import Method, load_method
-from semo_av.analysis.subject import Subject
+from semo_av.analysis.scoring import Scoring
 from semo_av.arrays import FloatArray
-from semo_av.baseline.material import Material
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.emotions import EMOTIONS, NEUTRAL
-from semo_av.evaluation.folds import person_folds
 from semo_av.face.track import FaceTrack
+from semo_av.people.person import Person
 from semo_av.rules.loading import SHIPPED
+from semo_av.training.folds import person_folds
 
 _CLIPS = 1000
 
@@ -83,8 +83,8 @@ def london_folds(shapes: FaceShapes, london: London) -> pd.DataFrame:
 
 def _read(method: Method, measures: FloatArray) -> str:
     start_s = np.zeros(1)
-    material = Material(0, 1, start_s, start_s + 1, FaceTrack(start_s, np.zeros((1, 4)), measures[None]), None, False)
-    verdict = Subject(material, Baseline(method.face_norms, method.voice_norms), method).verdict()
+    person = Person(0, 1, start_s, start_s + 1, FaceTrack(start_s, np.zeros((1, 4)), measures[None]), None, False)
+    verdict = Scoring(person, Baseline(method.face_norms, method.voice_norms), method).verdict()
     return method.emotions[verdict.scores().argmax()]
 
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import platformdirs
 
-from semo_av.batch.inputs import Selection
+from semo_av.batch.inputs import Scope
 from semo_av.emotions import EMOTIONS
-from semo_av.evaluation.dataset import Dataset, Listing, read_listing
+from semo_av.training.dataset import Dataset, Listing, read_listing
 
 ROOT = Path(__file__).parent.parent
 SCRATCH = platformdirs.user_cache_path("semo-av-benchmarks")
@@ -17,7 +17,7 @@ SCRATCH = platformdirs.user_cache_path("semo-av-benchmarks")
 def corpus_listing(data: Path, corpus: str, emotions: Sequence[str] | None = EMOTIONS) -> Listing:
     """The corpus's spoken trials of these emotions, or of all of its own."""
     where = ["vocal=speech"] if corpus == "ravdess" else []
-    listing = read_listing(ROOT / "data_manifests" / f"{corpus}.csv", Selection(root=data / corpus), where)
+    listing = read_listing(ROOT / "data_manifests" / f"{corpus}.csv", Scope(root=data / corpus), where)
     return Listing(listing.path, tuple(trial for trial in listing.trials if not emotions or trial.label in emotions))
 
 

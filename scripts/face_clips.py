@@ -11,11 +11,11 @@ from semo_av.analysis.face_evidence import FaceReading
 from semo_av.arrays import FloatArray
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.face import population_centres
-from semo_av.baseline.material import Material
 from semo_av.baseline.norms import Norms
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.emotions import NEUTRAL
 from semo_av.face.track import FaceTrack
+from semo_av.people.person import Person
 from semo_av.rules.ruleset import Condition, RuleSet
 from semo_av.rules.scoring import scorecard
 
@@ -61,8 +61,8 @@ def truths(rules: RuleSet, norms: Norms, clips: FloatArray, conditions: tuple[Co
     frames = (rest + clips).reshape(-1, len(COLUMN))
     time_s = np.arange(len(frames)) / FPS
     track = FaceTrack(time_s, np.zeros((len(frames), 4)), frames)
-    material = Material(0, len(frames) / FPS, time_s, time_s + 1 / FPS, track, None)
-    reading = FaceReading(track, material, Baseline(norms, norms, Calibration(rest, None)), rules)
+    person = Person(0, len(frames) / FPS, time_s, time_s + 1 / FPS, track, None)
+    reading = FaceReading(track, person, Baseline(norms, norms, Calibration(rest, None)), rules)
     return reading.readings.truths(conditions, len(frames))[FRAMES // 2 :: FRAMES]
 
 

@@ -14,16 +14,16 @@ from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
 from semo_av.analysis.case import Case
 from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.neural_choice import WHISPER_MODEL
-from semo_av.analysis.neural_sources import WhisperSource
-from semo_av.analysis.voice_model import VoiceModelSource
-from semo_av.baseline.material import Material
 from semo_av.batch.options import Options
-from semo_av.evaluation.dataset import Dataset, Listing
-from semo_av.evaluation.folds import person_folds
-from semo_av.evaluation.saving import new_folder, save_method
 from semo_av.media.info import MediaInfo
 from semo_av.models.neural.head import WhisperHead
 from semo_av.models.neural.stored import SHIPPED, fingerprint
+from semo_av.people.person import Person
+from semo_av.sources.voice_model import VoiceModelSource
+from semo_av.sources.whisper import WhisperSource
+from semo_av.training.dataset import Dataset, Listing
+from semo_av.training.folds import person_folds
+from semo_av.training.saving import new_folder, save_method
 
 _takes = cache(measure_takes)
 
@@ -63,8 +63,8 @@ def as_recorded(data: Path, listing: Listing) -> Dataset:
     for position, trial in enumerate(listing.trials):
         if voice := voices.get(trial.path.stem):
             end_s = float(voice.end_s[-1])
-            material = Material(0.0, end_s, np.zeros(1), np.full(1, end_s), None, voice)
-            cases[position] = Case(trial, MediaInfo(trial.path, "audio", end_s), material, content_hash=trial.name)
+            person = Person(0.0, end_s, np.zeros(1), np.full(1, end_s), None, voice)
+            cases[position] = Case(trial, MediaInfo(trial.path, "audio", end_s), person, content_hash=trial.name)
     return Dataset(tuple(cases.values()), np.array(list(cases)), Options("voice"))
 
 

@@ -14,9 +14,9 @@ from scripts import simulated_setup
 from scripts.corpus_listings import SCRATCH
 from semo_av.emotions import EMOTIONS
 from semo_av.evaluation.corpora import import_corpus, one_per_performance
+from semo_av.formats.storage import whole_file
 from semo_av.media.audio import read_samples
 from semo_av.media.probe import probe
-from semo_av.storage import whole_file
 from semo_av.voice.extract import VERSION, measure_voice
 from semo_av.voice.measures import VoiceMeasures
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from semo_av.arrays import BoolArray, FloatArray
-from semo_av.baseline.material import row_at
+from semo_av.people.person import row_at
 from semo_av.rules.scoring import Scorecard, Term, spread
 
 Modality: TypeAlias = Literal["voice", "face", "both"]

@@ -8,19 +8,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semo_av.analysis.method import SHIPPED_MODEL, load_method
-from semo_av.annotations import read_annotations
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.norms import Norms
-from semo_av.batch.inputs import Selection
+from semo_av.batch.inputs import Scope
 from semo_av.errors import SemoError
-from semo_av.evaluation.dataset import read_listing
 from semo_av.evaluation.other_tools import read_predictions
-from semo_av.manifest import read_manifest
+from semo_av.formats.annotations import read_annotations
+from semo_av.formats.manifest import read_manifest
+from semo_av.formats.transcripts import read_subtitles
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.session import Journal, SessionFacts, read_session
 from semo_av.models.voice_classifier import VoiceClassifier
 from semo_av.outputs.folders import rewriting
-from semo_av.transcripts import read_subtitles
+from semo_av.training.dataset import read_listing
 from semo_av.voice.extract import measure_voice
 from tests.support.voice import in_a_room, silence, speech
 
@@ -46,7 +46,7 @@ def rewrite(ledger):
 BYTE_READERS = {
     "study.csv": read_manifest,
     **dict.fromkeys(["coder.csv", "coder.TextGrid", "coder.eaf"], read_annotations),
-    "other.csv": lambda path: read_predictions(path, read_listing(path.with_name("study.csv"), Selection(), ()), None),
+    "other.csv": lambda path: read_predictions(path, read_listing(path.with_name("study.csv"), Scope(), ()), None),
     "words.srt": read_subtitles,
     "measurements.semo": lambda path: read_session(Request(path.parent)),
 }

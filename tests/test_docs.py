@@ -25,7 +25,7 @@ from tests.support.studio import PATIENCE_S
 from tests.support.study import write_study
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("data_manifests/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")), *sorted(ROOT.glob("data_manifests/*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$|(?<=\n\n)((?: {4}[^\n]*\n)+)", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"`([\w/-]+\.(?:csv|yaml|srt|vtt))`")
 PORT = re.compile(r"\b878[67]\b")
@@ -121,7 +121,7 @@ def text(page, request, tmp_path, monkeypatch):
             pytest.skip(str(error))
         write_study(work, takes=1).to_csv("study.csv", index=False)
     if "../shared/data" in commands:
-        clips = 2 if page.parent.name == "docs" else 1
+        clips = 2 if ROOT / "docs" in page.parents else 1
         lay_out_corpora(request.getfixturevalue("data"), tmp_path / "shared" / "data", clips)
     if re.search("cache clear|--scheduler", commands):
         monkeypatch.setenv("SEMO_AV_CACHE", str(tmp_path / "cache"))

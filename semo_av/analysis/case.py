@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from semo_av.baseline.calibration import Calibration
-from semo_av.baseline.material import Material
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
+from semo_av.formats.transcripts import Transcript
 from semo_av.media.info import MediaInfo
-from semo_av.transcripts import Transcript
+from semo_av.people.person import Person
 
 
 @dataclass(frozen=True)
 class Case:
     trial: Trial
     info: MediaInfo
-    material: Material
+    person: Person
     track: int | None = None
     """The face track's number, from 1; `None` where there is no face."""
     given: Calibration | None = None
@@ -31,7 +31,7 @@ class Case:
     @property
     def content(self) -> tuple[str, float, float, int, int]:
         """Equal for the same stretch of the same face and channel, whatever its file and person are called."""
-        return self.content_hash, self.material.start_s, self.material.end_s, self.track or 0, self.trial.channel or 0
+        return self.content_hash, self.person.start_s, self.person.end_s, self.track or 0, self.trial.channel or 0
 
 
 @dataclass(frozen=True)

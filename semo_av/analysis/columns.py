@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from semo_av.analysis.subject import Subject
+from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.timeline import smoothed_probabilities, winners
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
@@ -39,9 +39,9 @@ def verdict_columns(
     }
 
 
-def judged_columns(subject: Subject, judgement: Judgement) -> Columns:
+def judged_columns(scoring: Scoring, judgement: Judgement) -> Columns:
     probabilities = (judgement.probabilities(condition) for condition in _CONDITIONS)
-    return verdict_columns(subject.method.rules, judgement.emotions, *probabilities)
+    return verdict_columns(scoring.method.rules, judgement.emotions, *probabilities)
 
 
 def share_columns(emotions: tuple[str, ...], segments: Columns, start_s: FloatArray, end_s: FloatArray) -> Columns:
@@ -55,49 +55,49 @@ def share_columns(emotions: tuple[str, ...], segments: Columns, start_s: FloatAr
     }
 
 
-def measure_columns(subject: Subject, start_s: FloatArray, end_s: FloatArray) -> Columns:
+def measure_columns(scoring: Scoring, start_s: FloatArray, end_s: FloatArray) -> Columns:
     """Coverage, blinks, and the mean of each cue, unit and face measure over each span."""
-    face, voice = subject.face, subject.voice
+    face, voice = scoring.face, scoring.voice
     covered: Columns = {}
     means: Columns = {}
-    for name, rows, values in (("voice", voice, _voice_values(subject)), ("face", face, _face_values(subject))):
+    for name, rows, values in (("voice", voice, _voice_values(scoring)), ("face", face, _face_values(scoring))):
         firsts, lasts = (rows.start_s, rows.end_s) if rows else (np.empty(0), np.empty(0))
         seconds = _integrals(firsts, lasts, np.ones((len(firsts), 1)), start_s, end_s)[:, 0]
         covered[f"{name}_coverage"] = (seconds / (end_s - start_s)).clip(0, 1)
         means |= _means(firsts, lasts, values, start_s, end_s)
-    blink_s = face.start_s[np.diff(np.nan_to_num(_blinks(subject)), prepend=0) > 0] if face else np.empty(0)
+    blink_s = face.start_s[np.diff(np.nan_to_num(_blinks(scoring)), prepend=0) > 0] if face else np.empty(0)
     blinks = np.searchsorted(blink_s, end_s) - np.searchsorted(blink_s, start_s)
     return covered | {"blinks": np.where(covered["face_coverage"] > 0, blinks, np.nan)} | means
 
 
-def moment_columns(subject: Subject) -> Columns:
+def moment_columns(scoring: Scoring) -> Columns:
     """The verdict, and what goes on, at each tick."""
-    material, method = subject.material, subject.method
-    ticks, frames = len(material.tick_s), _frame_at_each_tick(subject)
-    speaking = (material.utterance_at(material.tick_s) >= 0).astype(np.float32)
-    if subject.face and not material.heard:
-        speaking = _at(subject.face.speaking, frames)
-    probabilities = (smoothed_probabilities(subject, condition).astype(np.float32) for condition in _CONDITIONS)
+    person, method = scoring.person, scoring.method
+    ticks, frames = len(person.tick_s), _frame_at_each_tick(scoring)
+    speaking = (person.utterance_at(person.tick_s) >= 0).astype(np.float32)
+    if scoring.face and not person.heard:
+        speaking = _at(scoring.face.speaking, frames)
+    probabilities = (smoothed_probabilities(scoring, condition).astype(np.float32) for condition in _CONDITIONS)
     return {
-        "time_s": material.tick_s,
+        "time_s": person.tick_s,
         **verdict_columns(method.rules, method.emotions, *probabilities),
         "face_seen": (frames >= 0).astype(np.int8),
-        "speaking": speaking if material.heard or subject.face else np.full(ticks, np.nan, np.float32),
-        "blink": _at(_blinks(subject), frames),
-        **_contours(subject),
+        "speaking": speaking if person.heard or scoring.face else np.full(ticks, np.nan, np.float32),
+        "blink": _at(_blinks(scoring), frames),
+        **_contours(scoring),
     }
 
 
-def face_columns(subject: Subject, ticks: slice) -> Columns:
+def face_columns(scoring: Scoring, ticks: slice) -> Columns:
     """The face's box, units and measures at some ticks."""
-    track, frames = subject.material.track, _frame_at_each_tick(subject)[ticks]
+    track, frames = scoring.person.face, _frame_at_each_tick(scoring)[ticks]
     box = track.box if track else np.empty((0, 4))
     edges = {f"box_{edge}": box[:, index] for index, edge in enumerate(("left", "top", "right", "bottom"))}
-    return {name: _at(values, frames) for name, values in (edges | _face_values(subject)).items()}
+    return {name: _at(values, frames) for name, values in (edges | _face_values(scoring)).items()}
 
 
-def _frame_at_each_tick(subject: Subject) -> IntArray:
-    frames, seen = np.full(len(subject.material.tick_s), -1), subject.material.frame_ticks
+def _frame_at_each_tick(scoring: Scoring) -> IntArray:
+    frames, seen = np.full(len(scoring.person.tick_s), -1), scoring.person.frame_ticks
     frames[seen] = np.arange(len(seen))
     return frames
 
@@ -106,30 +106,30 @@ def unit_column(key: str) -> str:
     return f"unit_{key}"
 
 
-def _voice_values(subject: Subject) -> dict[str, FloatArray]:
-    voice, none = subject.voice, np.empty(0)
+def _voice_values(scoring: Scoring) -> dict[str, FloatArray]:
+    voice, none = scoring.voice, np.empty(0)
     raw = {name: voice.raw[name] if voice else none for name in CUE_NAMES}
     return raw | {f"{name}_rel": voice.relative[name] if voice else none for name in RELATIVE_CUES}
 
 
-def _face_values(subject: Subject) -> dict[str, FloatArray]:
-    face, none = subject.face, np.empty(0)
+def _face_values(scoring: Scoring) -> dict[str, FloatArray]:
+    face, none = scoring.face, np.empty(0)
     return (
-        {unit_column(key): face.readings[key] if face else none for key in subject.method.rules.face_units}
+        {unit_column(key): face.readings[key] if face else none for key in scoring.method.rules.face_units}
         | {name: face.raw[name] if face else none for name in MEASURE_NAMES}
         | {f"{name}_rel": face.relative[name] if face else none for name in RELATIVE_MEASURES}
     )
 
 
-def _blinks(subject: Subject) -> FloatArray:
+def _blinks(scoring: Scoring) -> FloatArray:
     """The rule set's unit ``blink``, as 0 or 1 for each frame."""
-    if subject.face is None or "blink" not in subject.method.rules.face_units:
-        return np.full(len(subject.material.frame_ticks), np.nan)
-    return subject.face.readings["blink"].round()
+    if scoring.face is None or "blink" not in scoring.method.rules.face_units:
+        return np.full(len(scoring.person.frame_ticks), np.nan)
+    return scoring.face.readings["blink"].round()
 
 
-def _contours(subject: Subject) -> Columns:
-    voice, tick_s = subject.material.voice, subject.material.tick_s
+def _contours(scoring: Scoring) -> Columns:
+    voice, tick_s = scoring.person.voice, scoring.person.tick_s
     if voice is None:
         return {name: np.full(len(tick_s), np.nan, np.float32) for name in ("pitch_st", "intensity_db")}
     nearest = np.searchsorted(voice.contour_time_s, tick_s).clip(0, len(voice.contour_time_s) - 1)

@@ -6,10 +6,10 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, median_filter, minimum_filter1d, uniform_filter1d
 
 from semo_av.arrays import BoolArray, FloatArray
-from semo_av.baseline.material import Material
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
+from semo_av.people.person import Person
 from semo_av.rules.ruleset import RAW, SPEAKING, RuleSet, Unit
 from semo_av.rules.scoring import Readings
 
@@ -19,10 +19,10 @@ _FEWEST_SPEAKING_FRAMES = 5  # At a frame or two a second, fewer could not tell 
 class FaceReading:
     """A row for each frame of the track."""
 
-    def __init__(self, track: FaceTrack, material: Material, baseline: Baseline, rules: RuleSet) -> None:
+    def __init__(self, track: FaceTrack, person: Person, baseline: Baseline, rules: RuleSet) -> None:
         self._rules = rules
-        self.start_s, self.end_s = track.time_s, material.tick_end_s[material.frame_ticks]
-        self._flowing = material.timed or len(self.start_s) > rules.settings["longest_posed_sequence"]
+        self.start_s, self.end_s = track.time_s, person.tick_end_s[person.frame_ticks]
+        self._flowing = person.timed or len(self.start_s) > rules.settings["longest_posed_sequence"]
         self._fps = 1 / float(np.median(self.end_s - self.start_s)) if self._flowing else 0.0
         self.raw = dict(zip(MEASURE_NAMES, track.measures.T, strict=True))
         self.relative = baseline.relative_face(track.measures)

@@ -6,24 +6,24 @@ from os import PathLike
 from pathlib import Path
 from typing import Protocol
 
-from semo_av.analysis.chosen_voice import ChosenVoiceSource
-from semo_av.analysis.face_model import FaceModelSource
-from semo_av.analysis.general_voice import GeneralVoiceSource
 from semo_av.analysis.neural_choice import NEURAL_MODELS, NeuralChoice, load_neural
-from semo_av.analysis.voice_model import VoiceModelSource
 from semo_av.arrays import FloatArray
-from semo_av.baseline.material import Material
 from semo_av.baseline.norms import Norms
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.errors import UsageError, unknown
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.fusion import Modality
 from semo_av.measuring.listening import Listening
 from semo_av.models.reduction import Choice
+from semo_av.people.person import Person
 from semo_av.rules.loading import load_rules
 from semo_av.rules.ruleset import RULE_SOURCES, RuleSet
 from semo_av.rules.scoring import Scorecard, scorecard
 from semo_av.rules.writing import fingerprint
+from semo_av.sources.face_model import FaceModelSource
+from semo_av.sources.voice_chosen import ChosenVoiceSource
+from semo_av.sources.voice_general import GeneralVoiceSource
+from semo_av.sources.voice_model import VoiceModelSource
 from semo_av.voice import smile
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.groups import VOICE_GROUPS
@@ -43,7 +43,7 @@ class TrainedSource(Protocol):
     def emotions(self) -> tuple[str, ...]: ...
     @property
     def fingerprint(self) -> str: ...
-    def log_scores(self, material: Material, baseline: Baseline) -> FloatArray:
+    def log_scores(self, person: Person, baseline: Baseline) -> FloatArray:
         """A row for each utterance (voice) or frame (face), and a column for each emotion. Zero is chance."""
 
 

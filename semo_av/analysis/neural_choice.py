@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from semo_av.analysis.neural_sources import RecurrentSource, WhisperSource
 from semo_av.errors import InputError, UsageError, unknown
 from semo_av.measuring.listening import Listening
 from semo_av.models.neural.head import WhisperHead
 from semo_av.models.neural.stored import SHIPPED, fingerprint, holds
+from semo_av.sources.whisper import RecurrentSource, WhisperSource
 from semo_av.voice.neural.checkpoints import find_checkpoint, require_extra
 
 DEFAULT_ENCODER, DEFAULT_RECOGNIZER = "openai/whisper-small", "openai/whisper-base"

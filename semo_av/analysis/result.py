@@ -20,17 +20,17 @@ from semo_av.analysis.columns import (
 )
 from semo_av.analysis.method import Method
 from semo_av.analysis.reasons import Reason, explain, headline
+from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.study import mixed_baselines
-from semo_av.analysis.subject import Subject
 from semo_av.analysis.tables import Table, to_frame, trial_columns
 from semo_av.analysis.timeline import find_segments, judge_segments
 from semo_av.arrays import FloatArray
-from semo_av.baseline.material import Material, row_at
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.errors import UsageError
+from semo_av.formats.transcripts import Transcript
 from semo_av.fusion import Judgement
 from semo_av.media.info import MediaInfo
-from semo_av.transcripts import Transcript
+from semo_av.people.person import Person, row_at
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -42,21 +42,21 @@ _MOST_SUMMARY_CHARACTERS = 2000
 
 
 @dataclass(frozen=True)
-class TrackResult:
+class CaseResult:
     """One row of the summary, with its segments and frames."""
 
     case: Case
-    subject: Subject
+    scoring: Scoring
 
     @cached_property
     def verdict(self) -> Judgement:
-        return self.subject.verdict()
+        return self.scoring.verdict()
 
     @cached_property
     def spans(self) -> tuple[FloatArray, FloatArray]:
         """The segments' starts and ends."""
         if self.case.segments is None:
-            return find_segments(self.subject)
+            return find_segments(self.scoring)
         start_s, end_s = np.array([segment[:2] for segment in self.case.segments], float).reshape(-1, 2).T
         return start_s, end_s
 
@@ -64,8 +64,8 @@ class TrackResult:
     def judgement(self) -> Judgement:
         """A span for each segment. A user's own is judged as a trial is."""
         if self.case.segments is None:
-            return judge_segments(self.subject, *self.spans)
-        return self.subject.judge(*self.spans, at_peak=True)
+            return judge_segments(self.scoring, *self.spans)
+        return self.scoring.judge(*self.spans, at_peak=True)
 
     @cached_property
     def reasons(self) -> list[list[Reason]]:
@@ -75,7 +75,7 @@ class TrackResult:
     @cached_property
     def segments(self) -> Table:
         start_s, end_s = self.spans
-        judged = judged_columns(self.subject, self.judgement)
+        judged = judged_columns(self.scoring, self.judgement)
         pairs = zip(judged["voice_emotion"], judged["face_emotion"], strict=True)
         texts = [text for *_, text in self.case.segments] if self.case.segments else [None] * len(start_s)
         return self._table(
@@ -87,13 +87,13 @@ class TrackResult:
                 "annotation": np.array([text or None for text in texts], object),
             }
             | self._said(start_s, end_s)
-            | measure_columns(self.subject, start_s, end_s)
+            | measure_columns(self.scoring, start_s, end_s)
         )
 
     @cached_property
     def moments(self) -> Columns:
         """The first columns of `frames`: all but the face's box, units and measures."""
-        columns = moment_columns(self.subject)
+        columns = moment_columns(self.scoring)
         segment = row_at(*self.spans, columns["time_s"]) + 1.0
         return {"time_s": columns["time_s"], "segment": np.where(segment, segment, np.nan)} | columns
 
@@ -103,17 +103,17 @@ class TrackResult:
 
     def frame_pieces(self) -> Iterator[Table]:
         """`frames`, some rows at a time. Whole, it takes more memory than all that was measured."""
-        for first in range(0, max(len(self.subject.material.tick_s), 1), _PIECE_ROWS):
+        for first in range(0, max(len(self.scoring.person.tick_s), 1), _PIECE_ROWS):
             yield self._frames(slice(first, first + _PIECE_ROWS))
 
     def _frames(self, ticks: slice) -> Table:
         moments = {name: values[ticks] for name, values in self.moments.items()}
-        return self._table(moments | face_columns(self.subject, ticks))
+        return self._table(moments | face_columns(self.scoring, ticks))
 
     @cached_property
     def transcript(self) -> Table:
         """A row for each sentence or subtitle. One that no face speaks has neither a person nor a track."""
-        own, overheard = (said or Transcript.of([]) for said in (self.subject.material.transcript, self.case.overheard))
+        own, overheard = (said or Transcript.of([]) for said in (self.scoring.person.transcript, self.case.overheard))
         lines = Transcript.concatenate([own.lines(), overheard.lines()])
         order = np.argsort(lines.start_s, kind="stable")
         texts = {
@@ -126,7 +126,7 @@ class TrackResult:
         return {name: values[order] for name, values in table.items()}
 
     def _said(self, start_s: FloatArray, end_s: FloatArray, most: int | None = None) -> Columns:
-        if (transcript := self.subject.material.transcript) is None:
+        if (transcript := self.scoring.person.transcript) is None:
             return {}
         texts = transcript.texts(start_s, end_s)
         return {
@@ -137,35 +137,35 @@ class TrackResult:
 
     @cached_property
     def summary(self) -> Table:
-        material = self.subject.material
-        return self._study_rows(np.array([material.start_s]), np.array([material.end_s]), self.verdict)
+        person = self.scoring.person
+        return self._study_rows(np.array([person.start_s]), np.array([person.end_s]), self.verdict)
 
     def bins(self, bin_s: float) -> Table:
         """The summary's columns for each ``bin_s`` seconds, counted from the trial's start."""
         if not SHORTEST_BIN_S <= bin_s < math.inf:
             raise UsageError(f"a time bin must be at least {SHORTEST_BIN_S} s long, not {bin_s}")
-        material = self.subject.material
-        start_s = np.arange(material.start_s, material.end_s - 1e-6, bin_s)
-        end_s = np.minimum(start_s + bin_s, material.end_s)
-        table = self._study_rows(start_s, end_s, self.subject.judge(start_s, end_s))
+        person = self.scoring.person
+        start_s = np.arange(person.start_s, person.end_s - 1e-6, bin_s)
+        end_s = np.minimum(start_s + bin_s, person.end_s)
+        table = self._study_rows(start_s, end_s, self.scoring.judge(start_s, end_s))
         return (
             {name: table[name] for name in ("path", "person", "track")} | {"bin": np.arange(len(start_s)) + 1} | table
         )
 
     def _study_rows(self, start_s: FloatArray, end_s: FloatArray, judgement: Judgement) -> Table:
-        case, subject = self.case, self.subject
-        judged = judged_columns(subject, judgement)
+        case, scoring = self.case, self.scoring
+        judged = judged_columns(scoring, judgement)
         affect = {scale: judged.pop(scale) for scale in ("valence", "arousal")}
         table = self._table(
             {"status": np.where(np.isnan(judged["confidence"]), "no_evidence", "ok").astype(object)}
             | judged
             | share_columns(judgement.emotions, self.segments, start_s, end_s)
-            | measure_columns(subject, start_s, end_s)
+            | measure_columns(scoring, start_s, end_s)
             | affect
             | {"start_s": start_s, "end_s": end_s, "off_camera_s": case.off_camera_s, "missing_s": case.missing_s}
             | {
-                "voice_baseline": subject.baseline.voice_kind if subject.voice else None,
-                "face_baseline": subject.baseline.face_kind if subject.face else None,
+                "voice_baseline": scoring.baseline.voice_kind if scoring.voice else None,
+                "face_baseline": scoring.baseline.face_kind if scoring.face else None,
                 "message": " ".join(case.notes) or None,
             }
             | self._said(start_s, end_s, _MOST_SUMMARY_CHARACTERS)
@@ -192,9 +192,9 @@ def _repeated(value: Any, rows: int) -> np.ndarray:
 
 def _failed_row(failure: Failure, method: Method) -> Table:
     """The same columns as any other row, so that a script reads a failed run like a good one."""
-    nothing = Material(0.0, 1.0, np.empty(0), np.empty(0), None, None)
+    nothing = Person(0.0, 1.0, np.empty(0), np.empty(0), None, None)
     case = Case(failure.trial, MediaInfo(failure.trial.path, "audio", 0.0), nothing, notes=(failure.message,))
-    row = TrackResult(case, Subject(nothing, Baseline(method.face_norms, method.voice_norms), method)).summary
+    row = CaseResult(case, Scoring(nothing, Baseline(method.face_norms, method.voice_norms), method)).summary
     numbers = {name: np.full(1, np.nan) for name, values in row.items() if values.dtype.kind == "f"}
     return row | numbers | {"status": _repeated("error", 1)}
 
@@ -232,7 +232,7 @@ class RecordingAnalysis(_Tables):
 
     path: Path
     method: Method
-    tracks: tuple[TrackResult, ...]
+    tracks: tuple[CaseResult, ...]
     failures: tuple[Failure, ...] = ()
 
     def parts(self, table: str) -> list[Table]:
@@ -282,5 +282,5 @@ class Analysis(_Tables):
         """The summary again, with a row for each time bin."""
         return to_frame([track.bins(seconds) for track in self._tracks()])
 
-    def _tracks(self) -> Iterable[TrackResult]:
+    def _tracks(self) -> Iterable[CaseResult]:
         return (track for recording in self.recordings for track in recording.tracks)

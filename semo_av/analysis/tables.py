@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
 
 if TYPE_CHECKING:
     import pandas as pd

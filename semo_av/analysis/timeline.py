@@ -7,7 +7,7 @@ import numpy as np
 from scipy.ndimage import uniform_filter1d
 from scipy.special import softmax
 
-from semo_av.analysis.subject import Subject
+from semo_av.analysis.scoring import Scoring
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.fusion import Judgement, Modality, overlaps
 
@@ -20,33 +20,33 @@ class _Piece:
     emotion: int
 
 
-def smoothed_probabilities(subject: Subject, modality: Modality = "both") -> FloatArray:
+def smoothed_probabilities(scoring: Scoring, modality: Modality = "both") -> FloatArray:
     """Shape (ticks, emotions), from log scores averaged over a short window. NaN where there is no evidence."""
-    material, scores = subject.material, subject.moment_scores(modality)
-    if material.timed and len(scores) > 1:
-        width = int(subject.method.rules.settings["smoothing_s"] / np.median(np.diff(material.tick_s))) // 2 * 2 + 1
+    person, scores = scoring.person, scoring.moment_scores(modality)
+    if person.timed and len(scores) > 1:
+        width = int(scoring.method.rules.settings["smoothing_s"] / np.median(np.diff(person.tick_s))) // 2 * 2 + 1
         heard = np.isfinite(scores[:, :1])
         share = uniform_filter1d(heard.astype(float), width, axis=0)
         scores = uniform_filter1d(np.nan_to_num(scores), width, axis=0) / np.where(heard, share, np.nan)
     return softmax(scores, axis=1)
 
 
-def find_segments(subject: Subject) -> tuple[FloatArray, FloatArray]:
+def find_segments(scoring: Scoring) -> tuple[FloatArray, FloatArray]:
     """The segments' starts and ends. Time without evidence lies in no segment."""
-    cuts = _cuts(subject)
-    emotions = winners(judge_segments(subject, cuts[:-1], cuts[1:]).scores())
-    utterances = subject.material.utterance_at((cuts[:-1] + cuts[1:]) / 2)
+    cuts = _cuts(scoring)
+    emotions = winners(judge_segments(scoring, cuts[:-1], cuts[1:]).scores())
+    utterances = scoring.person.utterance_at((cuts[:-1] + cuts[1:]) / 2)
     pieces = [_Piece(*piece) for piece in zip(cuts[:-1], cuts[1:], utterances, emotions, strict=True) if piece[3] >= 0]
-    segments = _joined(pieces, subject.method.rules.settings["shortest_segment_s"])
+    segments = _joined(pieces, scoring.method.rules.settings["shortest_segment_s"])
     return np.array([piece.start_s for piece in segments]), np.array([piece.end_s for piece in segments])
 
 
-def judge_segments(subject: Subject, start_s: FloatArray, end_s: FloatArray) -> Judgement:
+def judge_segments(scoring: Scoring, start_s: FloatArray, end_s: FloatArray) -> Judgement:
     """An utterance or a sequence is one act, judged at its peak. A pause may be long, so it is averaged."""
-    acts = np.full(len(start_s), not subject.material.timed)
-    if voice := subject.material.voice:
+    acts = np.full(len(start_s), not scoring.person.timed)
+    if voice := scoring.person.voice:
         acts[[span for span, *_ in overlaps(voice.start_s, voice.end_s, start_s, end_s)]] = True
-    return subject.judge(start_s, end_s, at_peak=acts)
+    return scoring.judge(start_s, end_s, at_peak=acts)
 
 
 def winners(scores: FloatArray) -> IntArray:
@@ -54,26 +54,26 @@ def winners(scores: FloatArray) -> IntArray:
     return np.where(np.isnan(scores[:, 0]), -1, np.nan_to_num(scores).argmax(axis=1))
 
 
-def _cuts(subject: Subject) -> FloatArray:
+def _cuts(scoring: Scoring) -> FloatArray:
     """The edges of utterances, and the changes in the face but for those that would clip an utterance."""
-    material, voice = subject.material, subject.material.voice
-    edges = np.r_[material.start_s, material.end_s, *((voice.start_s, voice.end_s) if voice else ())]
-    edges = np.unique(edges.clip(material.start_s, material.end_s))
-    if subject.face is None:
+    person, voice = scoring.person, scoring.person.voice
+    edges = np.r_[person.start_s, person.end_s, *((voice.start_s, voice.end_s) if voice else ())]
+    edges = np.unique(edges.clip(person.start_s, person.end_s))
+    if scoring.face is None:
         return edges
-    changes = _face_changes(subject)
+    changes = _face_changes(scoring)
     after = np.searchsorted(edges, changes).clip(1, len(edges) - 1)
     room_s = np.minimum(changes - edges[after - 1], edges[after] - changes)
-    clipping = (room_s < subject.method.rules.settings["shortest_segment_s"]) & (material.utterance_at(changes) >= 0)
+    clipping = (room_s < scoring.method.rules.settings["shortest_segment_s"]) & (person.utterance_at(changes) >= 0)
     # A face that is unseen or unscored at either end leaves that time without a segment, however short it is.
-    seen_s = np.array([subject.face.start_s[0], subject.face.end_s[-1]]).clip(material.start_s, material.end_s)
-    return np.unique(np.r_[edges, seen_s[material.utterance_at(seen_s) < 0], changes[~clipping]])
+    seen_s = np.array([scoring.face.start_s[0], scoring.face.end_s[-1]]).clip(person.start_s, person.end_s)
+    return np.unique(np.r_[edges, seen_s[person.utterance_at(seen_s) < 0], changes[~clipping]])
 
 
-def _face_changes(subject: Subject) -> FloatArray:
+def _face_changes(scoring: Scoring) -> FloatArray:
     """When the face takes on another expression, or leaves or returns, for long enough and clearly enough."""
-    material, settings = subject.material, subject.method.rules.settings
-    probabilities = smoothed_probabilities(subject, "face")
+    person, settings = scoring.person, scoring.method.rules.settings
+    probabilities = smoothed_probabilities(scoring, "face")
     states = np.c_[np.nan_to_num(probabilities), np.isnan(probabilities[:, 0])]
     totals = np.vstack([np.zeros(states.shape[1]), states.cumsum(axis=0)])
     best = states.argmax(axis=1)
@@ -84,12 +84,12 @@ def _face_changes(subject: Subject) -> FloatArray:
             departure = None
             continue
         departure = first if departure is None else departure
-        if material.tick_end_s[last - 1] - material.tick_s[departure] >= settings["shortest_segment_s"]:
+        if person.tick_end_s[last - 1] - person.tick_s[departure] >= settings["shortest_segment_s"]:
             mean = (totals[last] - totals[departure]) / (last - departure)
             if mean.max() - mean[current] >= settings["change_margin"]:
                 # One long run is the change itself; short ones before it were only the way there.
-                long = material.tick_end_s[last - 1] - material.tick_s[first] >= settings["shortest_segment_s"]
-                changes.append(material.tick_s[first if long else departure])
+                long = person.tick_end_s[last - 1] - person.tick_s[first] >= settings["shortest_segment_s"]
+                changes.append(person.tick_s[first if long else departure])
                 current = mean.argmax()
             departure = None
     return np.array(changes)

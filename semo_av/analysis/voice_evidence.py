@@ -1,6 +1,6 @@
 """A voice's utterances as cues that rules can read."""
 
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.rules.ruleset import RAW, RuleSet
 from semo_av.rules.scoring import Readings
 from semo_av.voice.catalog import CUE_NAMES

@@ -9,10 +9,10 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.face import given_face
-from semo_av.baseline.material import Material
 from semo_av.errors import InputError
 from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.storage import read_document, write_document
+from semo_av.formats.storage import read_document, write_document
+from semo_av.people.person import Person
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.features import VERSION as FEATURES_VERSION
@@ -34,8 +34,8 @@ class Calibration:
     """What the neural models read in those utterances. It is not saved."""
 
     @classmethod
-    def of(cls, neutral: Material, *, same_recording: bool = False) -> Self:
-        face = given_face(neutral.track.measures) if neutral.track else None
+    def of(cls, neutral: Person, *, same_recording: bool = False) -> Self:
+        face = given_face(neutral.face.measures) if neutral.face else None
         return cls(face, neutral.voice, same_recording, neutral.encoded)
 
     def save(self, path: Path) -> None:

@@ -17,7 +17,7 @@ from scipy.special import digamma, gammaln, softmax, xlogy
 from semo_av.arrays import FloatArray
 from semo_av.emotions import NEUTRAL
 from semo_av.errors import InputError
-from semo_av.storage import read_document, write_document
+from semo_av.formats.storage import read_document, write_document
 
 FORMAT_VERSION = 1
 _ARRAYS = ("neutral", "scale", "between", "shifts", "within", "prior")

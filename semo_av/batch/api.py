@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 from semo_av.analysis.method import load_method
 from semo_av.analysis.neural_choice import NeuralChoice
 from semo_av.analysis.result import Analysis
-from semo_av.baseline.person import Mode
+from semo_av.baseline.personal import Mode
 from semo_av.batch.cases import cases_of
-from semo_av.batch.inputs import PathName, Selection, collect_trials
+from semo_av.batch.inputs import PathName, Scope, collect_trials
 from semo_av.batch.options import DEFAULT_FPS, Options, parse_fps
 from semo_av.batch.run import analyze_trials, interpret, settings_of
 from semo_av.errors import InputError
+from semo_av.formats.manifest import Trial
 from semo_av.fusion import Modality
-from semo_av.manifest import Trial
 from semo_av.measuring.listening import encode_samples
 from semo_av.measuring.measurements import OFF_CAMERA, Measurements
 from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
@@ -55,8 +55,8 @@ def analyze(
     `InputError` is raised instead.
     """
     options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
-    selection = Selection(neutral, start, end, track, channel, segments, tier, person, root, transcript)
-    trials = collect_trials([inputs] if isinstance(inputs, str | os.PathLike) else inputs, selection)
+    scope = Scope(neutral, start, end, track, channel, segments, tier, person, root, transcript)
+    trials = collect_trials([inputs] if isinstance(inputs, str | os.PathLike) else inputs, scope)
     method = load_method(rules, model, NeuralChoice(transcribe, language, encoder, recognizer))
     recordings = tuple(analyze_trials(trials, method, options))
     if not any(recording.tracks for recording in recordings):

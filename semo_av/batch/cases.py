@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from semo_av.analysis.case import Case
-from semo_av.annotations import Annotation, read_annotations
 from semo_av.baseline.calibration import Calibration
-from semo_av.baseline.material import Material
 from semo_av.batch.words import with_words
 from semo_av.errors import InputError
+from semo_av.formats.annotations import Annotation, read_annotations
+from semo_av.formats.manifest import Trial
 from semo_av.fusion import Modality
-from semo_av.manifest import Trial
 from semo_av.measuring.measurements import OFF_CAMERA, Measurements
+from semo_av.people.person import Person
 
 _END_SLACK_S = 1.0
 """People round a recording's length up."""
@@ -26,24 +26,24 @@ def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Ca
     _check_range(trial, "trial", trial.start_s, measured)
     wholes = _people(trial, measured, modality)
     parts = {track: whole.within(trial.start_s, trial.end_s) for track, whole in wholes.items()}
-    present = {track: part for track, part in parts.items() if part.track or part.voice or len(parts) == 1}
+    present = {track: part for track, part in parts.items() if part.face or part.voice or len(parts) == 1}
     if not present:
-        wholes = {None: Material.of(measured, None)}
+        wholes = {None: Person.of(measured, None)}
         present = {None: wholes[None].within(trial.start_s, trial.end_s)}
     chief = chief_track(present)
     own, own_notes = _read_segments(trial, measured)
     cases = []
     for track, part in present.items():
         identified = len(present) == 1 or track == chief
-        given, material = _neutral(trial, measured, wholes[track], part, saved if identified else None)
+        given, person = _neutral(trial, measured, wholes[track], part, saved if identified else None)
         case = Case(
             trial,
             measured.info,
-            material,
+            person,
             track,
             given,
             identified,
-            segments=None if own is None else _segments_within(own, material),
+            segments=None if own is None else _segments_within(own, person),
             content_hash=measured.content_hash,
             off_camera_s=_off_camera_s(trial, measured) if track else 0.0,
             missing_s=measured.missing_s,
@@ -52,21 +52,21 @@ def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Ca
     return with_words(cases, measured)
 
 
-def chief_track(materials: dict[int | None, Material]) -> int | None:
+def chief_track(people: dict[int | None, Person]) -> int | None:
     """The track that is on screen at least twice as long as any other, if there is one."""
-    seen = sorted(((len(part.frame_ticks), track or 0) for track, part in materials.items()), reverse=True)
+    seen = sorted(((len(part.frame_ticks), track or 0) for track, part in people.items()), reverse=True)
     return (seen[0][1] or None) if len(seen) == 1 or seen[0][0] >= 2 * seen[1][0] else None
 
 
-def _people(trial: Trial, measured: Measurements, modality: Modality) -> dict[int | None, Material]:
+def _people(trial: Trial, measured: Measurements, modality: Modality) -> dict[int | None, Person]:
     count = len(measured.tracks)
     if trial.track and trial.track > count:
         raise InputError(f"{trial.path}: there is no face track {trial.track}; it has {count}")
     numbers: Sequence[int] = [trial.track] if trial.track else range(1, count + 1)
-    people: dict[int | None, Material] = {number: Material.of(measured, number - 1) for number in numbers}
+    people: dict[int | None, Person] = {number: Person.of(measured, number - 1) for number in numbers}
     if modality == "voice":  # The picture was read only to tell whose speech is whose.
-        people = {number: replace(material, track=None) for number, material in people.items()}
-    return people or {None: Material.of(measured, None)}
+        people = {number: replace(person, face=None) for number, person in people.items()}
+    return people or {None: Person.of(measured, None)}
 
 
 def _check_range(trial: Trial, what: str, start_s: float, measured: Measurements) -> None:
@@ -78,15 +78,15 @@ def _check_range(trial: Trial, what: str, start_s: float, measured: Measurements
 
 
 def _neutral(
-    trial: Trial, measured: Measurements, whole: Material, part: Material, saved: Calibration | None
-) -> tuple[Calibration | None, Material]:
+    trial: Trial, measured: Measurements, whole: Person, part: Person, saved: Calibration | None
+) -> tuple[Calibration | None, Person]:
     """The given baseline, and the material that is left to score."""
     neutral = trial.neutral or ("first" if measured.info.kind == "sequence" else "none")
     if isinstance(neutral, tuple):
         _check_range(trial, "neutral range", neutral[0], measured)
         return Calibration.of(whole.within(*neutral), same_recording=True), part.without(*neutral)
-    if neutral == "first" and part.track:
-        first_s = float(part.track.time_s[0]), float(part.tick_end_s[part.frame_ticks[0]])
+    if neutral == "first" and part.face:
+        first_s = float(part.face.time_s[0]), float(part.tick_end_s[part.frame_ticks[0]])
         given = Calibration.of(replace(part.within(*first_s), voice=None))
         return given, replace(part.without(*first_s), voice=part.voice)
     return saved, part
@@ -107,8 +107,8 @@ def _read_segments(trial: Trial, measured: Measurements) -> tuple[list[Annotatio
     return own, [cause] if late else []
 
 
-def _segments_within(own: list[Annotation], material: Material) -> tuple[tuple[float, float, str], ...]:
-    cut = ((max(start_s, material.start_s), min(end_s, material.end_s), text) for start_s, end_s, text in own)
+def _segments_within(own: list[Annotation], person: Person) -> tuple[tuple[float, float, str], ...]:
+    cut = ((max(start_s, person.start_s), min(end_s, person.end_s), text) for start_s, end_s, text in own)
     return tuple(segment for segment in cut if segment[1] > segment[0])
 
 
@@ -119,7 +119,7 @@ def _off_camera_s(trial: Trial, measured: Measurements) -> float:
     return float(shared_s[measured.speaker == OFF_CAMERA].clip(0).sum())
 
 
-def _notes(case: Case, part: Material, modality: Modality) -> list[str]:
+def _notes(case: Case, part: Person, modality: Modality) -> list[str]:
     notes = []
     if case.info.duration_s + _END_SLACK_S < case.trial.end_s < math.inf:
         notes.append(f"The trial ends at {case.trial.end_s:g} s, but the recording at {case.info.duration_s:.2f} s.")
@@ -130,13 +130,13 @@ def _notes(case: Case, part: Material, modality: Modality) -> list[str]:
         )
     if case.given and case.given.face is None and case.given.voice is None:
         notes.append("The neutral range holds neither this face nor its speech, so the baseline is not the given one.")
-    if not (case.material.track or case.material.voice):
+    if not (case.person.face or case.person.voice):
         notes.append(f"No evidence: {_why_nothing(case, part, modality)}.")
     return notes
 
 
-def _why_nothing(case: Case, part: Material, modality: Modality) -> str:
-    if part.track or part.voice:
+def _why_nothing(case: Case, part: Person, modality: Modality) -> str:
+    if part.face or part.voice:
         return "all that was found went into the neutral baseline"
     voice = ["no speech was found" if case.info.channels else "there is no sound"] if modality != "face" else []
     face = ["no face was found" if case.info.width else "there is no picture"] if modality != "voice" else []

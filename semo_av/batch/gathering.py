@@ -11,7 +11,7 @@ from semo_av.baseline.calibration import Calibration
 from semo_av.batch.cases import cases_of
 from semo_av.batch.options import Options
 from semo_av.errors import InputError, SemoError
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
 from semo_av.measuring.listening import Listening
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
@@ -88,8 +88,8 @@ def _calibrations(trials: Sequence[Trial], options: Options) -> list[Calibration
         elif not item.identified:
             advice = "choose one with 'semo-av calibrate --track'"
             found.setdefault(item.trial.row, InputError(f"{item.trial.path}: it shows several faces; {advice}"))
-        elif item.material.track or item.material.voice:
-            found[item.trial.row] = Calibration.of(item.material)
+        elif item.person.face or item.person.voice:
+            found[item.trial.row] = Calibration.of(item.person)
         else:
             found[item.trial.row] = InputError(f"{item.trial.path}: {' '.join(item.notes)}")
     return [found[row] for row in range(len(trials))]

@@ -9,16 +9,16 @@ from typing import TypeAlias
 
 from semo_av.analysis.case import Failure
 from semo_av.errors import InputError, UsageError, unknown
-from semo_av.manifest import Neutral, Trial, is_manifest, parse_neutral, read_manifest
+from semo_av.formats.manifest import Neutral, Trial, is_manifest, parse_neutral, read_manifest
+from semo_av.formats.sheets import parse_seconds
 from semo_av.measuring.session import SessionFacts
 from semo_av.media.discovery import find_recordings, is_session
-from semo_av.sheets import parse_seconds
 
 PathName: TypeAlias = str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
-class Selection:
+class Scope:
     """Which part of the inputs counts. A manifest's own cells come before these."""
 
     neutral: PathName | tuple[float, float] | None = None
@@ -33,21 +33,21 @@ class Selection:
     transcript: PathName | None = None
 
 
-def collect_trials(inputs: Iterable[PathName], selection: Selection) -> list[Trial | Failure]:
+def collect_trials(inputs: Iterable[PathName], scope: Scope) -> list[Trial | Failure]:
     """Each file, sequence and manifest row, numbered in order. An input that cannot be listed is a failure."""
-    defaults = _defaults(selection)
+    defaults = _defaults(scope)
     found = [
         item
         for number, name in enumerate(inputs)
-        for item in _listed(os.fspath(name), Path(selection.root) if selection.root else None, number)
+        for item in _listed(os.fspath(name), Path(scope.root) if scope.root else None, number)
     ]
-    if selection.person is not None:
+    if scope.person is not None:
         people = {trial.person for trial, _ in found} - {""}
-        if selection.person not in people:
+        if scope.person not in people:
             advice = "People are named in a manifest; a face is chosen by its track."
-            raise UsageError(f"{unknown('person', selection.person, people)} {advice}")
-        found = [(trial, error) for trial, error in found if error or trial.person == selection.person]
-    if selection.transcript and len({trial.path for trial, _ in found}) > 1:
+            raise UsageError(f"{unknown('person', scope.person, people)} {advice}")
+        found = [(trial, error) for trial, error in found if error or trial.person == scope.person]
+    if scope.transcript and len({trial.path for trial, _ in found}) > 1:
         raise UsageError(
             "a transcript is of one recording; for several, name each one's in a manifest's transcript column"
         )
@@ -71,23 +71,23 @@ def _listed(name: str, root: Path | None, study: int) -> Iterator[tuple[Trial, s
         yield from ((trial, "") for trial in trials)
 
 
-def _defaults(selection: Selection) -> Trial:
+def _defaults(scope: Scope) -> Trial:
     neutral: Neutral | None
     try:
-        given = selection.neutral
+        given = scope.neutral
         if isinstance(given, os.PathLike):
             neutral = Path(given)
         else:
             neutral = parse_neutral(given if isinstance(given, str) else "{}-{}".format(*given)) if given else None
-        start_s = parse_seconds(str(selection.start or 0))
-        end_s = math.inf if selection.end is None else parse_seconds(str(selection.end))
+        start_s = parse_seconds(str(scope.start or 0))
+        end_s = math.inf if scope.end is None else parse_seconds(str(scope.end))
     except ValueError as error:
         raise UsageError(str(error)) from error
     if end_s <= start_s:
-        raise UsageError(f"the end ({selection.end}) must come after the start ({selection.start or 0})")
+        raise UsageError(f"the end ({scope.end}) must come after the start ({scope.start or 0})")
     if isinstance(neutral, Path) and not neutral.exists():
         raise UsageError(f"{neutral}: no such file; neutral is 'first', 'none', a range such as 0-5, or a file")
-    for name, number in (("track", selection.track), ("channel", selection.channel)):
+    for name, number in (("track", scope.track), ("channel", scope.channel)):
         if number is not None and number < 1:
             raise UsageError(f"{name}s are numbered from 1, so {number} is not one")
     return Trial(
@@ -96,11 +96,11 @@ def _defaults(selection: Selection) -> Trial:
         start_s=start_s,
         end_s=end_s,
         neutral=neutral,
-        track=selection.track,
-        channel=selection.channel,
-        segments=Path(selection.segments) if selection.segments else None,
-        tier=selection.tier,
-        transcript=Path(selection.transcript) if selection.transcript else "",
+        track=scope.track,
+        channel=scope.channel,
+        segments=Path(scope.segments) if scope.segments else None,
+        tier=scope.tier,
+        transcript=Path(scope.transcript) if scope.transcript else "",
     )
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import get_args
 
-from semo_av.baseline.person import Mode
+from semo_av.baseline.personal import Mode
 from semo_av.errors import UsageError, unknown
 from semo_av.fusion import Modality
 from semo_av.measuring.listening import Listening

@@ -7,15 +7,15 @@ from typing import Any
 
 from semo_av.analysis.case import Case, Failure
 from semo_av.analysis.method import Method
-from semo_av.analysis.result import RecordingAnalysis, TrackResult
-from semo_av.analysis.subject import Subject
-from semo_av.baseline.material import Material
-from semo_av.baseline.person import Baseline, Mode
+from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.scoring import Scoring
+from semo_av.baseline.personal import Baseline, Mode
 from semo_av.batch.gathering import Progress, gather
 from semo_av.batch.inputs import PathName
 from semo_av.batch.options import Options
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
 from semo_av.paths import short_name
+from semo_av.people.person import Person
 
 
 def analyze_trials(
@@ -47,18 +47,18 @@ def interpret(group: Sequence[Case | Failure], method: Method, mode: Mode) -> It
     for items in files.values():
         read = [item for item in items if isinstance(item, tuple)]
         failures = tuple(item for item in items if isinstance(item, Failure))
-        tracks = tuple(TrackResult(case, Subject(case.material, baseline, method)) for case, baseline in read)
+        tracks = tuple(CaseResult(case, Scoring(case.person, baseline, method)) for case, baseline in read)
         yield RecordingAnalysis((read[0][0] if read else failures[0]).trial.path, method, tracks, failures)
 
 
 def baselines_of(cases: Sequence[Case], method: Method, mode: Mode) -> list[Baseline]:
     """Each case's baseline. They depend on the method's norms alone, so a rule edit can keep them."""
     keys = [_pool(case) if mode == "adapted" else index for index, case in enumerate(cases)]
-    pools: dict[Hashable, dict[Hashable, Material]] = {key: {} for key in keys}
+    pools: dict[Hashable, dict[Hashable, Person]] = {key: {} for key in keys}
     if mode != "population":
         # In an order of their own and once each, so that neither the order of rows nor a repeated row matters.
         for key, case in sorted(zip(keys, cases, strict=True), key=lambda pair: pair[1].content):
-            pools[key][case.content] = case.material
+            pools[key][case.content] = case.person
     shared = {
         key: Baseline(method.face_norms, method.voice_norms, None, (*pool.values(),)) for key, pool in pools.items()
     }

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from semo_av.analysis.case import Case
-from semo_av.baseline.material import Material
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
+from semo_av.formats.transcripts import Transcript, read_subtitles
 from semo_av.measuring.measurements import OFF_CAMERA, Measurements
-from semo_av.transcripts import Transcript, read_subtitles
+from semo_av.people.person import Person
 
 _AFTER_A_SENTENCE = re.compile(r"(?<=[.!?…।؟])\s+|(?<=[。！？])|\n")
 _BRIEF_S = 15.0
@@ -34,7 +34,7 @@ def with_words(cases: list[Case], measured: Measurements) -> list[Case]:
     tracks = _speaking_tracks(said, measured)
     own = [np.full(len(said), True) if case.track is None else tracks == case.track for case in cases]
     cases = [
-        replace(case, material=replace(case.material, transcript=said.select(mask)), notes=case.notes + notes)
+        replace(case, person=replace(case.person, transcript=said.select(mask)), notes=case.notes + notes)
         for case, mask in zip(cases, own, strict=True)
     ]
     # Choosing a track leaves the others out of the results, and their words with them.
@@ -52,26 +52,26 @@ def _speaks(case: Case, cases: list[Case]) -> bool:
     """Whether this face stands in for the trial's person, where none is plainly the main one."""
 
     def speech_s(one: Case) -> float:
-        return float((voice.end_s - voice.start_s).sum()) if (voice := one.material.voice) else 0.0
+        return float((voice.end_s - voice.start_s).sum()) if (voice := one.person.voice) else 0.0
 
     return not any(one.identified for one in cases) and case is max(cases, key=speech_s)
 
 
 def _with_untimed(case: Case, text: str) -> Case:
-    said = _spread(text, case.material)
+    said = _spread(text, case.person)
     notes = case.notes
     if len(said) > 1 and said.end_s[-1] - said.start_s[0] > _BRIEF_S:
         notes += ("The transcript has no times, so its sentences are spread evenly; SRT or WebVTT would place them.",)
-    return replace(case, material=replace(case.material, transcript=said), notes=notes)
+    return replace(case, person=replace(case.person, transcript=said), notes=notes)
 
 
-def _spread(text: str, material: Material) -> Transcript:
+def _spread(text: str, person: Person) -> Transcript:
     """Each sentence gets the share of the speech that its length suggests, and ends in a pause if there are enough."""
     from scipy.optimize import linear_sum_assignment
 
-    sentences, voice = [sentence for sentence in _AFTER_A_SENTENCE.split(text) if sentence.strip()], material.voice
-    spans_s = np.c_[voice.start_s, voice.end_s] if voice else [[material.start_s, material.end_s]]
-    edges_s = np.clip(spans_s, material.start_s, material.end_s)
+    sentences, voice = [sentence for sentence in _AFTER_A_SENTENCE.split(text) if sentence.strip()], person.voice
+    spans_s = np.c_[voice.start_s, voice.end_s] if voice else [[person.start_s, person.end_s]]
+    edges_s = np.clip(spans_s, person.start_s, person.end_s)
     spoken_s, written = np.r_[0, np.diff(edges_s).cumsum()], np.cumsum([0, *map(len, sentences)])
     cuts_s = written * spoken_s[-1] / written[-1]
     if len(sentences) > len(edges_s):

@@ -10,8 +10,8 @@ from semo_av.cli.terminal import progress_bar, show, warn
 
 if TYPE_CHECKING:
     from semo_av.batch.options import Options
-    from semo_av.evaluation.dataset import Dataset, Listing
     from semo_av.evaluation.results import Experiment
+    from semo_av.training.dataset import Dataset, Listing
 
 _MOST_FAILURES = 20
 
@@ -21,7 +21,7 @@ Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides the folds
 
 
 def measure_listing(listing: "Listing", options: "Options") -> "Dataset":
-    from semo_av.evaluation.dataset import measure
+    from semo_av.training.dataset import measure
 
     with progress_bar() as progress:
         dataset = measure(listing, options, progress)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
-    from semo_av.analysis.result import TrackResult
+    from semo_av.analysis.result import CaseResult
 
 _MOST_SEGMENTS = 12
 _LOG_EVERY_S = 10.0
@@ -53,7 +53,7 @@ def progress_bar(label: str = "Measuring") -> Iterator[Callable[[float, float], 
         yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
-def print_timeline(result: "TrackResult", *, brief: bool) -> None:
+def print_timeline(result: "CaseResult", *, brief: bool) -> None:
     """The verdict in a line, and unless ``brief`` the first segments under it."""
     from semo_av.outputs.wording import clock
 

@@ -3,15 +3,15 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from semo_av.analysis.general_voice import GeneralVoiceSource
-from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.metrics import FEWEST_FOR_INTERVAL
 from semo_av.evaluation.plan import Plan
-from semo_av.evaluation.provenance import CAUTION, overlaps
 from semo_av.evaluation.results import in_words
+from semo_av.formats.storage import file_digest
 from semo_av.outputs.record import versions
 from semo_av.paths import short_name
-from semo_av.storage import file_digest
+from semo_av.sources.voice_general import GeneralVoiceSource
+from semo_av.training.dataset import Dataset
+from semo_av.training.provenance import CAUTION, overlaps
 from semo_av.version import __version__
 
 FEW_PEOPLE = 6
@@ -95,9 +95,9 @@ def _analysis(plan: Plan, dataset: Dataset) -> Iterator[str]:
     yield f"Recordings were analysed by semo-av {__version__} with {rules}" + (
         f", and the {owner} {in_words(models)}." if models else "."
     )
-    if any(case.material.voice for case in cases):
+    if any(case.person.voice for case in cases):
         yield "Prosody was measured for each utterance with Praat."
-    if any(case.material.track for case in cases):
+    if any(case.person.face for case in cases):
         videos = options.fps and any(case.info.kind == "video" for case in cases)
         rate = f", at up to {options.fps:g} frames a second" if videos else ""
         yield f"Facial action units were measured from MediaPipe's face mesh and the pixels beneath it{rate}."

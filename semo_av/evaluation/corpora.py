@@ -9,8 +9,8 @@ import pandas as pd
 
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError, UsageError, unknown
-from semo_av.evaluation.corpus_names import READERS, Row
 from semo_av.media.discovery import PICTURE_SUFFIXES, VIDEO_SUFFIXES, find_recordings, sequence_pictures
+from semo_av.training.corpus_names import READERS, Row
 
 _MEDIA_BY_PREFERENCE = ("video", "audio", "silent video")
 _LOSSLESS = (".wav", ".flac")

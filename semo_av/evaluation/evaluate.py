@@ -9,15 +9,15 @@ import pandas as pd
 
 from semo_av.analysis.method import Method
 from semo_av.evaluation import account
-from semo_av.evaluation.dataset import Dataset
-from semo_av.evaluation.parallel import fit_each
 from semo_av.evaluation.plan import Plan
-from semo_av.evaluation.provenance import forgetting
 from semo_av.evaluation.results import Experiment
 from semo_av.evaluation.support import rule_support
-from semo_av.evaluation.training import train_method
-from semo_av.evaluation.verdicts import FUSED, answers, condition_scores, judge, predictions_table, with_faces_read
 from semo_av.fusion import Judgement
+from semo_av.training.dataset import Dataset
+from semo_av.training.fitting import train_method
+from semo_av.training.parallel import fit_each
+from semo_av.training.provenance import forgetting
+from semo_av.training.verdicts import FUSED, answers, condition_scores, judge, predictions_table, with_faces_read
 
 Answers = dict[str, pd.DataFrame]
 """For each condition, a table indexed by the trials' positions in the listing."""

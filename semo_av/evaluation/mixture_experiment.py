@@ -14,11 +14,11 @@ from sklearn.preprocessing import StandardScaler
 from semo_av.arrays import FloatArray
 from semo_av.errors import InputError
 from semo_av.evaluation import account
-from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.results import Experiment
-from semo_av.evaluation.verdicts import answers, predictions_table
 from semo_av.models.skew_mixture import SkewNormalMixture
+from semo_av.training.dataset import Dataset
+from semo_av.training.verdicts import answers, predictions_table
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
@@ -29,10 +29,10 @@ _PITCH = FEATURE_NAMES.index("pitch_level")
 
 
 def compare_mixtures(plan: Plan, dataset: Dataset, components: int = 1) -> Experiment:
-    spoken = dataset.select(np.array([bool(case.material.voice and case.trial.label) for case in dataset.cases]))
+    spoken = dataset.select(np.array([bool(case.person.voice and case.trial.label) for case in dataset.cases]))
     if len(spoken.emotions) < 2:
         raise InputError(f"{plan.listing.path}: the experiment needs speech of at least two emotions")
-    vectors = np.array([_vector(case.material.voice) for case in spoken.cases if case.material.voice])
+    vectors = np.array([_vector(case.person.voice) for case in spoken.cases if case.person.voice])
     # Pitch rises with anger, so the group belongs to the person, from all of their recordings without the labels.
     x, pitch_st = vectors[:, :-1], pd.Series(vectors[:, -1]).groupby(spoken.people).transform("median").to_numpy()
     groups, parts = np.full(len(x), None, object), []

@@ -9,10 +9,10 @@ import pandas as pd
 
 from semo_av.emotions import EMOTIONS, canonical_emotion
 from semo_av.errors import InputError
-from semo_av.evaluation.dataset import Listing
-from semo_av.evaluation.verdicts import answers
-from semo_av.manifest import NOT_GIVEN
-from semo_av.sheets import Row, read_sheet
+from semo_av.formats.manifest import NOT_GIVEN
+from semo_av.formats.sheets import Row, read_sheet
+from semo_av.training.dataset import Listing
+from semo_av.training.verdicts import answers
 
 _COLUMNS = {
     "path": ("file", "filename", "file_name", "filepath", "file_path"),

@@ -9,10 +9,10 @@ import pandas as pd
 from semo_av.analysis.method import Method, load_method, with_selection
 from semo_av.analysis.neural_choice import NeuralChoice
 from semo_av.errors import InputError, UsageError
-from semo_av.evaluation.dataset import Listing, carried_name
-from semo_av.evaluation.folds import Fold, given_folds, person_folds
 from semo_av.evaluation.other_tools import read_predictions
-from semo_av.evaluation.where import column_named
+from semo_av.training.dataset import Listing, carried_name
+from semo_av.training.folds import Fold, given_folds, person_folds
+from semo_av.training.where import column_named
 
 MOST_GROUPS = 200
 

@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 
 from semo_av.evaluation import figures
+from semo_av.formats.storage import write_document, write_text
 from semo_av.outputs.folders import locked, refuse_foreign, rewriting
 from semo_av.outputs.pages import data_address, render
 from semo_av.outputs.tables import write_csv
-from semo_av.storage import write_document, write_text
 
 FORMAT_VERSION = 1
 MOST_GROUP_MATRICES = 6
@@ -23,7 +23,7 @@ _SOURCES = ("_rules", "_model", "_encoder")
 
 
 @dataclass(frozen=True)
-class Drawing:
+class Illustration:
     section: str
     file: str
     svg: str
@@ -103,20 +103,20 @@ def _plain(column: pd.Series) -> np.ndarray:
     return column.to_numpy() if column.dtype.kind in "if" else column.to_numpy(object, na_value=None)
 
 
-def _draw(metrics: Mapping[str, Any]) -> Iterator[Drawing]:
+def _draw(metrics: Mapping[str, Any]) -> Iterator[Illustration]:
     conditions, chance, taken = metrics["conditions"], 1 / len(metrics["emotions"]), set[str]()
-    yield Drawing("uar", "uar.svg", figures.uar_figure({"": conditions}, chance))
+    yield Illustration("uar", "uar.svg", figures.uar_figure({"": conditions}, chance))
     if rated := {name: scores for name, scores in _main(conditions).items() if scores["reliability"]}:
-        yield Drawing("calibration", "calibration.svg", figures.reliability_figure(rated))
+        yield Illustration("calibration", "calibration.svg", figures.reliability_figure(rated))
     for name, scores in conditions.items():
         svg = figures.confusion_figure(scores["confusion"], f"{name}: UAR {percent(scores['uar'])}")
-        yield Drawing("confusion", _file_name(taken, "confusion", name), svg)
+        yield Illustration("confusion", _file_name(taken, "confusion", name), svg)
     for column, each in metrics["groups"].items():
-        yield Drawing(f"by {column}", _file_name(taken, "uar by", column), figures.uar_figure(_main(each), chance))
+        yield Illustration(f"by {column}", _file_name(taken, "uar by", column), figures.uar_figure(_main(each), chance))
         for name, groups in _main(each).items():
             for value, scores in groups.items() if len(groups) <= MOST_GROUP_MATRICES else ():
                 svg = figures.confusion_figure(scores["confusion"], f"{name}, {value}: UAR {percent(scores['uar'])}")
-                yield Drawing(f"by {column}", _file_name(taken, "confusion", name, column, value), svg)
+                yield Illustration(f"by {column}", _file_name(taken, "confusion", name, column, value), svg)
 
 
 def _main(conditions: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from semo_av.arrays import BoolArray, FloatArray, IntArray
-from semo_av.evaluation.dataset import Dataset
 from semo_av.evaluation.metrics import interval, number, number_people, ratio, resample
 from semo_av.fusion import Judgement, Pooled
 from semo_av.rules.ruleset import Rule, RuleSet, shares
+from semo_av.training.dataset import Dataset
 
 FIRES_FROM = 0.5
 

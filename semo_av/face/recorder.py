@@ -61,7 +61,7 @@ class Recorder:
             self._measures.append(np.hstack([measure_shapes(landmarks, self._size), pixels]))
             self._waiting.clear()
 
-    def finish(self, likeness: Sequence[Sequence[FloatArray]]) -> FaceChunk:
+    def finish(self, signature: Sequence[Sequence[FloatArray]]) -> FaceChunk:
         self._measure_waiting()
         snapshots = {row: _jpeg(crop) for row, crop in self._latest.values()} | self._snapshots
         rows = np.reshape(self._rows, (-1, 6))
@@ -71,7 +71,7 @@ class Recorder:
             tracklet=rows[:, 1].astype(np.int32),
             box=(rows[:, 2:] / (self._size * 2)).astype(np.float32),
             measures=np.vstack(self._measures, dtype=np.float32),
-            likeness=np.array(likeness, np.float32),
+            signature=np.array(signature, np.float32),
             snapshot_row=np.array(sorted(snapshots), np.int32),
             snapshot=np.array([snapshots[row] for row in sorted(snapshots)], np.bytes_),
         )

@@ -36,7 +36,7 @@ class FaceChunk:
     """For each row, its tracklet, numbered from 0."""
     box: FloatArray
     measures: FloatArray
-    likeness: FloatArray
+    signature: FloatArray
     """Shape (tracklets, 3, n): what the person looks like at first, on average, and at last."""
     snapshot_row: IntArray
     snapshot: NDArray[np.bytes_]

@@ -10,11 +10,11 @@ import numpy as np
 
 from semo_av.arrays import FloatArray, Image
 from semo_av.face.detection import Lookout, View, detect, views
-from semo_av.face.likeness import likeness
+from semo_av.face.distance import SAME_FACE, face_distance, is_another_face
 from semo_av.face.mesh import Mesh, Region, fit_mesh
 from semo_av.face.recorder import Recorder
+from semo_av.face.signature import signature
 from semo_av.face.track import FaceChunk
-from semo_av.face.unlikeness import SAME_FACE, is_another_face, unlikeness
 from semo_av.media.frame import Frame
 from semo_av.media.video import frame_from_array
 
@@ -55,16 +55,16 @@ class Face:
 
     @property
     def last_look(self) -> FloatArray:
-        return likeness(self.mesh) if self._last_look is None else self._last_look
+        return signature(self.mesh) if self._last_look is None else self._last_look
 
     def carry_on(self, mesh: Mesh, time_s: float, *, crowded: bool) -> bool:
         """Take up the next frame's mesh, unless a cut, a dissolve or a crossing has put someone else there."""
         jolted = cv2.norm(mesh.thumbnail, self.mesh.thumbnail, cv2.NORM_L1) > _JOLT_LEVELS * mesh.thumbnail.size
         due = time_s - self.looked_s > _LOOK_EVERY_S
-        look = likeness(mesh) if jolted or crowded or due else None
+        look = signature(mesh) if jolted or crowded or due else None
         if look is not None:
-            cut = jolted and unlikeness(look, self.last_look) > SAME_FACE
-            strayed = crowded and unlikeness(look, self.usual_look) > _STRAYED
+            cut = jolted and face_distance(look, self.last_look) > SAME_FACE
+            strayed = crowded and face_distance(look, self.usual_look) > _STRAYED
             if cut or strayed or is_another_face(look, self.usual_look):
                 return False
             if due:
@@ -110,7 +110,7 @@ class Tracker:
         return self._step_still(frame) if self._stills else self._step_video(frame)
 
     def _begin(self, mesh: Mesh, time_s: float) -> Face:
-        face = Face(next(self._numbers), mesh, likeness(mesh))
+        face = Face(next(self._numbers), mesh, signature(mesh))
         face.remember(face.first_look, time_s)
         return face
 
@@ -140,7 +140,7 @@ class Tracker:
             if face is not None and (lone or _is_among(mesh.region, [face.mesh])):
                 waiting = [other for other in waiting if other is not face]
                 face.mesh = mesh
-                face.remember(likeness(mesh), frame.time_s)
+                face.remember(signature(mesh), frame.time_s)
             else:
                 face = self._begin(mesh, frame.time_s)
             faces.append(face)
@@ -156,7 +156,7 @@ def _untangle(held: list[tuple[Face, Mesh]]) -> list[tuple[Face, Mesh, bool]]:
 
     def doubt(pair: tuple[Face, Mesh]) -> float:
         face, mesh = pair
-        return float(unlikeness(likeness(mesh), face.usual_look)) if is_near(mesh, _SAME_FACE_APART) else -math.inf
+        return float(face_distance(signature(mesh), face.usual_look)) if is_near(mesh, _SAME_FACE_APART) else -math.inf
 
     kept: list[tuple[Face, Mesh, bool]] = []
     for face, mesh in sorted(held, key=doubt):

@@ -13,22 +13,22 @@ import numpy as np
 from semo_av.analysis.method import Method
 from semo_av.arrays import FloatArray
 from semo_av.baseline.calibration import Calibration
+from semo_av.formats.manifest import Trial
+from semo_av.formats.sheets import guarded
 from semo_av.live.recent import Recent
-from semo_av.live.recorder import Recorder
+from semo_av.live.recorder import MediaRecorder
 from semo_av.live.scoring import Event, Scorer, pitch_of
 from semo_av.live.senses import Listener, Watcher
 from semo_av.live.tables import RunningTables
-from semo_av.manifest import Trial
 from semo_av.measuring.session import BASELINE, Journal, SessionFacts
 from semo_av.media.frame import Frame
-from semo_av.sheets import guarded
 from semo_av.voice.measures import VoiceMeasures
 
 MARKERS = "markers.csv"
 _MOST_WAITING_BLOCKS = 2000
 
 
-class Block(NamedTuple):
+class SoundBlock(NamedTuple):
     samples: FloatArray
     """At 16 kHz."""
     start_s: float
@@ -45,7 +45,7 @@ class Pipeline:
         method: Method,
         neutral: Calibration | float,
         report: Callable[[Event], None],
-        recorder: Recorder | None,
+        recorder: MediaRecorder | None,
     ) -> None:
         """``neutral`` is a saved baseline, or the seconds of calibration."""
         self._folder: Path = trial.path
@@ -55,7 +55,7 @@ class Pipeline:
         saved, calibration_s = (neutral, 0.0) if isinstance(neutral, Calibration) else (None, neutral)
         self._scorer = Scorer(method, self._recent, saved, calibration_s)
         self._tables = RunningTables(trial, self._scorer, self._recent)
-        self.unheard: Queue[Block] = Queue(_MOST_WAITING_BLOCKS)
+        self.unheard: Queue[SoundBlock] = Queue(_MOST_WAITING_BLOCKS)
         self._unsaved: SimpleQueue[VoiceMeasures] = SimpleQueue()
         self._calibrated, self._calibrating = False, threading.Lock()
         self._saved_baseline: Calibration | None = None
@@ -74,7 +74,7 @@ class Pipeline:
 
     def hear(self) -> None:
         """Take all the sound that waits in one piece. That costs little more than one block, so it catches up."""
-        runs: list[list[Block]] = []
+        runs: list[list[SoundBlock]] = []
         for block in (self.unheard.get() for _ in range(self.unheard.qsize())):
             if block.follows_gap or not runs:
                 runs.append([])

@@ -6,10 +6,10 @@ from collections import deque
 
 import numpy as np
 
-from semo_av.baseline.material import TICK_S, Material
 from semo_av.face.track import FaceTrack
 from semo_av.live.senses import Sighting
 from semo_av.measuring.session import sampled
+from semo_av.people.person import TICK_S, Person
 from semo_av.voice.measures import VoiceMeasures
 
 KEPT_S = 45.0
@@ -33,7 +33,7 @@ class Recent:
             while self._utterances[0].end_s[0] < voice.end_s[0] - KEPT_S:
                 self._utterances.popleft()
 
-    def material(self, start_s: float, end_s: float, *, fps: float | None = None, heard: bool = True) -> Material:
+    def person(self, start_s: float, end_s: float, *, fps: float | None = None, heard: bool = True) -> Person:
         """The frames in a range and, if ``heard``, the utterances that reach into it."""
         with self._lock:
             newest = itertools.takewhile(lambda frame: frame[0] >= start_s, reversed(self._frames))
@@ -47,4 +47,4 @@ class Recent:
         steps = np.arange(frames[-1][0] + 2 * TICK_S if frames else start_s, end_s, TICK_S)
         tick_s = np.r_[[time_s for time_s, _ in frames], steps]
         voice = VoiceMeasures.concatenate(said) if said else None
-        return Material(start_s, end_s, tick_s, np.r_[tick_s[1:], end_s], track if rows else None, voice, heard=heard)
+        return Person(start_s, end_s, tick_s, np.r_[tick_s[1:], end_s], track if rows else None, voice, heard=heard)

@@ -13,16 +13,16 @@ import av
 import numpy as np
 
 from semo_av.arrays import FloatArray
+from semo_av.formats.storage import whole_file
 from semo_av.measuring.session import RECORDING
 from semo_av.media.frame import Frame
 from semo_av.media.info import SAMPLE_RATE_HZ
-from semo_av.storage import whole_file
 
 _MILLISECOND = Fraction(1, 1000)
 _EVERY_SECOND = {"cluster_time_limit": "1000", "flush_packets": "1"}
 
 
-class Recorder:
+class MediaRecorder:
     def __init__(self, folder: Path) -> None:
         self._folder = folder.absolute()  # FFmpeg would take the start of "10:30/" for a protocol.
         self._picture: Any = None

@@ -7,13 +7,13 @@ import numpy as np
 
 from semo_av.analysis.method import Method
 from semo_av.analysis.reasons import explain, headline
-from semo_av.analysis.subject import Subject
+from semo_av.analysis.scoring import Scoring
 from semo_av.baseline.calibration import Calibration
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.fusion import Judgement, Modality, Pooled
 from semo_av.live.recent import Recent
 from semo_av.measuring.measurements import OFF_CAMERA
-from semo_av.measuring.speakers import assign_speakers
+from semo_av.people.speech import assign_speakers
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
@@ -39,20 +39,20 @@ class Scorer:
     def calibrate(self) -> Event:
         """Take the calibration's range as neutral. What it lacks, face or voice, is measured against the population."""
         if self.calibration_s:
-            neutral = self._recent.material(0, self.calibration_s).within(0, self.calibration_s)
+            neutral = self._recent.person(0, self.calibration_s).within(0, self.calibration_s)
             self.baseline = replace(self.baseline, given=Calibration.of(neutral, same_recording=True))
         return {"type": "baseline", "face": self.baseline.face_kind, "voice": self.baseline.voice_kind}
 
     def frame(self, time_s: float) -> Event:
         """The scores as of the newest frame, over the rule set's smoothing time."""
         end_s, rules = time_s + _FRAME_S, self.method.rules
-        subject = Subject(self._recent.material(time_s - _CONTEXT_S, end_s, heard=False), self.baseline, self.method)
+        scoring = Scoring(self._recent.person(time_s - _CONTEXT_S, end_s, heard=False), self.baseline, self.method)
         start_s = min(max(end_s - rules.settings["smoothing_s"], self.calibration_s), time_s)
-        judgement = subject.judge(np.array([start_s]), np.array([end_s]))
+        judgement = scoring.judge(np.array([start_s]), np.array([end_s]))
         said_s, said = self._last_said
         if time_s < said_s + VOICE_HELD_S:
             judgement = replace(judgement, parts=judgement.parts + said)
-        face = subject.face if subject.face and subject.face.start_s[-1] == time_s else None
+        face = scoring.face if scoring.face and scoring.face.start_s[-1] == time_s else None
         shown = {
             unit.name: face.readings[key][-1] for key, unit in rules.face_units.items() if face and unit.keys.expressive
         }
@@ -61,16 +61,16 @@ class Scorer:
 
     def is_participants(self, voice: VoiceMeasures) -> bool:
         """Whether the participant's lips moved with an utterance, or no face was there to tell by."""
-        material = self._recent.material(voice.start_s[0] - _CONTEXT_S, voice.end_s[0] + _CONTEXT_S, heard=False)
-        if material.track is None or material.track.time_s[-1] < voice.start_s[0]:
+        person = self._recent.person(voice.start_s[0] - _CONTEXT_S, voice.end_s[0] + _CONTEXT_S, heard=False)
+        if person.face is None or person.face.time_s[-1] < voice.start_s[0]:
             return True
-        return bool(assign_speakers([material.track], voice, material.tick_s)[0] != OFF_CAMERA)
+        return bool(assign_speakers([person.face], voice, person.tick_s)[0] != OFF_CAMERA)
 
     def utterance(self, voice: VoiceMeasures, *, own: bool) -> Event:
         """An utterance's scores, with the face as it was meanwhile. Someone else's is never fused with that face."""
-        material = self._recent.material(voice.start_s[0] - _CONTEXT_S, voice.end_s[0] + _CONTEXT_S)
-        material = replace(material, voice=voice, track=material.track if own else None)
-        judgement = Subject(material, self.baseline, self.method).judge(voice.start_s, voice.end_s)
+        person = self._recent.person(voice.start_s[0] - _CONTEXT_S, voice.end_s[0] + _CONTEXT_S)
+        person = replace(person, voice=voice, face=person.face if own else None)
+        judgement = Scoring(person, self.baseline, self.method).judge(voice.start_s, voice.end_s)
         if own:
             self._last_said = voice.end_s[0], tuple(part for part in judgement.parts if part.modality != "face")
         return _verdicts(judgement)

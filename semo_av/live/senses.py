@@ -11,8 +11,8 @@ from semo_av.face.appearance import measure_appearance
 from semo_av.face.catalog import MEASURES
 from semo_av.face.geometry import measure_shapes
 from semo_av.face.landmark_model import landmark_model
-from semo_av.face.likeness import likeness
 from semo_av.face.mesh import Mesh
+from semo_av.face.signature import signature
 from semo_av.face.track import FaceChunk
 from semo_av.face.tracker import Face, Tracker
 from semo_av.media.frame import Frame
@@ -83,14 +83,14 @@ class Watcher:
         if not frame_time_s:
             return None
         numbers = {tracklet: number for number, tracklet in enumerate(tracklets)}
-        looks = [(likeness(first), face.usual_look, likeness(last)) for face, first, last in tracklets.values()]
+        looks = [(signature(first), face.usual_look, signature(last)) for face, first, last in tracklets.values()]
         return FaceChunk(
             frame_time_s=np.array(frame_time_s),
             time_s=np.array([row.time_s for row in rows]),
             tracklet=np.array([numbers[row.tracklet] for row in rows], np.int32),
             box=np.array([row.box for row in rows], np.float32).reshape(-1, 4),
             measures=np.array([row.measures for row in rows], np.float32).reshape(-1, len(MEASURES)),
-            likeness=np.array(looks, np.float32),
+            signature=np.array(looks, np.float32),
             # A session's measurements hold no picture of anyone.
             snapshot_row=np.empty(0, np.int32),
             snapshot=np.empty(0, np.bytes_),

@@ -20,12 +20,12 @@ from semo_av.batch.inputs import PathName, with_session
 from semo_av.batch.options import Options
 from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.errors import InputError, UsageError
+from semo_av.formats.manifest import Trial
 from semo_av.live.lanes import Lane
-from semo_av.live.pipeline import Block, Pipeline
-from semo_av.live.recorder import Recorder
+from semo_av.live.pipeline import Pipeline, SoundBlock
+from semo_av.live.recorder import MediaRecorder
 from semo_av.live.scoring import Event
 from semo_av.live.senses import Resampler, warm_up
-from semo_av.manifest import Trial
 from semo_av.measuring.session import BASELINE, SessionFacts
 from semo_av.media.audio import to_mono_16k
 from semo_av.media.info import MAX_DURATION_S, SAMPLE_RATE_HZ, check_size
@@ -84,7 +84,7 @@ class LiveSession:
         self.facts = SessionFacts(participant, datetime.now().astimezone().isoformat(timespec="milliseconds"), neutral)
         self._on_event, self._reporting = on_event, threading.RLock()
         trial = Trial(self.folder, short_name(self.folder), participant)
-        recorder = Recorder(self.folder) if record else None
+        recorder = MediaRecorder(self.folder) if record else None
         self._pipeline = Pipeline(trial, self.facts, self.method, saved or self.calibration_s, self._report, recorder)
         self._frames, self._sound, self._saves = (Lane(threaded=realtime) for _ in range(3))
         self._resample = Resampler()
@@ -129,7 +129,7 @@ class LiveSession:
         if not len(mono):
             return
         self._sound_s, self.facts.heard = start_s + len(mono) / rate_hz, True
-        self._pipeline.unheard.put(Block(self._resample(mono, int(rate_hz)), start_s, is_gap))
+        self._pipeline.unheard.put(SoundBlock(self._resample(mono, int(rate_hz)), start_s, is_gap))
         self._sound.submit(self._pipeline.hear)
         self._advance(self._sound_s)
 

@@ -7,13 +7,13 @@ from typing import BinaryIO
 import numpy as np
 
 from semo_av.analysis.case import Case
-from semo_av.analysis.result import TrackResult
-from semo_av.analysis.subject import Subject
+from semo_av.analysis.result import CaseResult
+from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.tables import Table
 from semo_av.batch.options import DEFAULT_FPS
+from semo_av.formats.manifest import Trial
 from semo_av.live.recent import KEPT_S, Recent
 from semo_av.live.scoring import Scorer
-from semo_av.manifest import Trial
 from semo_av.media.info import MediaInfo
 from semo_av.outputs.folders import locked, recording_folders, rewriting, source_mark
 from semo_av.outputs.tables import write_csv, write_rows
@@ -62,11 +62,11 @@ class RunningTables:
         start_s = max(self._settled_s, now_s - KEPT_S)
         if now_s <= start_s:
             return
-        material = self._recent.material(start_s, now_s, fps=DEFAULT_FPS, heard=heard)
-        if not len(material.tick_s):
+        person = self._recent.person(start_s, now_s, fps=DEFAULT_FPS, heard=heard)
+        if not len(person.tick_s):
             return
-        case = Case(self._trial, MediaInfo(self._trial.path, "video", now_s), material, 1 if material.track else None)
-        result = TrackResult(case, Subject(material, self._scorer.baseline, self._scorer.method))
+        case = Case(self._trial, MediaInfo(self._trial.path, "video", now_s), person, 1 if person.face else None)
+        result = CaseResult(case, Scoring(person, self._scorer.baseline, self._scorer.method))
         segments, frames = (
             table | {"segment": table["segment"] + self._settled_segments} for table in (result.segments, result.frames)
         )
@@ -74,7 +74,7 @@ class RunningTables:
         settled = int(np.searchsorted(segments["end_s"], now_s - LONGEST_S))
         settled_s = segments["end_s"][settled - 1] if settled else start_s
         if now_s - settled_s > _OPEN_S + LONGEST_S:
-            settled_s = material.tick_s[material.tick_s <= now_s - LONGEST_S].max(initial=start_s)
+            settled_s = person.tick_s[person.tick_s <= now_s - LONGEST_S].max(initial=start_s)
             settled = int(np.searchsorted(segments["start_s"], settled_s))
             segments["end_s"] = np.r_[segments["end_s"][:settled].clip(max=settled_s), segments["end_s"][settled:]]
         # Either may refuse to open, and then neither must move on.

@@ -22,8 +22,8 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from semo_av.errors import InputError, UsageError
+from semo_av.formats.storage import file_digest, whole_file
 from semo_av.media.discovery import check_readable, sequence_pictures
-from semo_av.storage import file_digest, whole_file
 
 FORMAT_VERSION = 1
 DEFAULT_LIMIT_GB = 5.0

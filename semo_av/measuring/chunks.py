@@ -17,17 +17,17 @@ _LONGEST_FACE_CHUNK_S = 120
 
 
 @dataclass(frozen=True)
-class Plan:
+class ChunkPlan:
     info: MediaInfo
     face_starts_s: tuple[float, ...]
 
 
-def make_plan(info: MediaInfo) -> Plan:
+def make_plan(info: MediaInfo) -> ChunkPlan:
     """Face chunks start on key frames where they can, since decoding must start on one."""
     from semo_av.media.video import key_frames_before
 
     if info.kind != "video":
-        return Plan(info, tuple(_even_starts(info.duration_s, _FACE_CHUNK_S[1])))
+        return ChunkPlan(info, tuple(_even_starts(info.duration_s, _FACE_CHUNK_S[1])))
     length_s = min(max(info.duration_s / _FACE_CHUNKS, _FACE_CHUNK_S[0]), _FACE_CHUNK_S[1])
     wanted_s = _even_starts(info.duration_s, length_s)[1:]
     starts_s = [0.0]
@@ -36,14 +36,14 @@ def make_plan(info: MediaInfo) -> Plan:
             starts_s.append(key_s)
         elif time_s - starts_s[-1] > _LONGEST_FACE_CHUNK_S:
             starts_s.append(time_s)
-    return Plan(info, tuple(starts_s))
+    return ChunkPlan(info, tuple(starts_s))
 
 
-def face_spans(plan: Plan, within_s: Span | None) -> list[Span]:
+def face_spans(plan: ChunkPlan, within_s: Span | None) -> list[Span]:
     return _spans(list(plan.face_starts_s), within_s) if plan.info.width else []
 
 
-def sound_spans(plan: Plan, within_s: Span | None, length_s: float = _SOUND_CHUNK_S) -> list[Span]:
+def sound_spans(plan: ChunkPlan, within_s: Span | None, length_s: float = _SOUND_CHUNK_S) -> list[Span]:
     from semo_av.voice.segmenter import LONGEST_S
 
     # An utterance belongs to the chunk in which it starts.
@@ -51,7 +51,7 @@ def sound_spans(plan: Plan, within_s: Span | None, length_s: float = _SOUND_CHUN
     return _spans(_even_starts(plan.info.duration_s, length_s), within_s) if plan.info.channels else []
 
 
-def whole_span(_: Plan, within_s: Span | None) -> list[Span]:
+def whole_span(_: ChunkPlan, within_s: Span | None) -> list[Span]:
     """For what cannot be measured in pieces."""
     return [within_s or (0.0, math.inf)]
 

@@ -15,13 +15,13 @@ from typing import Any, TypeVar
 
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceChunk
+from semo_av.formats.transcripts import Transcript
 from semo_av.measuring import feature_sets, listening
-from semo_av.measuring.chunks import Plan, Span, face_spans, sound_spans, whole_span
+from semo_av.measuring.chunks import ChunkPlan, Span, face_spans, sound_spans, whole_span
 from semo_av.measuring.listening import CEPSTRA, WHISPER, WORDS
 from semo_av.measuring.measurements import Request
 from semo_av.media import info as media_info
 from semo_av.media.info import Damage, MediaInfo
-from semo_av.transcripts import Transcript
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
@@ -54,7 +54,7 @@ class Chunk:
 class Extractor:
     settings: Callable[[Request, MediaInfo], dict[str, Any] | None]
     """The keywords for `measure`, or `None` where the request does not ask for this extractor."""
-    spans: Callable[[Plan, Span | None], list[Span]]
+    spans: Callable[[ChunkPlan, Span | None], list[Span]]
     measure: Callable[..., Any]
     result: type
     modules: tuple[str, ...]

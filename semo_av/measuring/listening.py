@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from semo_av.arrays import FloatArray
+from semo_av.formats.transcripts import Transcript
 from semo_av.measuring.feature_sets import measure_each
-from semo_av.transcripts import Transcript
 from semo_av.voice.neural.rows import UtteranceRows
 
 if TYPE_CHECKING:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.track import FaceTrack
+from semo_av.formats.transcripts import Transcript
 from semo_av.measuring.listening import Listening
 from semo_av.media.info import MediaInfo
-from semo_av.transcripts import Transcript
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 

@@ -12,19 +12,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semo_av.errors import InputError, SemoError
-from semo_av.face.identity import link
+from semo_av.formats.transcripts import Transcript
 from semo_av.measuring import tasks
 from semo_av.measuring.cache import Cache, Source
 from semo_av.measuring.extractors import EXTRACTORS, without_repeats
 from semo_av.measuring.listening import WORDS
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.pool import Pool
-from semo_av.measuring.portraits import refuse_portraits
 from semo_av.measuring.session import read_session
-from semo_av.measuring.speakers import assign_speakers
 from semo_av.media.discovery import is_session
 from semo_av.media.info import MediaInfo
-from semo_av.transcripts import Transcript
+from semo_av.people.faces import link
+from semo_av.people.portraits import refuse_portraits
+from semo_av.people.speech import assign_speakers
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 

@@ -19,19 +19,19 @@ import numpy as np
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.errors import InputError
 from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.face.identity import link
 from semo_av.face.track import FaceChunk, FaceTrack
+from semo_av.formats.storage import file_digest, read_document, write_document
 from semo_av.measuring.extractors import EXTRACTORS
 from semo_av.measuring.measurements import Measurements, Request
-from semo_av.measuring.speakers import assign_speakers
 from semo_av.media.discovery import SESSION_MEASUREMENTS
 from semo_av.media.info import MediaInfo
-from semo_av.storage import file_digest, read_document, write_document
+from semo_av.people.faces import link
+from semo_av.people.speech import assign_speakers
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FACTS, BASELINE, RECORDING = "session.json", "baseline.json", "recording.mp4"
 _LENGTH = struct.Struct("<I")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, StopIteration, TypeError, ValueError)
@@ -141,6 +141,8 @@ def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], list[
         stored = {name: header[name].tolist() for name in _COLUMNS}
         for record in records:
             kind = record.pop("kind").item()
+            if "likeness" in record:  # Its name in format 1.
+                record["signature"] = record.pop("likeness")
             record |= {name: _by_name(record[name], stored[name], _COLUMNS[name]) for name in stored if name in record}
             parts[kind].append(EXTRACTORS[kind].result(**record))
     except _DAMAGE as error:

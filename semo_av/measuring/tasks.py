@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from semo_av.errors import SemoError
-from semo_av.measuring.chunks import Plan, Span, make_plan
+from semo_av.measuring.chunks import ChunkPlan, Span, make_plan
 from semo_av.measuring.extractors import EXTRACTORS, Chunk
 from semo_av.media import info as media_info
 from semo_av.media.info import Damage, MediaInfo
@@ -50,9 +50,9 @@ def perform(task: Task, on_progress: Callable[[], None]) -> bytes:
     return _pack(lost_s=chunk.damage.lost_s, **{field.name: getattr(result, field.name) for field in fields(result)})
 
 
-def read_plan(packed: bytes, path: Path) -> Plan:
+def read_plan(packed: bytes, path: Path) -> ChunkPlan:
     arrays = _unpack(packed)
-    return Plan(_with_path(json.loads(arrays["info"].item()), path), tuple(arrays["face_starts_s"].tolist()))
+    return ChunkPlan(_with_path(json.loads(arrays["info"].item()), path), tuple(arrays["face_starts_s"].tolist()))
 
 
 def read_chunk(packed: bytes, kind: str) -> tuple[Any, float]:

@@ -16,7 +16,7 @@ _TRUST = 0.5
 """How much of the starting model's opinion stands until labels say otherwise."""
 _SHARPNESS = 8.0
 _SELF_LESSONS, _SELF_SHARPNESS = 3, 12.0
-_LIKENESS_COST = 0.3
+_SIMILARITY_COST = 0.3
 _MOST_DIVERSE = 200
 """Nobody labels more without retraining, so later picks are not kept apart from one another."""
 
@@ -85,14 +85,14 @@ def margin(chances: FloatArray) -> FloatArray:
 def pick(points: FloatArray, chances: FloatArray, strategy: Strategy, count: int) -> IntArray:
     """The rows to label, the most useful first.
 
-    By margin, each pick pays for its likeness to the nearest earlier one, so that a round does not ask one question
+    By margin, each pick pays for its similarity to the nearest earlier one, so that a round does not ask one question
     ten times.
     """
     if strategy == "entropy":
         return np.argsort(-entropy(chances), kind="stable")[:count]
     directions = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-9)
-    lead, likeness, picks = margin(chances), np.zeros(len(points)), []
+    lead, similarity, picks = margin(chances), np.zeros(len(points)), []
     for _ in range(min(count, len(points), _MOST_DIVERSE)):
-        picks.append(row := (lead + _LIKENESS_COST * likeness / np.maximum(1 - likeness, 1e-3)).argmin())
-        lead[row], likeness = np.inf, np.maximum(likeness, directions @ directions[row])
+        picks.append(row := (lead + _SIMILARITY_COST * similarity / np.maximum(1 - similarity, 1e-3)).argmin())
+        lead[row], similarity = np.inf, np.maximum(similarity, directions @ directions[row])
     return np.concatenate([np.array(picks, int), np.argsort(lead, kind="stable")])[: min(count, len(points))]

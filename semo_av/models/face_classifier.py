@@ -19,7 +19,7 @@ from semo_av.baseline.norms import Norms
 from semo_av.errors import InputError
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
-from semo_av.storage import read_document, write_document
+from semo_av.formats.storage import read_document, write_document
 
 FORMAT_VERSION = 1
 FILE_NAME = "face_model.json"

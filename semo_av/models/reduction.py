@@ -8,7 +8,7 @@ import numpy as np
 
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.errors import InputError, unknown
-from semo_av.storage import read_document
+from semo_av.formats.storage import read_document
 from semo_av.voice.groups import VOICE_GROUPS
 
 FORMAT_VERSION = 1

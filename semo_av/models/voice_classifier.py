@@ -13,8 +13,8 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms, Reference
 from semo_av.errors import InputError
+from semo_av.formats.storage import read_document, write_document
 from semo_av.models.skew_density import SkewComponents, density_terms
-from semo_av.storage import read_document, write_document
 from semo_av.voice.features import FEATURE_NAMES, VERSION
 
 FORMAT_VERSION = 1

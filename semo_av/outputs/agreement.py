@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from semo_av.annotations import Annotation, in_order, row_annotation
 from semo_av.arrays import FloatArray, IntArray
-from semo_av.baseline.material import row_at
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError, UsageError
-from semo_av.sheets import read_sheet
+from semo_av.formats.annotations import Annotation, in_order, row_annotation
+from semo_av.formats.sheets import read_sheet
+from semo_av.people.person import row_at
 
 _COLUMNS = {"start": ("start_s",), "end": ("end_s",)}
 _MOST_LABELS = 200

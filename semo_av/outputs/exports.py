@@ -8,11 +8,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from semo_av.analysis.result import RecordingAnalysis
-from semo_av.annotations import Annotation
+from semo_av.formats.annotations import Annotation
+from semo_av.formats.storage import write_text
 from semo_av.outputs.tiers import Tier, tiers_of
 from semo_av.outputs.wording import clean, speaker_names
 from semo_av.paths import link_to
-from semo_av.storage import write_text
 
 _ELAN_TYPES = {".wav": "audio/x-wav", ".mp4": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg"}
 _ELAN_SCHEMA = {

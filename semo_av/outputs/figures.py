@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from semo_av.analysis.face_evidence import FaceReading
-from semo_av.analysis.result import TrackResult
+from semo_av.analysis.result import CaseResult
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SEQUENCE_FPS
 from semo_av.outputs.bands import BAND_PX, draw_band, draw_key
@@ -42,13 +42,13 @@ _TRACK = "#F3F5F8"
 class Figures:
     """Each method gives SVG, or `None` where there is nothing to draw."""
 
-    def __init__(self, result: TrackResult) -> None:
-        self._result, self._material = result, result.subject.material
-        self.colours = emotion_colours(result.subject.method.emotions)
-        rate = None if self._material.timed else SEQUENCE_FPS
-        self.axis = TimeAxis(self._material.start_s, max(self._material.end_s, self._material.start_s + 1e-3), rate)
+    def __init__(self, result: CaseResult) -> None:
+        self._result, self._person = result, result.scoring.person
+        self.colours = emotion_colours(result.scoring.method.emotions)
+        rate = None if self._person.timed else SEQUENCE_FPS
+        self.axis = TimeAxis(self._person.start_s, max(self._person.end_s, self._person.start_s + 1e-3), rate)
         self._still = result.case.info.kind == "picture"
-        self.condensed = len(self._material.tick_s) > MOST_COLUMNS
+        self.condensed = len(self._person.tick_s) > MOST_COLUMNS
         """Whether a column of the figures is a mean over several frames."""
 
     @property
@@ -103,7 +103,7 @@ class Figures:
         x = self.axis.x(self._edges_s)
         x = np.r_[x[0], (x[:-1] + x[1:]) / 2, x[-1]]
         series = [self._result.moments[f"p_{emotion}"] for emotion in self.colours]
-        probabilities = np.pad(self._columns(self._material.tick_s, series), ((1, 1), (0, 0)), "edge")
+        probabilities = np.pad(self._columns(self._person.tick_s, series), ((1, 1), (0, 0)), "edge")
         for (emotion, colour), values in zip(self.colours.items(), probabilities.T, strict=True):
             drawing.box(LEFT, top, RIGHT - LEFT, height, _TRACK)
             drawing.label(top + height / 2, emotion, LEFT - 22)
@@ -116,7 +116,7 @@ class Figures:
         return drawing.svg(self.axis.draw(drawing, top))
 
     def voice(self) -> str | None:
-        voice, axis = self._material.voice, self.axis
+        voice, axis = self._person.voice, self.axis
         if voice is None or not len(voice.contour_time_s):
             return None
         drawing = Drawing("Pitch and intensity")
@@ -132,8 +132,8 @@ class Figures:
         return drawing.svg(draw_key(drawing, axis.draw(drawing, 280), unnamed, self.colours))
 
     def units(self) -> str | None:
-        face = self._result.subject.face
-        if face is None or not (rows := _unit_rows(face, self._result.subject.method.rules)):
+        face = self._result.scoring.face
+        if face is None or not (rows := _unit_rows(face, self._result.scoring.method.rules)):
             return None
         drawing, top, tops, last_group = Drawing("Action units"), 2.0, [], None
         unnamed = [] if self._still else self._band(drawing, 4, "face_emotion", "Face alone")
@@ -172,7 +172,7 @@ class Figures:
     @cached_property
     def _edges_s(self) -> FloatArray:
         """Of the columns: one for each frame, or for each few frames."""
-        tick_s = self._material.tick_s
+        tick_s = self._person.tick_s
         return np.append(tick_s[:: max(1, -(-len(tick_s) // MOST_COLUMNS))], self.axis.end_s)
 
     def _columns(self, time_s: FloatArray, series: Sequence[FloatArray]) -> FloatArray:
@@ -195,14 +195,14 @@ class Figures:
             drawing.blocks(x[first], x[stops[own] - rows * columns], tops[rows], 12, colour)
 
 
-def everyone(results: Sequence[TrackResult], names: Sequence[str]) -> str | None:
+def everyone(results: Sequence[CaseResult], names: Sequence[str]) -> str | None:
     """A band for each speaker, with all their trials on it."""
-    info, materials = results[0].case.info, [result.subject.material for result in results]
+    info, people = results[0].case.info, [result.scoring.person for result in results]
     if len(results) < 2 or info.kind == "picture":
         return None
-    start_s, end_s = min(material.start_s for material in materials), max(material.end_s for material in materials)
-    axis = TimeAxis(start_s, end_s, None if materials[0].timed else SEQUENCE_FPS)
-    drawing, top, colours = Drawing("The whole recording"), 4, emotion_colours(results[0].subject.method.emotions)
+    start_s, end_s = min(person.start_s for person in people), max(person.end_s for person in people)
+    axis = TimeAxis(start_s, end_s, None if people[0].timed else SEQUENCE_FPS)
+    drawing, top, colours = Drawing("The whole recording"), 4, emotion_colours(results[0].scoring.method.emotions)
     unnamed = set()
     for speaker, _, lane in lanes_of(results, names)[:_MOST_LANES]:
         drawing.label(top + BAND_PX / 2, speaker)

@@ -12,8 +12,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from semo_av.errors import InputError, UsageError
+from semo_av.formats.storage import file_digest, read_document, write_document
 from semo_av.paths import portable_name
-from semo_av.storage import file_digest, read_document, write_document
 
 LEDGER = ".semo-av.json"
 FORMAT_VERSION = 1

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semo_av.analysis.result import TrackResult
-from semo_av.baseline.material import row_at
+from semo_av.analysis.result import CaseResult
+from semo_av.people.person import row_at
 
 MOST_KEY_FRAMES = 7
 
@@ -17,15 +17,15 @@ class KeyFrame(NamedTuple):
     jpeg: bytes
 
 
-def choose_key_frames(result: TrackResult) -> list[KeyFrame]:
+def choose_key_frames(result: CaseResult) -> list[KeyFrame]:
     """The clearest picture of each emotion, and then those that fill the longest gaps, in time order."""
-    material = result.subject.material
-    snapshots = material.track.snapshots if material.track else {}
-    time_s = np.array(sorted(at_s for at_s in snapshots if material.start_s - 1e-6 <= at_s < material.end_s - 1e-6))
+    person = result.scoring.person
+    snapshots = person.face.snapshots if person.face else {}
+    time_s = np.array(sorted(at_s for at_s in snapshots if person.start_s - 1e-6 <= at_s < person.end_s - 1e-6))
     if not len(time_s):
         return []
     emotions = np.append(result.segments["emotion"], np.array([None]))[row_at(*result.spans, time_s)]
-    ticks = row_at(material.tick_s, material.tick_end_s, time_s)
+    ticks = row_at(person.tick_s, person.tick_end_s, time_s)
     chosen = []
     for emotion in list(dict.fromkeys(filter(None, emotions)))[:MOST_KEY_FRAMES]:
         clarity = np.nan_to_num(result.moments[f"p_{emotion}"][ticks]) - np.nan_to_num(result.moments["blink"][ticks])

@@ -15,17 +15,17 @@ import numpy as np
 import PIL.Image
 from PIL import ImageDraw, ImageFont
 
-from semo_av.analysis.result import RecordingAnalysis, TrackResult
+from semo_av.analysis.result import CaseResult, RecordingAnalysis
 from semo_av.arrays import Image
-from semo_av.baseline.material import row_at
 from semo_av.batch.gathering import Progress
+from semo_av.formats.storage import whole_file
 from semo_av.media.audio import read_samples
 from semo_av.media.frame import Frame
 from semo_av.media.info import MediaInfo
 from semo_av.media.video import read_frames
 from semo_av.outputs.palette import INK, emotion_colours, ink_on, rgb
 from semo_av.outputs.wording import clock, speaker_names
-from semo_av.storage import whole_file
+from semo_av.people.person import row_at
 
 LONGEST_SIDE_PX = 1280
 _TICK_S = Fraction(1, 90_000)
@@ -49,8 +49,8 @@ class Painter:
     def paint(self, frame: Frame) -> Image:
         image, unseen = frame.rgb(size=self.size), 0
         for name, result in self._people:
-            material = result.subject.material
-            if not material.start_s - 1e-3 <= frame.time_s < material.end_s - 1e-6:
+            person = result.scoring.person
+            if not person.start_s - 1e-3 <= frame.time_s < person.end_s - 1e-6:
                 continue
             [segment] = row_at(*result.spans, np.array([frame.time_s]))
             emotion = result.segments["emotion"][segment] if segment >= 0 else None
@@ -83,8 +83,8 @@ def write_overlay_picture(path: Path, recording: RecordingAnalysis) -> None:
 def write_overlay(path: Path, recording: RecordingAnalysis, progress: Progress) -> None:
     """H.264 and AAC in MP4, from the first trial's start to the last one's end. Each frame keeps its own time."""
     info, painter = recording.tracks[0].case.info, Painter(recording)
-    materials = [result.subject.material for result in recording.tracks]
-    start_s, end_s = min(material.start_s for material in materials), max(material.end_s for material in materials)
+    people = [result.scoring.person for result in recording.tracks]
+    start_s, end_s = min(person.start_s for person in people), max(person.end_s for person in people)
     channels = {result.case.trial.channel for result in recording.tracks}
     options = {"movflags": "faststart"}
     with whole_file(path) as partial, av.open(f"file:{partial.absolute()}", "w", "mp4", options) as container:
@@ -127,12 +127,12 @@ def _sound(
     yield end_s, stream, None
 
 
-def _box_at(result: TrackResult, time_s: float, size: tuple[int, int]) -> list[int] | None:
+def _box_at(result: CaseResult, time_s: float, size: tuple[int, int]) -> list[int] | None:
     """Between two sampled frames, the box moves evenly. The face is taken to stay until the next sample."""
-    material, track = result.subject.material, result.subject.material.track
+    person, track = result.scoring.person, result.scoring.person.face
     if track is None or (row := int(np.searchsorted(track.time_s, time_s + 1e-3)) - 1) < 0:
         return None
-    until_s = material.tick_end_s[np.searchsorted(material.tick_s, track.time_s[row] - 1e-6)]
+    until_s = person.tick_end_s[np.searchsorted(person.tick_s, track.time_s[row] - 1e-6)]
     if time_s >= until_s - 1e-6:
         return None
     rows = slice(row, row + 1 + int(row + 1 < len(track.time_s) and track.time_s[row + 1] <= until_s + 1e-6))

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from semo_av.analysis.reasons import Reason, explain
-from semo_av.analysis.result import RecordingAnalysis, TrackResult
+from semo_av.analysis.result import CaseResult, RecordingAnalysis
 from semo_av.analysis.timeline import winners
+from semo_av.formats.storage import write_document
 from semo_av.fusion import Judgement
 from semo_av.paths import link_to
-from semo_av.storage import write_document
 from semo_av.version import __version__
 
 FORMAT_VERSION = 2
@@ -51,7 +51,7 @@ def versions() -> dict[str, str]:
     return {"semo-av": __version__} | {name: version(name) for name in _LIBRARIES}
 
 
-def _track(result: TrackResult, folder: Path) -> dict[str, Any]:
+def _track(result: CaseResult, folder: Path) -> dict[str, Any]:
     trial, row = result.case.trial, result.summary
     spans = zip(
         *(times.round(6).tolist() for times in result.spans), _judged(result.judgement, result.reasons), strict=True

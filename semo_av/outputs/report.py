@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from semo_av.analysis.reasons import Reason
-from semo_av.analysis.result import RecordingAnalysis, TrackResult
+from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.formats.storage import write_text
 from semo_av.media.info import SEQUENCE_FPS, MediaInfo
 from semo_av.outputs.figures import FAINTEST_UNIT, Figures, everyone
 from semo_av.outputs.pages import data_address, render
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.wording import clean, clock, speaker_names
-from semo_av.storage import write_text
 from semo_av.version import __version__
 
 REPORT = "report.html"
@@ -39,7 +39,7 @@ class Why(NamedTuple):
 class Section:
     """One row of the summary."""
 
-    result: TrackResult
+    result: CaseResult
     who: str
     figures: Figures
 
@@ -109,11 +109,11 @@ def chief_reasons(reasons: Sequence[Reason]) -> Why:
     return Why(chief, score - sum(reason.contribution for reason in chief), score)
 
 
-def _portraits(results: Sequence[TrackResult]) -> dict[int, str]:
+def _portraits(results: Sequence[CaseResult]) -> dict[int, str]:
     """Where there are several faces, a picture that shows which has which number, by the first row that it is in."""
     firsts: dict[int | None, tuple[int, bytes]] = {}
     for index, result in enumerate(results):
-        if (track := result.subject.material.track) and track.snapshots:
+        if (track := result.scoring.person.face) and track.snapshots:
             firsts.setdefault(result.case.track, (index, [*track.snapshots.values()][len(track.snapshots) // 2]))
     return {index: data_address(jpeg, "image/jpeg") for index, jpeg in firsts.values() if len(firsts) > 1}
 

@@ -121,7 +121,7 @@ def write_results(
 
 def _write_recording(folder: Path, recording: RecordingAnalysis, wanted: Wanted, progress: Progress) -> list[str]:
     """The record comes last, so a folder without one is unfinished."""
-    worded = any(track.case.material.transcript is not None for track in recording.tracks)
+    worded = any(track.case.person.transcript is not None for track in recording.tracks)
     writers: dict[str, Callable[..., None]] = {
         f"{table}.{kind}": partial(write, parts=recording.frame_pieces(), piecewise=True)
         if table == "frames"

@@ -11,8 +11,8 @@ import pyarrow as pa
 from pyarrow import csv
 
 from semo_av.analysis.tables import WHOLE_NUMBERS, Table, joined
-from semo_av.sheets import guarded
-from semo_av.storage import whole_file
+from semo_av.formats.sheets import guarded
+from semo_av.formats.storage import whole_file
 
 
 def write_csv(path: Path, parts: Iterable[Table], *, piecewise: bool = False) -> None:

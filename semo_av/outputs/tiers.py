@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from semo_av.analysis.result import RecordingAnalysis, TrackResult
-from semo_av.annotations import Annotation
+from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.formats.annotations import Annotation
 from semo_av.outputs.wording import clean, speaker_names
 
 _COLUMNS = {
@@ -25,11 +25,11 @@ class Tier:
     """In time order, on whole milliseconds."""
 
 
-def lanes_of(results: Sequence[TrackResult], names: Sequence[str]) -> list[tuple[str, int, list[TrackResult]]]:
+def lanes_of(results: Sequence[CaseResult], names: Sequence[str]) -> list[tuple[str, int, list[CaseResult]]]:
     """Each speaker's trials in time order. One that overlaps another goes in the speaker's next lane, from 1."""
-    lanes: dict[str, list[list[TrackResult]]] = {name: [] for name in names}
-    for name, result in sorted(zip(names, results, strict=True), key=lambda pair: pair[1].subject.material.start_s):
-        free = (lane for lane in lanes[name] if lane[-1].subject.material.end_s <= result.subject.material.start_s)
+    lanes: dict[str, list[list[CaseResult]]] = {name: [] for name in names}
+    for name, result in sorted(zip(names, results, strict=True), key=lambda pair: pair[1].scoring.person.start_s):
+        free = (lane for lane in lanes[name] if lane[-1].scoring.person.end_s <= result.scoring.person.start_s)
         if lane := next(free, None):
             lane.append(result)
         else:
@@ -48,7 +48,7 @@ def tiers_of(recording: RecordingAnalysis) -> list[Tier]:
     return tiers
 
 
-def _annotations(result: TrackResult, column: str) -> list[Annotation]:
+def _annotations(result: CaseResult, column: str) -> list[Annotation]:
     start_s, end_s = (times.round(3).tolist() for times in result.spans)
     rows = zip(start_s, end_s, result.segments.get(column, ()), strict=False)
     return [Annotation(first_s, last_s, clean(text)) for first_s, last_s, text in rows if text and last_s > first_s]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from semo_av.analysis.result import TrackResult
+from semo_av.analysis.result import CaseResult
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -24,7 +24,7 @@ def clock(time_s: float, decimals: int = 1) -> str:
     return f"{lead}:{seconds:0{2 + decimals + bool(decimals)}.{decimals}f}"
 
 
-def speaker_names(results: Sequence[TrackResult]) -> list[str]:
+def speaker_names(results: Sequence[CaseResult]) -> list[str]:
     """For each result of one recording, who it is: no more than it takes to tell them apart."""
     cases = [result.case for result in results]
     people = [case.trial.person if case.identified else "" for case in cases]

@@ -8,10 +8,10 @@ from typing import Any
 import yaml
 
 from semo_av.errors import UsageError
+from semo_av.formats.storage import write_text
 from semo_av.rules.conditions import ramp_keys, to_when
 from semo_av.rules.ruleset import RULE_SOURCES, Rule, RuleSet, Unit
 from semo_av.rules.schema import FORMAT_VERSION, json_schema
-from semo_av.storage import write_text
 
 SCHEMA_FILE = "rules.schema.json"
 _HEADINGS = {

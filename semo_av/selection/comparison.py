@@ -10,10 +10,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 from semo_av.arrays import BoolArray, FloatArray
-from semo_av.evaluation.folds import Fold
-from semo_av.evaluation.parallel import fit_each
 from semo_av.models.reduction import AUTOENCODER, CHI_SQUARE, NONE, RELIEF, SELECTORS, UNITS, Recipe, Reduction
 from semo_av.models.selectors import best_first, fit_reduction, merits
+from semo_av.training.folds import Fold
+from semo_av.training.parallel import fit_each
 
 SIZES = (10, 30, 100, 300, 1000)
 LARGEST_CODE = 300

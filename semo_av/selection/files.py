@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from semo_av.errors import UsageError
-from semo_av.storage import whole_file
+from semo_av.formats.storage import whole_file
 
 
 @contextmanager

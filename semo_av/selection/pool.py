@@ -15,12 +15,12 @@ from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.batch.gathering import Progress
 from semo_av.batch.options import Options
 from semo_av.errors import InputError, UsageError
-from semo_av.evaluation.dataset import MOST_EMOTIONS, Dataset, Listing
-from semo_av.evaluation.verdicts import judge
-from semo_av.manifest import Trial, path_cell
+from semo_av.formats.manifest import Trial, path_cell
 from semo_av.models.active import UNLABELLED, Learner, Strategy, entropy, margin, pick
 from semo_av.models.reduction import UNITS, Reduction
 from semo_av.selection.table import centred_by_person, measure_table
+from semo_av.training.dataset import MOST_EMOTIONS, Dataset, Listing
+from semo_av.training.verdicts import judge
 
 MOST_TRIALS = 20_000
 _ALWAYS = ("path", "person", "emotion")
@@ -60,7 +60,7 @@ class Suggestions:
 
 
 @dataclass(frozen=True)
-class Pool:
+class LabelPool:
     dataset: Dataset
     """Only the cases that have speech or a face."""
     learner: Learner

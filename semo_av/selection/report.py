@@ -12,6 +12,7 @@ from semo_av.analysis.tables import Table, joined
 from semo_av.errors import InputError
 from semo_av.evaluation.metrics import score
 from semo_av.evaluation.report import percent
+from semo_av.formats.storage import write_document, write_text
 from semo_av.models.reduction import CHI_SQUARE, FILE_NAME, FORMAT_VERSION, RELIEF, SELECTORS
 from semo_av.models.selectors import best_first
 from semo_av.outputs.folders import rewriting
@@ -21,7 +22,6 @@ from semo_av.outputs.tables import write_csv
 from semo_av.selection.comparison import Comparison
 from semo_av.selection.figures import curves_figure
 from semo_av.selection.table import FeatureTable
-from semo_av.storage import write_document, write_text
 
 FILES = (FILE_NAME, "curves.csv", "curves.svg", "ranking.csv", "report.html")
 _TOP_FEATURES = 10

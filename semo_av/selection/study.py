@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from semo_av.batch.gathering import Progress
 from semo_av.errors import UsageError, unknown
-from semo_av.evaluation.folds import Fold
 from semo_av.models.reduction import SELECTORS, UNITS
 from semo_av.selection.comparison import Comparison, compare
 from semo_av.selection.table import FeatureTable, centred_by_person
+from semo_av.training.folds import Fold
 
 MOST_SIZES = 30
 

@@ -15,8 +15,6 @@ from semo_av.arrays import BoolArray, FloatArray
 from semo_av.batch.gathering import Progress
 from semo_av.batch.options import Options
 from semo_av.errors import InputError, SemoError, UsageError, unknown
-from semo_av.evaluation.dataset import Dataset, Listing, measure
-from semo_av.evaluation.verdicts import subjects
 from semo_av.fusion import Modality
 from semo_av.measuring.feature_sets import WHOLE
 from semo_av.measuring.listening import Listening
@@ -25,6 +23,8 @@ from semo_av.measuring.run import measure_all
 from semo_av.media.discovery import is_session
 from semo_av.models.reduction import UNITS
 from semo_av.rules.loading import load_rules
+from semo_av.training.dataset import Dataset, Listing, measure
+from semo_av.training.verdicts import scorings
 from semo_av.voice import smile
 from semo_av.voice.groups import HPS, OWN_GROUPS, VOICE_GROUPS, VoiceGroup
 from semo_av.voice.measures import VoiceMeasures
@@ -108,7 +108,7 @@ def measure_table(
     rows, failures = _smile_rows(dataset, [name for name in groups if name in smile.SETS], progress)
     if UNITS in groups:
         method = load_method(model="none")
-        rows[UNITS] = [unit_features(subject.face, method.rules) for subject in subjects(dataset, method)]
+        rows[UNITS] = [unit_features(scoring.face, method.rules) for scoring in scorings(dataset, method)]
     blocks = {}
     for name in groups:
         names = group_names(name)
@@ -121,8 +121,8 @@ def measure_table(
 
 
 def _voice_row(case: Case, group: VoiceGroup) -> FloatArray | float:
-    voice = case.material.voice
-    return mean_by_length(group.read(voice, case.material.encoded), voice) if voice else math.nan
+    voice = case.person.voice
+    return mean_by_length(group.read(voice, case.person.encoded), voice) if voice else math.nan
 
 
 def mean_by_length(values: FloatArray, voice: VoiceMeasures) -> FloatArray:

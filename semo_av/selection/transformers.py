@@ -10,9 +10,9 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from semo_av.arrays import FloatArray
 from semo_av.batch.options import Options
 from semo_av.errors import InputError
-from semo_av.evaluation.dataset import Listing
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
 from semo_av.selection.table import group_names, measure_table, parse_groups
+from semo_av.training.dataset import Listing
 from semo_av.voice.groups import OWN_GROUPS
 
 

@@ -12,24 +12,24 @@ import numpy as np
 from semo_av.analysis.case import Case, Failure
 from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.reasons import explain
-from semo_av.analysis.result import TrackResult
-from semo_av.analysis.subject import Subject
+from semo_av.analysis.result import CaseResult
+from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.timeline import smoothed_probabilities, winners
-from semo_av.baseline.material import row_at
 from semo_av.batch.gathering import Progress, gather
-from semo_av.batch.inputs import Selection, collect_trials
+from semo_av.batch.inputs import Scope, collect_trials
 from semo_av.batch.options import Options
 from semo_av.batch.run import baselines_of
 from semo_av.errors import InputError, UsageError
-from semo_av.evaluation.dataset import Dataset, Listing, measure, read_listing
 from semo_av.evaluation.metrics import NO_ANSWER, Tally, number
-from semo_av.evaluation.provenance import overlaps
-from semo_av.evaluation.verdicts import answers, judge
+from semo_av.formats.manifest import Trial, person_key
 from semo_av.fusion import Judgement
-from semo_av.manifest import Trial, person_key
 from semo_av.outputs.palette import emotion_colours
+from semo_av.people.person import row_at
 from semo_av.rules.ruleset import RuleSet
 from semo_av.studio.routing import numbers
+from semo_av.training.dataset import Dataset, Listing, measure, read_listing
+from semo_av.training.provenance import overlaps
+from semo_av.training.verdicts import answers, judge
 
 HELD_OUT_SHARE = 1 / 3
 _MOST_POINTS = 3000
@@ -43,8 +43,8 @@ class Bench:
         self._baselines = baselines_of(cases, self._method, options.baseline)
 
     @classmethod
-    def of_recording(cls, path: Path, selection: Selection, options: Options, progress: Progress) -> "Bench":
-        [trial, *_] = collect_trials([path], selection)
+    def of_recording(cls, path: Path, scope: Scope, options: Options, progress: Progress) -> "Bench":
+        [trial, *_] = collect_trials([path], scope)
         items = [trial] if isinstance(trial, Failure) else next(gather([trial], options, progress))
         if isinstance(items[0], Failure):
             raise InputError(items[0].message)
@@ -58,17 +58,17 @@ class Bench:
         if index not in self._visible:
             raise UsageError("that recording is not among those shown")
         case, method = self.cases[index], replace(self._method, rules=rules)
-        result = TrackResult(case, Subject(case.material, self._baselines[index], method))
-        rows = slice(None, None, math.ceil(len(case.material.tick_s) / _MOST_POINTS) or 1)
-        probabilities, names = smoothed_probabilities(result.subject)[rows], [*method.emotions, None]
+        result = CaseResult(case, Scoring(case.person, self._baselines[index], method))
+        rows = slice(None, None, math.ceil(len(case.person.tick_s) / _MOST_POINTS) or 1)
+        probabilities, names = smoothed_probabilities(result.scoring)[rows], [*method.emotions, None]
         spans = zip(*(times.tolist() for times in result.spans), winners(result.judgement.scores()), strict=True)
         return {
-            "start_s": case.material.start_s,
-            "end_s": case.material.end_s,
+            "start_s": case.person.start_s,
+            "end_s": case.person.end_s,
             "colours": emotion_colours(method.emotions),
             "segments": [{"start_s": start, "end_s": end, "emotion": names[best]} for start, end, best in spans],
             "frames": {
-                "time_s": numbers(case.material.tick_s[rows], 2),
+                "time_s": numbers(case.person.tick_s[rows], 2),
                 "p": dict(zip(method.emotions, numbers(probabilities.T, 2), strict=True)),
             },
             "chosen": None if at_s is None else _explained(result, at_s),
@@ -82,7 +82,7 @@ class Bench:
         return case.trial.path.name + (f", face {case.track}" if len(self.cases) > 1 else "")
 
 
-def _explained(result: TrackResult, at_s: float) -> dict[str, Any] | None:
+def _explained(result: CaseResult, at_s: float) -> dict[str, Any] | None:
     [row] = row_at(*result.spans, np.array([at_s]))
     if row < 0:
         return None
@@ -116,7 +116,7 @@ class LabelledBench(Bench):
 
     @classmethod
     def of_manifest(cls, path: Path, root: Path | None, options: Options, progress: Progress) -> Self:
-        listing = read_listing(path, Selection(root=root))
+        listing = read_listing(path, Scope(root=root))
         return cls(listing, measure(listing, options, progress))
 
     def describe(self) -> dict[str, Any]:

@@ -5,8 +5,8 @@ import io
 import threading
 from pathlib import Path
 
-from semo_av.sheets import guarded, parse_seconds, read_sheet
-from semo_av.storage import write_text
+from semo_av.formats.sheets import guarded, parse_seconds, read_sheet
+from semo_av.formats.storage import write_text
 
 LABELS = "studio-labels.csv"
 _COLUMNS = ("path", "person", "emotion", "start", "end", "face_track", "audio_channel", "neutral")

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from semo_av.manifest import is_manifest
+from semo_av.formats.manifest import is_manifest
 from semo_av.media.discovery import AUDIO_SUFFIXES, VIDEO_SUFFIXES, is_session
 from semo_av.outputs.record import RECORD
 from semo_av.rules.loading import SHIPPED

@@ -11,11 +11,11 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import Route
 
 from semo_av.errors import InputError, UsageError
+from semo_av.formats.storage import whole_file
 from semo_av.media.discovery import MEDIA_SUFFIXES, check_readable
 from semo_av.media.probe import probe
 from semo_av.media.video import read_frames
 from semo_av.paths import unused
-from semo_av.storage import whole_file
 from semo_av.studio.workspace import Workspace, plain_name
 
 MAX_UPLOAD_BYTES = 4_000_000_000

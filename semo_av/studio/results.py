@@ -10,18 +10,18 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute, csv
 
-from semo_av.batch.inputs import Selection
+from semo_av.batch.inputs import Scope
 from semo_av.batch.options import Options
 from semo_av.errors import InputError
+from semo_av.formats.manifest import Neutral
+from semo_av.formats.sheets import read_sheet
+from semo_av.formats.storage import read_document
 from semo_av.live.pipeline import MARKERS
-from semo_av.manifest import Neutral
 from semo_av.measuring.session import RECORDING
 from semo_av.media.discovery import is_session
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.record import FORMAT_VERSION, RECORD
 from semo_av.paths import follow_link
-from semo_av.sheets import read_sheet
-from semo_av.storage import read_document
 from semo_av.studio.routing import numbers
 from semo_av.studio.workspace import Workspace
 
@@ -65,7 +65,7 @@ class Results:
             case link:
                 return follow_link(link, self.folder)
 
-    def selection(self) -> Selection:
+    def scope(self) -> Scope:
         """The choices that all the record's trials share."""
 
         def shared(name: str) -> Any:
@@ -73,7 +73,7 @@ class Results:
             return first if all(other == first for other in others) else None
 
         segments = shared("segments_file")
-        return Selection(
+        return Scope(
             neutral=self.neutral(0) if shared("neutral") else None,
             start=shared("start_s"),
             end=shared("end_s"),

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from semo_av.errors import RuleError, UsageError
+from semo_av.formats.sheets import read_text
+from semo_av.formats.storage import file_digest, whole_file, write_text
 from semo_av.rules.documents import MAX_BYTES, read_yaml
 from semo_av.rules.loading import SHIPPED, load_rules, locate, rule_files
 from semo_av.rules.ruleset import RuleSet
 from semo_av.rules.writing import SCHEMA_FILE, schema_text
-from semo_av.sheets import read_text
-from semo_av.storage import file_digest, whole_file, write_text
 from semo_av.studio.workspace import Workspace, plain_name
 
 _SAVING = threading.Lock()

@@ -11,9 +11,9 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.voice.contours import measure_contours
 from semo_av.voice.cues import measure_cues
+from semo_av.voice.detection import SoundKind, sound_kind
 from semo_av.voice.features import measure_features
 from semo_av.voice.frames import FRAMES_PER_S
-from semo_av.voice.likeness import Likeness, voice_likeness
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.prosody import Prosody, measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
@@ -75,14 +75,14 @@ def _voices(utterances: Iterable[Utterance]) -> Iterator[_Heard]:
     doubtful: list[_Heard] = []
     voiceless_s, last_end_s = 0.0, -math.inf
     for heard in map(_hear, utterances):
-        likeness, utterance = voice_likeness(heard.prosody, heard.spectra), heard.utterance
-        if likeness is Likeness.SPEECH or utterance.start_s - last_end_s >= _BREAK_S or len(doubtful) == _MOST_WAITING:
+        kind, utterance = sound_kind(heard.prosody, heard.spectra), heard.utterance
+        if kind is SoundKind.SPEECH or utterance.start_s - last_end_s >= _BREAK_S or len(doubtful) == _MOST_WAITING:
             yield from doubtful
             doubtful, voiceless_s = [], 0.0
         last_end_s = utterance.end_s
-        if likeness is Likeness.SPEECH:
+        if kind is SoundKind.SPEECH:
             yield heard
-        elif likeness is Likeness.DOUBTFUL:
+        elif kind is SoundKind.DOUBTFUL:
             doubtful.append(heard)
         else:
             voiceless_s += utterance.end_s - utterance.start_s

@@ -14,7 +14,7 @@ from semo_av.batch.cases import cases_of
 from semo_av.batch.run import interpret
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
 from semo_av.measuring.measurements import OFF_CAMERA, Measurements
 from semo_av.media.info import MediaInfo
 from semo_av.voice.catalog import CUE_NAMES

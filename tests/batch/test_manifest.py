@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semo_av.errors import InputError
-from semo_av.manifest import read_manifest
-from semo_av.sheets import guarded
+from semo_av.formats.manifest import read_manifest
+from semo_av.formats.sheets import guarded
 
 CLEAN = "path,person,emotion,start,end,neutral,Group\nday 1/a.mp4,007,happiness,61.5,70,0-2.5,x\nb.wav,8,,,,first,y\n"
 TYPED = {

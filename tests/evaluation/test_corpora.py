@@ -3,7 +3,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from semo_av.evaluation.corpus_names import recognise
+from semo_av.training.corpus_names import recognise
 
 MANIFESTS = Path(__file__).parents[2] / "data_manifests"
 

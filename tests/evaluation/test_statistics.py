@@ -7,8 +7,8 @@ from sklearn import metrics as reference
 
 from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.comparisons import compare_conditions, compare_groups
-from semo_av.evaluation.folds import given_folds, person_folds
 from semo_av.evaluation.metrics import score
+from semo_av.training.folds import given_folds, person_folds
 
 EMOTIONS = ["anger", "fear", "neutral"]
 

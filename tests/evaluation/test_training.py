@@ -8,8 +8,8 @@ import pytest
 
 import semo_av
 from examples.portrait import Portrait
-from semo_av.evaluation.fusion_weights import Lesson, fit_weights
 from semo_av.rules.loading import load_rules
+from semo_av.training.fusion_weights import Lesson, fit_weights
 from tests.support.media import write_media
 
 # Names that no shipped rule or model knows, so that only training can get them right.

@@ -6,15 +6,15 @@ import pytest
 from examples.face_moves import turn
 from examples.portrait import Portrait
 from semo_av.analysis.method import load_method
-from semo_av.analysis.subject import Subject
+from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.timeline import find_segments
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.face import estimated_face, given_face, population_centres
-from semo_av.baseline.material import Material
-from semo_av.baseline.person import Baseline
+from semo_av.baseline.personal import Baseline
 from semo_av.face.catalog import APPEARANCE_MEASURES, MEASURE_NAMES
 from semo_av.face.geometry import measure_shapes
 from semo_av.face.track import FaceTrack
+from semo_av.people.person import Person
 
 FPS = 10
 TIME_S = np.arange(60) / FPS
@@ -45,13 +45,13 @@ def film():
     return measures
 
 
-def subject(method, frames, kind, rest, *, fps=FPS, timed=True):
+def scoring(method, frames, kind, rest, *, fps=FPS, timed=True):
     time_s = np.arange(len(frames)) / fps
     track = FaceTrack(time_s, np.zeros((len(frames), 4)), frames)
-    material = Material(0, len(frames) / fps, time_s, time_s + 1 / fps, track, None, timed)
+    person = Person(0, len(frames) / fps, time_s, time_s + 1 / fps, track, None, timed)
     given = Calibration(given_face(rest), None) if kind == "given" else None
-    own = [material] if kind == "single" else []
-    return Subject(material, Baseline(method.face_norms, method.voice_norms, given, own), method)
+    own = [person] if kind == "single" else []
+    return Scoring(person, Baseline(method.face_norms, method.voice_norms, given, own), method)
 
 
 def verdict(person):
@@ -74,37 +74,37 @@ def timeline(person):
     ids=["resting", "blinking", "turning", "speaking"],
 )
 def test_a_face_without_expression_stays_neutral(method, film, kind, doing):
-    person = subject(method, film(**doing), kind, film())
+    person = scoring(method, film(**doing), kind, film())
     assert (verdict(person), timeline(person)) == ("neutral", ["neutral"])
 
 
 @every_baseline
 @pytest.mark.parametrize("camera", [{"squeeze": 0.75}, {"squeeze": 1.25}, {"pitch": 12}, {"pitch": -12}], ids=str)
 def test_the_camera_is_not_an_emotion(method, film, kind, camera):
-    assert verdict(subject(method, film(**camera), kind, film(**camera))) == "neutral"
-    assert verdict(subject(method, film(happiness=1, **camera), kind, film(**camera))) == "happiness"
+    assert verdict(scoring(method, film(**camera), kind, film(**camera))) == "neutral"
+    assert verdict(scoring(method, film(happiness=1, **camera), kind, film(**camera))) == "happiness"
 
 
 @every_baseline
 @pytest.mark.parametrize("doing", [{"happiness": 1}, {"happiness": 0.8} | SPEECH], ids=["silent", "weaker, speaking"])
 def test_a_smile_held_for_two_minutes_is_still_a_smile(method, film, kind, doing):
-    assert timeline(subject(method, np.tile(film(**doing), (20, 1)), kind, film())) == ["happiness"]
+    assert timeline(scoring(method, np.tile(film(**doing), (20, 1)), kind, film())) == ["happiness"]
 
 
 @pytest.mark.parametrize("emotion", ["anger", "happiness", "sadness", "surprise"])
 def test_a_sequence_is_judged_at_its_peak_though_most_of_it_is_rest(method, film, emotion):
     frames = film(**{emotion: (TIME_S - 4.9).clip(0, 1), "blink": np.arange(60) // 3 == 5})
-    assert verdict(subject(method, frames[1:], "given", frames[:1], fps=30, timed=False)) == emotion
+    assert verdict(scoring(method, frames[1:], "given", frames[:1], fps=30, timed=False)) == emotion
 
 
 def test_a_neutral_recording_with_speech_gives_the_resting_face(method, film):
-    assert verdict(subject(method, film(), "given", film(**SPEECH))) == "neutral"
+    assert verdict(scoring(method, film(), "given", film(**SPEECH))) == "neutral"
 
 
 @pytest.mark.parametrize("step", [1, 5, 10])
 def test_speech_is_seen_at_any_frame_rate_and_a_held_open_mouth_is_not_speech(method, film, step):
     def speaking_share(frames):
-        return subject(method, frames[::step], "population", None, fps=FPS / step).face.speaking.mean()
+        return scoring(method, frames[::step], "population", None, fps=FPS / step).face.speaking.mean()
 
     talk = np.random.default_rng(1).random(60)
     assert speaking_share(np.vstack([film(open=talk), film(open=talk[::-1] ** 2)])) > 0.8

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semo_av.face.identity import link
 from semo_av.face.track import FaceChunk
+from semo_av.people.faces import link
 
 FRAMES = 30
 
@@ -21,7 +21,7 @@ def chunk(number, people, look_of):
         tracklet=seat,
         box=np.array([0, 0.2, 0.1, 0.4]) + seat[:, None] * np.array([0.2, 0, 0.2, 0]),
         measures=np.array(people, float)[seat, None],
-        likeness=np.array([[look_of(who)] * 3 for who in people]),
+        signature=np.array([[look_of(who)] * 3 for who in people]),
         snapshot_row=np.empty(0, int),
         snapshot=np.empty(0, np.bytes_),
     )

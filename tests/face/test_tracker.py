@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.face.identity import link
 from semo_av.face.tracker import Tracker, measure_faces
 from semo_av.media.probe import probe
 from semo_av.media.video import read_frames
+from semo_av.people.faces import link
 from tests.support.people import frames, person, scene
 
 WIDE = (600, 220)

@@ -21,7 +21,7 @@ def events_of(outcome, kind):
 
 
 def test_a_replay_agrees_with_analyze(cli, tmp_path):
-    """The tolerances are those that docs/live.md states."""
+    """The tolerances are those that docs/guide/webcam-session.md states."""
     outcome = cli("live", "--headless", "--replay", DEMO, "--no-pace", "--calibration", 3, "-o", tmp_path / "replay")
     assert outcome.status == 0
     assert events_of(outcome, "end")[0] | {"frames": 300, "dropped_frames": 0} == events_of(outcome, "end")[0]
@@ -44,7 +44,7 @@ def test_a_replay_agrees_with_analyze(cli, tmp_path):
     agreed = frames["face_emotion"].to_numpy()[rows] == [event["face"]["emotion"] for event in printed]
     assert agreed.mean() >= 0.9
     [track] = every_frame.recordings[0].tracks
-    voice = track.subject.judge(track.subject.voice.start_s, track.subject.voice.end_s).probabilities("voice")
+    voice = track.scoring.judge(track.scoring.voice.start_s, track.scoring.voice.end_s).probabilities("voice")
     said = [list(event["voice"]["p"].values()) for event in events_of(outcome, "voice") if event.get("voice")]
     assert np.abs(np.array(said) - voice).max() <= 0.02
 

@@ -186,7 +186,7 @@ def test_a_long_session_keeps_only_its_last_seconds_and_writes_each_row_once(sce
     session, _ = start(tmp_path / "long", calibration_s=0)
     for time_s in np.arange(0, 100, 1.5):
         session.add_frame(scene.images[0 if time_s < 80 else -1], time_s)
-    assert session._pipeline._recent.material(0, 100).track.time_s[0] >= 99 - KEPT_S
+    assert session._pipeline._recent.person(0, 100).face.time_s[0] >= 99 - KEPT_S
     frames, segments = (pd.read_csv(session.folder / "long" / name) for name in ("frames.csv", "segments.csv"))
     assert frames["time_s"].tolist() == np.arange(0, 100, 1.5).tolist()
     assert segments["segment"].tolist() == list(range(1, len(segments) + 1))

@@ -9,7 +9,7 @@ from PIL import Image
 
 from semo_av.errors import InputError, UsageError
 from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.measuring.chunks import Plan, face_spans, sound_spans
+from semo_av.measuring.chunks import ChunkPlan, face_spans, sound_spans
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
 from semo_av.media.audio import read_samples
@@ -61,7 +61,7 @@ def test_a_range_measures_only_its_chunks(interview):
 
 @given(st.floats(0, 5000), st.floats(0, 1), st.floats(0, 1))
 def test_chunks_cover_any_range_without_a_gap(duration_s, first, second):
-    plan = Plan(MediaInfo(None, "video", duration_s, 64, 64, 25, 1), tuple(np.arange(0, duration_s + 1, 7)))
+    plan = ChunkPlan(MediaInfo(None, "video", duration_s, 64, 64, 25, 1), tuple(np.arange(0, duration_s + 1, 7)))
     start_s, end_s = sorted((first * duration_s, second * duration_s))
     for spans in (face_spans(plan, (start_s, end_s)), sound_spans(plan, (start_s, end_s))):
         starts_s, ends_s = zip(*spans, strict=True)

@@ -9,7 +9,7 @@ from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
 from semo_av.measuring.measurements import OFF_CAMERA, Request
 from semo_av.measuring.run import measure_all
-from semo_av.measuring.speakers import assign_speakers
+from semo_av.people.speech import assign_speakers
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures

@@ -63,8 +63,8 @@ def judge(model, emotions, baseline):
     for person in range(100, 140):
         features = speak(person, np.r_[emotions, [2] * 6])
         own, neutral = features[:-6], features[-6:]
-        material = {"none": own[:0], "own": own, "neutral": neutral}[baseline]
-        scores.append(model.log_scores(own, model.adapt(material, neutral=baseline == "neutral")))
+        heard = {"none": own[:0], "own": own, "neutral": neutral}[baseline]
+        scores.append(model.log_scores(own, model.adapt(heard, neutral=baseline == "neutral")))
     return np.argmax(scores, axis=2) == emotions, np.exp(np.max(scores, axis=2))
 
 

@@ -14,10 +14,10 @@ import semo_av
 from examples.make_demo import SCENES
 from semo_av.batch.cases import cases_of
 from semo_av.errors import InputError, UsageError
-from semo_av.manifest import Trial
+from semo_av.formats.manifest import Trial
+from semo_av.formats.transcripts import Transcript, read_subtitles
 from semo_av.measuring.measurements import OFF_CAMERA, Request
 from semo_av.measuring.run import measure_all
-from semo_av.transcripts import Transcript, read_subtitles
 from tests.conftest import ROOT
 
 DEMO = ROOT / "examples" / "demo.mp4"
@@ -109,9 +109,7 @@ def test_words_go_to_the_face_that_speaks_them(tmp_path):
     measured = replace(measured, tracks=measured.tracks * 2, speaker=speaker)
     trial = Trial(DEMO, "demo", transcript=saved(tmp_path, SRT))
     first, second = cases_of(trial, measured, "both")
-    assert [
-        said.text.tolist() for said in (first.material.transcript, second.material.transcript, first.overheard)
-    ] == [
+    assert [said.text.tolist() for said in (first.person.transcript, second.person.transcript, first.overheard)] == [
         [],
         [" Hello there"],
         [" 42"],

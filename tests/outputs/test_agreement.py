@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from semo_av.annotations import Annotation
+from semo_av.formats.annotations import Annotation
 from semo_av.outputs.agreement import compare
 
 timelines = st.lists(st.tuples(st.integers(1, 9), st.sampled_from(["anger", "fear", "neutral", ""])), min_size=2)

@@ -3,8 +3,8 @@ import pytest
 from parselmouth.praat import call
 
 import semo_av
-from semo_av.annotations import read_annotations
 from semo_av.errors import InputError
+from semo_av.formats.annotations import read_annotations
 from tests.support.media import DEMO
 
 SEGMENTS = [(0.5, 3.0, "neutral"), (3.6, 6.0, 'joie "é" 喜'), (6.0, 8.4, "surprise")]

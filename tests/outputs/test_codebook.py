@@ -1,4 +1,4 @@
-"""Whatever is written must be defined in docs/outputs.md, or in the pages that it names for cues and measures."""
+"""Whatever is written must be defined in the codebook, or in the pages that it names for cues and measures."""
 
 import json
 import re
@@ -42,16 +42,16 @@ def keys(value):
 def test_every_column_is_in_the_codebook(saved, file, headings):
     record = json.loads((saved / "analysis.json").read_bytes())
     families = {"emotion": record["emotions"], "unit": record["units"], "cue": CUE_NAMES, "measure": MEASURE_NAMES}
-    known = {name for heading in ("Every table", *headings) for name in defined("outputs.md", heading)}
+    known = {name for heading in ("Every table", *headings) for name in defined("reference/codebook.md", heading)}
     known |= {name.replace(f"<{kind}>", each) for name in known for kind, names in families.items() for each in names}
     assert set(pd.read_csv(saved / file).columns) - known == set()
 
 
 def test_every_key_of_the_record_is_in_the_codebook(saved):
     record = json.loads((saved / "analysis.json").read_bytes())
-    assert keys(record) - {key.split(".")[-1] for key in defined("outputs.md", "analysis.json")} == set()
+    assert keys(record) - {key.split(".")[-1] for key in defined("reference/codebook.md", "analysis.json")} == set()
 
 
-@pytest.mark.parametrize(("page", "names"), [("voice.md", CUE_NAMES), ("face.md", MEASURE_NAMES)])
+@pytest.mark.parametrize(("page", "names"), [("methods/voice.md", CUE_NAMES), ("methods/face.md", MEASURE_NAMES)])
 def test_every_cue_and_measure_is_defined(page, names):
     assert set(names) - defined(page) == set()

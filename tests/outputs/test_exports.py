@@ -11,7 +11,7 @@ from parselmouth.praat import call
 from PIL import Image
 
 import semo_av
-from semo_av.annotations import read_annotations
+from semo_av.formats.annotations import read_annotations
 from semo_av.media.audio import read_samples
 from semo_av.media.probe import probe
 from semo_av.media.video import read_frames

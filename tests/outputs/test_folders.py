@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import semo_av
+from semo_av.formats.storage import whole_file, write_text
 from semo_av.outputs.folders import recording_folders
 from semo_av.rules.loading import locate
-from semo_av.storage import whole_file, write_text
 from tests.support.media import DEMO
 from tests.support.studio import running_studio
 

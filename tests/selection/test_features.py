@@ -123,7 +123,9 @@ def test_the_extractor_gives_the_tables_values_and_works_in_a_pipeline(cli, stud
 
 
 def test_the_docs_define_every_column_of_ours():
-    rows = re.findall(r"^\| (`.+?) \|", (ROOT / "docs" / "features.md").read_text(encoding="utf-8"), re.MULTILINE)
+    rows = re.findall(
+        r"^\| (`.+?) \|", (ROOT / "docs" / "reference" / "features.md").read_text(encoding="utf-8"), re.MULTILINE
+    )
     terms = {term for row in rows for term in re.findall("`(.+?)`", row)}
     contours = "|".join(term.replace("N", r"\d+") for term in terms if term.replace("N", "1") in CONTOUR_NAMES)
     marks = {"C": f"({contours})", "N": r"\d+", "U": r"\w+", "S": f"({contours})(_slope)?"}

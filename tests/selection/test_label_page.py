@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from semo_av.manifest import read_manifest
+from semo_av.formats.manifest import read_manifest
 from tests.support.studio import CHROMIUM, PATIENCE_S, Refused, chromium, running_studio
 
 EMOTIONS = ["anger", "neutral", "sadness"]

@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from semo_av.analysis.method import load_method
+from semo_av.formats.storage import write_document
 from semo_av.models.reduction import FORMAT_VERSION
 from semo_av.selection.table import group_names
-from semo_av.storage import write_document
 from tests.support.studio import DEMO
 
 
@@ -73,7 +73,7 @@ def test_face_rules_are_fitted_from_the_chosen_units_alone(run, choose):
     rows = pd.DataFrame(scenes, columns=["emotion", "start"]).assign(path=DEMO, person="Ada", neutral="0-1")
     options = "--modality", "face", "--fps", 3, *choose("units", "relief-f", 2)
     rules = load_method(model=run("train", rows.eval("end = start + 0.7"), "model", *options)[1]).rules
-    used = {one.subject for rule in rules.rules if rule.source == "face_rules" for one in rule.when}
+    used = {one.scoring for rule in rules.rules if rule.source == "face_rules" for one in rule.when}
     assert used <= rules.face_units.keys() and 1 <= len(used) <= 2
 
 

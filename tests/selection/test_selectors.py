@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.utils.estimator_checks import check_estimator
 
-from semo_av.evaluation.folds import person_folds
 from semo_av.models import autoencoder
 from semo_av.models.reduction import SELECTORS, Recipe
 from semo_av.models.relief import relief_f
 from semo_av.models.selectors import FeatureSelector, fit_reduction, merits
 from semo_av.selection.comparison import classify, compare
+from semo_av.training.folds import person_folds
 
 
 def relief_by_the_book(x, classes, k):

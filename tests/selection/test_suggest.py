@@ -9,7 +9,7 @@ from scipy.stats import entropy as scipy_entropy
 from scipy.stats import ttest_1samp
 
 from benchmarks.selection_simulation import learning_curve, mean_with_interval
-from semo_av.manifest import read_manifest
+from semo_av.formats.manifest import read_manifest
 from semo_av.models.active import UNLABELLED, Learner, pick
 
 

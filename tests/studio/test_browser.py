@@ -6,7 +6,7 @@ import re
 import pandas as pd
 import pytest
 
-from semo_av.manifest import read_manifest
+from semo_av.formats.manifest import read_manifest
 from semo_av.rules.loading import locate
 from tests.support.media import demo_scene, write_media
 from tests.support.studio import CHROMIUM, DEMO, PATIENCE_S, at_30_fps, chromium, fake_devices, wait_until

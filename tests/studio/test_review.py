@@ -4,8 +4,8 @@ import shutil
 import pytest
 from PIL import Image
 
+from semo_av.formats.manifest import read_manifest
 from semo_av.live.session import LiveSession
-from semo_av.manifest import read_manifest
 from tests.support.media import demo_scene
 from tests.support.studio import Refused
 

@@ -35,7 +35,7 @@ def command(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Give the time-aligned agreement (Cohen's kappa) between results and a coder's tier."""
-    from semo_av.annotations import read_annotations
+    from semo_av.formats.annotations import read_annotations
     from semo_av.outputs.agreement import compare, find_segments_file, read_verdicts
 
     renamed = dict(pair.rpartition("=")[::2] for pair in pairs or ())

@@ -56,16 +56,16 @@ def command(
 
     from semo_av.analysis.method import load_method
     from semo_av.analysis.neural_choice import NeuralChoice
-    from semo_av.batch.inputs import Selection, collect_trials
+    from semo_av.batch.inputs import Scope, collect_trials
     from semo_av.batch.options import Options, parse_fps
     from semo_av.batch.run import analyze_trials, settings_of
-    from semo_av.manifest import Trial
+    from semo_av.formats.manifest import Trial
     from semo_av.outputs.results import Wanted, parse_exports, write_results
 
     options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
     method = load_method(rules, model, NeuralChoice(transcribe, language, encoder, recognizer))
     trials = collect_trials(
-        inputs, Selection(neutral, start, end, track, channel, segments, tier, person, root, transcript)
+        inputs, Scope(neutral, start, end, track, channel, segments, tier, person, root, transcript)
     )
     paths = [(item if isinstance(item, Trial) else item.trial).path for item in trials]
     wanted = Wanted(report, bin_s, settings_of(method, model, options), faces, parse_exports(export or ()))

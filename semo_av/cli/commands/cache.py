@@ -59,7 +59,7 @@ def clear() -> None:
 
 
 def _recordings(given: Path, person: str | None, root: Path | None) -> list[Path]:
-    from semo_av.manifest import is_manifest, read_manifest
+    from semo_av.formats.manifest import is_manifest, read_manifest
     from semo_av.media.discovery import find_recordings
 
     if not is_manifest(given):

@@ -21,14 +21,14 @@ def command(
     """Save a person's neutral face and voice, to use as --neutral or in a manifest's neutral column."""
     from semo_av.analysis.case import Failure
     from semo_av.batch.gathering import calibrate
-    from semo_av.batch.inputs import Selection, collect_trials
+    from semo_av.batch.inputs import Scope, collect_trials
     from semo_av.batch.options import Options
 
     if output.suffix.lower() != ".json":
         raise UsageError(f"{output}: a baseline's name must end in .json")
     if output.exists():
         raise UsageError(f"{output}: the file exists; choose another name, or remove it first")
-    trial, *others = collect_trials([recording], Selection(start=start, end=end, track=track, channel=channel))
+    trial, *others = collect_trials([recording], Scope(start=start, end=end, track=track, channel=channel))
     if isinstance(trial, Failure):
         raise InputError(trial.message)
     if others:

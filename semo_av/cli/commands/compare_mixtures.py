@@ -21,14 +21,14 @@ def command(
     cache: opt.Cache = True,
 ) -> None:
     """Run the skew paper's experiment: skew against Gaussian mixtures, with a confusion matrix for each voice group."""
-    from semo_av.batch.inputs import Selection
+    from semo_av.batch.inputs import Scope
     from semo_av.batch.options import Options
-    from semo_av.evaluation.dataset import read_listing
     from semo_av.evaluation.mixture_experiment import GROUP, compare_mixtures
     from semo_av.evaluation.plan import Plan
     from semo_av.evaluation.report import reserved
+    from semo_av.training.dataset import read_listing
 
-    listing = read_listing(manifest, Selection(root=root), [f"emotion={emotions}"])
+    listing = read_listing(manifest, Scope(root=root), [f"emotion={emotions}"])
     plan = Plan(listing, model="none", train=True, seed=seed)
     plan.check()
     with reserved(output):

@@ -53,18 +53,18 @@ def command(
 ) -> None:
     """Score voice, face and their fusion against a manifest's labels, with intervals and tests."""
     from semo_av.analysis.neural_choice import NeuralChoice
-    from semo_av.batch.inputs import Selection
+    from semo_av.batch.inputs import Scope
     from semo_av.batch.options import Options, parse_fps
     from semo_av.errors import UsageError
-    from semo_av.evaluation.dataset import read_listing
     from semo_av.evaluation.evaluate import evaluate
     from semo_av.evaluation.plan import Plan
     from semo_av.evaluation.report import reserved
+    from semo_av.training.dataset import read_listing
 
     if only_predictions and (not predictions or train or compare):
         raise UsageError("--only-predictions needs --predictions, and goes with neither --train nor --compare")
     neural = NeuralChoice(transcribe, language, encoder, recognizer, training=train)
-    listing = read_listing(manifest, Selection(neutral=neutral, channel=channel, root=root), where or ())
+    listing = read_listing(manifest, Scope(neutral=neutral, channel=channel, root=root), where or ())
     others, groups = tuple(predictions or ()), tuple(by or ())
     plan = Plan(
         listing, rules, model, compare, train, folds, split, all_emotions, groups, others, seed, neural, selection

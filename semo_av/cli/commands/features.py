@@ -26,18 +26,16 @@ def command(
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Write a table of voice features and action units, with a row for each recording or manifest row."""
-    from semo_av.batch.inputs import Selection
+    from semo_av.batch.inputs import Scope
     from semo_av.batch.options import Options, parse_fps
-    from semo_av.evaluation.dataset import read_listing
     from semo_av.outputs.tables import write_csv, write_parquet
     from semo_av.selection.files import new_table
     from semo_av.selection.table import OUR_GROUPS, measure_table, parse_groups
+    from semo_av.training.dataset import read_listing
 
     wanted = parse_groups(groups or OUR_GROUPS)
     options = Options("both", baseline, parse_fps(fps), jobs, cache, scheduler)
-    listing = read_listing(
-        manifest, Selection(neutral=neutral, channel=channel, root=root), where or (), labelled=False
-    )
+    listing = read_listing(manifest, Scope(neutral=neutral, channel=channel, root=root), where or (), labelled=False)
     with new_table(output, [manifest], (".csv", ".parquet"), overwrite=overwrite) as partial:
         with progress_bar() as progress:
             table = measure_table(listing, wanted, options, progress)

@@ -22,9 +22,9 @@ def command(
 ) -> None:
     """List a corpus's recordings with their people and labels. `folders` reads a folder for each emotion."""
     from semo_av.evaluation.corpora import import_corpus, name_people, one_per_performance
-    from semo_av.evaluation.where import rows_where
+    from semo_av.formats.storage import write_text
     from semo_av.selection.files import new_table
-    from semo_av.storage import write_text
+    from semo_av.training.where import rows_where
 
     found = import_corpus(corpus, root)
     if person is not None:

@@ -28,18 +28,18 @@ def command(
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Compare feature groups and selectors on people left out, and rank the features. Give the folder to train."""
-    from semo_av.batch.inputs import Selection
+    from semo_av.batch.inputs import Scope
     from semo_av.batch.options import Options, parse_fps
-    from semo_av.evaluation.dataset import read_listing
     from semo_av.evaluation.plan import Plan
     from semo_av.outputs.folders import locked, refuse_foreign
     from semo_av.selection import report, study
     from semo_av.selection.table import OUR_GROUPS, measure_table, parse_groups
+    from semo_av.training.dataset import read_listing
 
     wanted = parse_groups(groups or (*OUR_GROUPS, "voice"))
     tried = study.parse_sizes(sizes), study.parse_selectors(selectors)
     options = Options("both", baseline, parse_fps(fps), jobs, cache, scheduler)
-    listing = read_listing(manifest, Selection(channel=channel, root=root), where or ())
+    listing = read_listing(manifest, Scope(channel=channel, root=root), where or ())
     plan = Plan(listing, model="none", train=True, n_folds=folds, split=split, seed=seed)
     plan.check()
     with locked(output):

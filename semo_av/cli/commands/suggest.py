@@ -39,27 +39,27 @@ def command(
 ) -> None:
     """Rank unlabelled recordings by how much their labels would teach."""
     from semo_av.analysis.method import load_method
-    from semo_av.batch.inputs import Selection
+    from semo_av.batch.inputs import Scope
     from semo_av.batch.options import Options, parse_fps
     from semo_av.emotions import canonical_emotion
     from semo_av.errors import UsageError
-    from semo_av.evaluation.dataset import read_listing
     from semo_av.outputs.tables import write_csv
     from semo_av.selection.files import new_table
-    from semo_av.selection.pool import Pool, with_labels
+    from semo_av.selection.pool import LabelPool, with_labels
+    from semo_av.training.dataset import read_listing
 
     if threshold is not None and not 0 <= threshold <= 1:
         raise UsageError(f"--threshold is a share of the greatest entropy, from 0 to 1, not {threshold:g}")
     method, options = load_method(model=model), Options(modality, "adapted", parse_fps(fps), jobs, cache, scheduler)
     offered = [canonical_emotion(name) for name in emotions.split(",")] if emotions else method.emotions
-    selection = Selection(channel=channel, root=root)
-    more = [trial for path in labelled or () for trial in read_listing(path, selection).trials]
-    listing = with_labels(read_listing(pool, selection, where or (), labelled=False), more)
+    scope = Scope(channel=channel, root=root)
+    more = [trial for path in labelled or () for trial in read_listing(path, scope).trials]
+    listing = with_labels(read_listing(pool, scope, where or (), labelled=False), more)
     if all(trial.label for trial in listing.trials):
         raise UsageError(f"{pool}: every row has a label, so there is nothing to suggest")
     with new_table(output, [pool, *(labelled or ())], (".csv",), overwrite=overwrite) as partial:
         with progress_bar() as progress:
-            measured = Pool.measure(listing, method, options, progress)
+            measured = LabelPool.measure(listing, method, options, progress)
         shared.warn_of_failures(measured.dataset)
         labels = measured.dataset.labels
         found = measured.suggest(labels, offered, strategy, top, threshold)

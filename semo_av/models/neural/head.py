@@ -18,7 +18,7 @@ NAME = "whisper_model"
 
 
 @dataclass(frozen=True)
-class Adaptation:
+class HeadAdaptation:
     centre: FloatArray
     """The person's neutral point."""
     trust: float
@@ -40,19 +40,19 @@ class WhisperHead:
     readouts: FloatArray
     """Shape (2, directions + 1, emotions): each reading's softmax weights, and last its biases."""
 
-    def adapt(self, utterances: Sequence[FloatArray | None], lengths_s: FloatArray, *, neutral: bool) -> Adaptation:
+    def adapt(self, utterances: Sequence[FloatArray | None], lengths_s: FloatArray, *, neutral: bool) -> HeadAdaptation:
         """From a person's own utterances, unlabelled or known to be neutral. With none, they are a stranger."""
         points = self._points(utterances)
         read = np.isfinite(points[:, 0])
         points, worth = points[read], np.minimum(lengths_s[read] / 1.5, 1)
         if neutral:
-            return Adaptation(self.norms.calibrate(points).centre, trust_from(worth.sum()))
+            return HeadAdaptation(self.norms.calibrate(points).centre, trust_from(worth.sum()))
         if worth.sum() <= 1:  # An utterance is no baseline for itself.
-            return Adaptation(self.norms.neutral, 0.0)
+            return HeadAdaptation(self.norms.neutral, 0.0)
         mix = weigh_mixes(self.norms, points, worth)
-        return Adaptation(mix.anchored_centre, mix.anchored * trust_from(worth.sum() - 1))
+        return HeadAdaptation(mix.anchored_centre, mix.anchored * trust_from(worth.sum() - 1))
 
-    def log_scores(self, utterances: Sequence[FloatArray | None], adaptation: Adaptation) -> FloatArray:
+    def log_scores(self, utterances: Sequence[FloatArray | None], adaptation: HeadAdaptation) -> FloatArray:
         """Log posteriors under equal priors, of shape (utterances, emotions). NaN for one that was not encoded."""
         points = self._points(utterances)
         halves = np.split(points, 2, axis=1)[0], np.split(points - adaptation.centre, 2, axis=1)[1]

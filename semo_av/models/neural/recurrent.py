@@ -92,7 +92,7 @@ class TextEncoder(nn.Module):
         return self.dropout(state) * torch.tensor([bool(one.words) for one in batch])[:, None]
 
 
-class Network(nn.Module):
+class RecurrentNetwork(nn.Module):
     """A softmax head on the state of one encoder, or on the states of both, joined."""
 
     def __init__(self, emotions: int, audio: AudioEncoder | None = None, text: TextEncoder | None = None) -> None:
@@ -112,7 +112,7 @@ class Network(nn.Module):
 @dataclass(frozen=True)
 class RecurrentModel:
     emotions: tuple[str, ...]
-    network: Network
+    network: RecurrentNetwork
     english: bool = False
     """Whether it learnt from English writing, rather than from the transcripts of a study's own speech."""
 
@@ -148,6 +148,6 @@ class RecurrentModel:
             audio, text = None, None if name == "audio_encoder" else TextEncoder(content["vocabulary"])
             if name != "text_encoder":
                 audio = AudioEncoder(len(arrays["audio.frames.centre"]), len(arrays["audio.prosody.centre"]))
-            network = Network(len(content["emotions"]), audio, text)
+            network = RecurrentNetwork(len(content["emotions"]), audio, text)
             network.load_state_dict({key: torch.tensor(values) for key, values in arrays.items()})
             return cls(tuple(map(str, content["emotions"])), network, bool(content["english"]))

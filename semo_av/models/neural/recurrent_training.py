@@ -13,7 +13,7 @@ from scipy.optimize import minimize_scalar
 from torch import Tensor, nn
 
 from semo_av.arrays import BoolArray
-from semo_av.models.neural.recurrent import AudioEncoder, Network, RecurrentModel, TextEncoder
+from semo_av.models.neural.recurrent import AudioEncoder, RecurrentModel, RecurrentNetwork, TextEncoder
 from semo_av.models.neural.words import Spoken
 
 _HELD_OUT_SHARE = 0.2
@@ -73,15 +73,17 @@ def train_encoders(
     networks = []
     with seeded(seed):
         if "audio_encoder" in names:
-            networks.append(fit(Network(len(emotions), audio=_audio_encoder(train)), train, check, _AUDIO))
+            networks.append(fit(RecurrentNetwork(len(emotions), audio=_audio_encoder(train)), train, check, _AUDIO))
         if "text_encoder" in names:
-            networks.append(fit(Network(len(emotions), text=_text_encoder(train, english)), train, check, _TEXT))
+            networks.append(
+                fit(RecurrentNetwork(len(emotions), text=_text_encoder(train, english)), train, check, _TEXT)
+            )
         if "dual_encoder" in names:
             networks.append(fit(_joined(*networks), train, check, _JOINED))
     return [RecurrentModel(tuple(emotions.tolist()), network) for network in networks]
 
 
-def fit(network: Network, train: Lessons, check: Lessons, schedule: Schedule) -> Network:
+def fit(network: RecurrentNetwork, train: Lessons, check: Lessons, schedule: Schedule) -> RecurrentNetwork:
     """The network after its best epoch, or as it came if none helps, calibrated on ``check``."""
     embeddings = [weights for name, weights in network.named_parameters() if "embedding" in name]
     others = [weights for name, weights in network.named_parameters() if "embedding" not in name]
@@ -105,7 +107,7 @@ def fit(network: Network, train: Lessons, check: Lessons, schedule: Schedule) ->
     return best
 
 
-def _calibrated(network: Network, check: Lessons) -> tuple[float, float]:
+def _calibrated(network: RecurrentNetwork, check: Lessons) -> tuple[float, float]:
     """The least loss that a factor on the logits gives, and that factor. It is near zero for a model that guesses."""
     logits = network.logits(check.utterances)
     found = minimize_scalar(
@@ -135,9 +137,9 @@ def _text_encoder(train: Lessons, english: RecurrentModel) -> TextEncoder:
     return encoder
 
 
-def _joined(audio: Network, text: Network) -> Network:
+def _joined(audio: RecurrentNetwork, text: RecurrentNetwork) -> RecurrentNetwork:
     """It starts as the product of both halves' odds, so that words which say nothing take nothing away."""
-    network = Network(audio.head.out_features, copy.deepcopy(audio.audio), copy.deepcopy(text.text))
+    network = RecurrentNetwork(audio.head.out_features, copy.deepcopy(audio.audio), copy.deepcopy(text.text))
     network.head.weight.data = torch.cat([audio.head.weight.data, text.head.weight.data], dim=1)
     network.head.bias.data = audio.head.bias.data + text.head.bias.data
     return network

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from semo_av.errors import InputError
-from semo_av.storage import file_digest, read_document, whole_file, write_document
+from semo_av.formats.storage import file_digest, read_document, whole_file, write_document
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "shipped"

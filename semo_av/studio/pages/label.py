@@ -12,35 +12,35 @@ from pydantic import BaseModel, Field
 from semo_av.analysis.case import Case
 from semo_av.analysis.method import load_method
 from semo_av.batch.gathering import Progress
-from semo_av.batch.inputs import Selection
+from semo_av.batch.inputs import Scope
 from semo_av.batch.options import Options
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import UsageError
-from semo_av.evaluation.dataset import read_listing
+from semo_av.formats.manifest import read_manifest
 from semo_av.live.session import LONGEST_NAME
-from semo_av.manifest import read_manifest
 from semo_av.outputs.palette import emotion_colours
-from semo_av.selection.pool import Pool, identity, manifest_cells, with_labels
+from semo_av.selection.pool import LabelPool, identity, manifest_cells, with_labels
 from semo_av.studio.labels import read_labels, set_label
 from semo_av.studio.routing import action, job
 from semo_av.studio.workspace import Workspace
+from semo_av.training.dataset import read_listing
 
 ROUND = 10
 _MOST_OPEN = 2
 Emotion = Annotated[str, Field(max_length=LONGEST_NAME)]
 
 
-class Chosen(BaseModel):
+class PoolForm(BaseModel):
     pool: str
     model: str = ""
     """A folder from `semo-av train`; empty for the shipped model."""
 
 
-class Round(Chosen):
+class Round(PoolForm):
     emotions: list[Emotion]
 
 
-class Answer(Chosen):
+class Answer(PoolForm):
     row: int = Field(ge=0)
     emotion: Emotion
     """Empty to skip the recording for good."""
@@ -49,7 +49,7 @@ class Answer(Chosen):
 @dataclass(frozen=True)
 class Session:
     workspace: Workspace
-    pool: Pool
+    pool: LabelPool
     file: Path
 
     @cached_property
@@ -89,7 +89,7 @@ class Session:
             "media": self.workspace.name(media) if is_stored else None,
             "no_media": None if is_stored else "This session kept no picture and no sound.",
             **{name: getattr(case.info, name) for name in ("kind", "duration_s")},
-            **{name: getattr(case.material, name) for name in ("start_s", "end_s")},
+            **{name: getattr(case.person, name) for name in ("start_s", "end_s")},
             "box": _box(case) if trial.track else None,
             "channel": trial.channel,
         }
@@ -98,15 +98,15 @@ class Session:
 _sessions: dict[tuple[Path, str], Session] = {}
 
 
-def open_pool(workspace: Workspace, form: Chosen, progress: Progress) -> dict[str, Any]:
+def open_pool(workspace: Workspace, form: PoolForm, progress: Progress) -> dict[str, Any]:
     path = workspace.path(form.pool)
     method = load_method(model=workspace.path(form.model) if form.model else None)
-    listing = with_labels(read_listing(path, Selection(), labelled=False), ())
+    listing = with_labels(read_listing(path, Scope(), labelled=False), ())
     for trial in listing.trials:
         workspace.path(trial.path)
     beside = path if path == workspace.root else path.parent
     file = workspace.path(beside / f"{path.name if path.is_dir() else path.stem}-labels.csv")
-    session = Session(workspace, Pool.measure(listing, method, Options(baseline="adapted"), progress), file)
+    session = Session(workspace, LabelPool.measure(listing, method, Options(baseline="adapted"), progress), file)
     _sessions.pop((path, form.model), None)
     _sessions[path, form.model] = session
     for old in list(_sessions)[:-_MOST_OPEN]:
@@ -138,7 +138,7 @@ def answer(workspace: Workspace, form: Answer) -> dict[str, Any]:
     return session.tally()
 
 
-def undo(workspace: Workspace, form: Chosen) -> dict[str, Any]:
+def undo(workspace: Workspace, form: PoolForm) -> dict[str, Any]:
     """Take back the file's last answer, even one from another day."""
     session = _session(workspace, form)
     if not (answers := session.answers()):
@@ -148,7 +148,7 @@ def undo(workspace: Workspace, form: Chosen) -> dict[str, Any]:
     return session.tally() | {"item": session.item(row), "was": emotion}
 
 
-def _session(workspace: Workspace, form: Chosen) -> Session:
+def _session(workspace: Workspace, form: PoolForm) -> Session:
     if (session := _sessions.get((workspace.path(form.pool), form.model))) is None:
         raise UsageError("That pool is no longer loaded; open it again. Your labels are saved.")
     return session
@@ -156,13 +156,13 @@ def _session(workspace: Workspace, form: Chosen) -> Session:
 
 def _box(case: Case) -> list[float] | None:
     """Where the face that is meant mostly is, in fractions of the picture."""
-    track = case.material.track
+    track = case.person.face
     return None if track is None else np.median(track.box, axis=0).tolist()
 
 
 routes = [
-    job("/open", Chosen, open_pool),
+    job("/open", PoolForm, open_pool),
     action("/round", Round, next_round),
     action("/answer", Answer, answer),
-    action("/undo", Chosen, undo),
+    action("/undo", PoolForm, undo),
 ]

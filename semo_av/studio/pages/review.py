@@ -13,8 +13,8 @@ from semo_av.batch.options import Options
 from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError
+from semo_av.formats.manifest import Trial, path_cell
 from semo_av.live.session import LONGEST_NAME, score_session
-from semo_av.manifest import Trial, path_cell
 from semo_av.media.discovery import check_readable, is_session
 from semo_av.outputs.folders import recording_folders
 from semo_av.outputs.results import Wanted, write_results
@@ -24,7 +24,7 @@ from semo_av.studio.routing import EXPECTED, action, job
 from semo_av.studio.workspace import Workspace
 
 
-class Recording(BaseModel):
+class RecordingForm(BaseModel):
     path: str
 
 
@@ -45,7 +45,7 @@ class Label(Track):
     person: str = Field("", max_length=LONGEST_NAME)
 
 
-def analyze(workspace: Workspace, form: Recording, progress: Progress) -> dict[str, str]:
+def analyze(workspace: Workspace, form: RecordingForm, progress: Progress) -> dict[str, str]:
     """A recording's results go under ``results``. An unfinished session is finished in its own folder."""
     path, method = workspace.path(form.path), load_method()
     if is_session(path):
@@ -122,7 +122,7 @@ def _labels(workspace: Workspace, results: Results, index: int) -> dict[str, Any
 
 
 routes = [
-    job("/analyze", Recording, analyze),
+    job("/analyze", RecordingForm, analyze),
     action("/overviews", Several, overviews),
     action("/show", Track, show),
     action("/label", Label, label),

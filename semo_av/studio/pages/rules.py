@@ -7,10 +7,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from semo_av.batch.gathering import Progress
-from semo_av.batch.inputs import Selection
+from semo_av.batch.inputs import Scope
 from semo_av.batch.options import Options
 from semo_av.errors import RuleError, UsageError
-from semo_av.manifest import is_manifest
+from semo_av.formats.manifest import is_manifest
 from semo_av.outputs.record import RECORD
 from semo_av.studio.bench import Bench, LabelledBench
 from semo_av.studio.results import Results, reading
@@ -24,17 +24,17 @@ _benches: dict[str, Bench] = {}
 _MISTAKE = re.compile(r"(.+?):(\d+): (.*)")
 
 
-class Chosen(BaseModel):
+class RulesForm(BaseModel):
     rules: str
 
 
-class Material(BaseModel):
+class BenchForm(BaseModel):
     path: str
     root: str = ""
     baseline: Literal["single", "adapted"] = "single"
 
 
-class Edited(Chosen):
+class Edited(RulesForm):
     texts: dict[str, str]
 
 
@@ -54,13 +54,13 @@ class Saving(Edited):
     copy_name: str | None = None
 
 
-def open_set(workspace: Workspace, form: Chosen) -> dict[str, Any]:
+def open_set(workspace: Workspace, form: RulesForm) -> dict[str, Any]:
     files = RuleFiles(workspace, form.rules)
     # Stamps first: a change between the two readings then counts as a change on disk.
     return {"rules": form.rules, "shipped": files.is_shipped, "stamps": files.stamps(), "texts": files.texts()}
 
 
-def load_bench(workspace: Workspace, form: Material, progress: Progress) -> dict[str, Any]:
+def load_bench(workspace: Workspace, form: BenchForm, progress: Progress) -> dict[str, Any]:
     """Measure a manifest, a recording, a session, or the recording that a results folder is about."""
     path = workspace.path(form.path)
     if is_manifest(path):
@@ -69,10 +69,10 @@ def load_bench(workspace: Workspace, form: Material, progress: Progress) -> dict
     elif (path / RECORD).is_file():
         with reading(form.path):
             results = Results(workspace, form.path)
-            recording, selection, options = results.recording, results.selection(), results.options()
-        bench = Bench.of_recording(recording, selection, options, progress)
+            recording, scope, options = results.recording, results.scope(), results.options()
+        bench = Bench.of_recording(recording, scope, options, progress)
     else:
-        bench = Bench.of_recording(path, Selection(), Options(), progress)
+        bench = Bench.of_recording(path, Scope(), Options(), progress)
     key = secrets.token_hex(8)
     _benches[key] = bench
     for old in list(_benches)[:-_MOST_BENCHES]:
@@ -103,7 +103,7 @@ def score(workspace: Workspace, form: Scoring) -> dict[str, Any]:
 def save(workspace: Workspace, form: Saving) -> dict[str, Any]:
     files = RuleFiles(workspace, form.rules)
     if form.copy_name is not None:
-        return open_set(workspace, Chosen(rules=workspace.name(files.save_copy(form.texts, form.copy_name))))
+        return open_set(workspace, RulesForm(rules=workspace.name(files.save_copy(form.texts, form.copy_name))))
     files.save(form.texts, form.stamps)
     return open_set(workspace, form)
 
@@ -123,8 +123,8 @@ def _mistake(files: RuleFiles, line: str) -> dict[str, Any]:
 
 
 routes = [
-    action("/open", Chosen, open_set),
-    job("/bench", Material, load_bench),
+    action("/open", RulesForm, open_set),
+    job("/bench", BenchForm, load_bench),
     action("/try", Attempt, attempt),
     action("/score", Scoring, score),
     action("/save", Saving, save),

@@ -14,8 +14,8 @@ import numpy as np
 import torch
 
 from semo_av.arrays import FloatArray
+from semo_av.formats.transcripts import Transcript
 from semo_av.media.info import SAMPLE_RATE_HZ
-from semo_av.transcripts import Transcript
 from semo_av.voice.neural.checkpoints import find_checkpoint
 from semo_av.voice.segmenter import Utterance
 

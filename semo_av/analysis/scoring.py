@@ -1,0 +1,113 @@
+"""One person's material, read by every source of evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from semo_av.analysis.face_evidence import FaceReading
+from semo_av.analysis.method import Method
+from semo_av.analysis.prevailing import favouring_prevailing
+from semo_av.analysis.voice_evidence import VoiceReading
+from semo_av.arrays import BoolArray, FloatArray
+from semo_av.baseline.personal import Baseline
+from semo_av.fusion import Evidence, Judgement, Modality, model_card
+from semo_av.people.person import Person
+from semo_av.rules.ruleset import VOICE_CUES
+from semo_av.rules.scoring import Readings, Scorecard
+
+_TICKS_AT_ONCE = 6000
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """The interpreting stage. Files, live sessions, evaluation and the studio all come through here."""
+
+    person: Person
+    baseline: Baseline
+    method: Method
+
+    @cached_property
+    def face(self) -> FaceReading | None:
+        track = self.person.face
+        return FaceReading(track, self.person, self.baseline, self.method.rules) if track else None
+
+    @cached_property
+    def voice(self) -> VoiceReading | None:
+        return VoiceReading(self.person.voice, self.baseline, self.method.rules) if self.person.voice else None
+
+    @cached_property
+    def evidence(self) -> tuple[Evidence, ...]:
+        cards = self.method.cards
+        found = (self.rule_evidence(source, card) for source, card in cards.items() if card.terms)
+        return (*filter(None, found), *self._model_evidence())
+
+    def judge(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool | BoolArray = False) -> Judgement:
+        """Each span's evidence, pooled."""
+        parts = tuple(evidence.over(start_s, end_s, at_peak=at_peak) for evidence in self.evidence)
+        return Judgement(self.method.emotions, len(start_s), parts, self.method.rules.fusion)
+
+    def verdict(self) -> Judgement:
+        """The whole material as one span, with strong expressions counting most."""
+        person, rules, sources = self.person, self.method.rules, list(self.evidence)
+        if person.timed and person.end_s - person.start_s > rules.settings["longest_act_s"]:
+            sources = [source for source in self.evidence if source.modality == "both"]
+            for modality in ("voice", "face"):
+                if side := [source for source in self.evidence if source.modality == modality]:
+                    sources += favouring_prevailing(side, self.method.emotions, rules.fusion)
+        whole = np.array([person.start_s]), np.array([person.end_s])
+        parts = tuple(source.over(*whole, at_peak=True) for source in sources)
+        return Judgement(self.method.emotions, 1, parts, rules.fusion)
+
+    def moment_scores(self, modality: Modality) -> FloatArray:
+        """Shape (ticks, emotions): each row of the timeline judged by itself."""
+        tick_s, scores = self.person.tick_s, []
+        sources = [evidence for evidence in self.evidence if modality in ("both", evidence.modality)]
+        for time_s in np.array_split(tick_s, len(tick_s) // _TICKS_AT_ONCE + 1):
+            parts = tuple(evidence.at(time_s) for evidence in sources)
+            scores.append(Judgement(self.method.emotions, len(time_s), parts, self.method.rules.fusion).scores())
+        return np.vstack(scores)
+
+    def rule_evidence(self, source: str, card: Scorecard) -> Evidence | None:
+        """The truth of a card's conditions, over the rows that this source of rules reads."""
+        if source == "hybrid_rules":
+            return self._hybrid_evidence(card)
+        modality: Modality = "face" if source == "face_rules" else "voice"
+        rows = self.face if modality == "face" else self.voice
+        if rows is None:
+            return None
+        truths = rows.readings.truths(card.conditions, len(rows.start_s))
+        return Evidence(source, modality, rows.start_s, rows.end_s, truths, card, rows.reliability, rows.emphasis)
+
+    def _hybrid_evidence(self, card: Scorecard) -> Evidence | None:
+        """A row for each frame inside an utterance, with that utterance's cues."""
+        face, voice, rules = self.face, self.voice, self.method.rules
+        if face is None or voice is None:
+            return None
+        utterances = self.person.utterance_at(face.start_s)
+        frames = np.flatnonzero(utterances >= 0)
+        if not len(frames):
+            return None
+
+        def either(name: str) -> FloatArray:
+            heard = rules.units[name].reads == {"voice"} if name in rules.units else name in VOICE_CUES
+            return voice.readings[name][utterances[frames]] if heard else face.readings[name][frames]
+
+        mixed = {key for key, unit in rules.units.items() if len(unit.reads) > 1}
+        truths = Readings(rules, either, derives=mixed).truths(card.conditions, len(frames))
+        reliability = face.reliability[frames] * voice.reliability[utterances[frames]]
+        spans = face.start_s[frames], face.end_s[frames]
+        return Evidence("hybrid_rules", "both", *spans, truths, card, reliability, face.emphasis[frames])
+
+    def _model_evidence(self) -> Iterator[Evidence]:
+        for model in self.method.models:
+            if rows := self.face if model.modality == "face" else self.voice:
+                scores = model.log_scores(self.person, self.baseline)
+                card = model_card(model.name.replace("_", " "), model.emotions, self.method.emotions)
+                # A model marks a row that it cannot judge with NaN.
+                reliability = np.where(np.isnan(scores).any(axis=1), 0, rows.reliability)
+                spans = rows.start_s, rows.end_s
+                yield Evidence(
+                    model.name, model.modality, *spans, np.nan_to_num(scores), card, reliability, rows.emphasis
+                )

@@ -1,0 +1,1 @@
+"""What users type and we store: manifests, sheets, annotations, transcripts and versioned documents."""

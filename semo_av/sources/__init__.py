@@ -1,0 +1,1 @@
+"""The trained sources of evidence, one to a module, behind one registry."""

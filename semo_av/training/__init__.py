@@ -1,0 +1,1 @@
+"""Fitting sources, rules and fusion weights to labelled trials."""

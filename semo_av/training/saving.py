@@ -1,0 +1,54 @@
+"""Writing what was fitted into a folder that `--model` or `--rules` reads."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from semo_av.analysis.method import Method
+from semo_av.errors import UsageError
+from semo_av.formats.storage import write_document
+from semo_av.outputs.record import versions
+from semo_av.rules.writing import write_rules
+from semo_av.sources.voice_general import FOLDER, GeneralVoiceSource
+from semo_av.training.dataset import Dataset, Listing
+from semo_av.training.provenance import FORMAT_VERSION, RECORD, people_of
+
+
+@contextmanager
+def new_folder(folder: Path) -> Iterator[Path]:
+    """Yield a folder that takes this name once it is whole. Results may rest on an old model, so none is replaced."""
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise UsageError(f"{folder}: it exists and is not an empty folder; choose another, or remove it first")
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", suffix=".partial", dir=folder.parent) as scratch:
+        (partial := Path(scratch, "new")).mkdir()
+        yield partial
+        if folder.exists():
+            folder.rmdir()
+        partial.rename(folder)
+
+
+def save_method(method: Method, folder: Path) -> None:
+    method.face_norms.save(folder / "face_norms.json")
+    method.voice_norms.save(folder / "voice_norms.json")
+    write_rules(method.rules, folder / "rules")
+    for model in method.models:
+        if isinstance(model, GeneralVoiceSource):
+            model.source.classifier.save(folder / FOLDER)
+        else:
+            model.classifier.save(folder)  # type: ignore[attr-defined]
+
+
+def save_record(listing: Listing, dataset: Dataset, folder: Path) -> None:
+    """What was trained on. `evaluate` reads the people, to say when it scores them."""
+    labelled = [case.trial for case in dataset.cases if case.trial.label]
+    content = {
+        "manifest": listing.path.name,
+        "trials": {emotion: int((dataset.labels == emotion).sum()) for emotion in dataset.emotions},
+        "people": people_of(labelled),
+        **{name: getattr(dataset.options, name) for name in ("modality", "baseline", "fps")},
+        "versions": versions(),
+    }
+    write_document(folder / RECORD, "training", FORMAT_VERSION, content)

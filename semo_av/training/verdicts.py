@@ -1,0 +1,90 @@
+"""The interpreting stage of `analyze` over many trials, and the answer that each condition gives."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from semo_av.analysis.face_evidence import FaceReading
+from semo_av.analysis.method import Method
+from semo_av.analysis.scoring import Scoring
+from semo_av.arrays import FloatArray
+from semo_av.baseline.personal import Baseline
+from semo_av.batch.run import baselines_of
+from semo_av.fusion import Judgement, Pooled
+from semo_av.training.dataset import Dataset
+
+FUSED = "fused"
+
+
+@dataclass(frozen=True)
+class _Reread(Scoring):
+    read_face: FaceReading | None = None
+
+    @cached_property
+    def face(self) -> FaceReading | None:
+        return self.read_face
+
+
+def scorings(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Iterator[Scoring]:
+    for at, baseline in enumerate(baselines or baselines_of(dataset.cases, method, dataset.options.baseline)):
+        parts = dataset.cases[at].person, baseline, method
+        yield _Reread(*parts, read_face=dataset.faces[at]) if dataset.faces else Scoring(*parts)
+
+
+def with_faces_read(dataset: Dataset, method: Method) -> Dataset:
+    """Training changes neither the units nor the face norms, so one reading of each face serves every fold."""
+    return dataset if dataset.faces else replace(dataset, faces=tuple(one.face for one in scorings(dataset, method)))
+
+
+def judge(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Judgement:
+    """Each case's verdict, as one judgement with a span for each case."""
+    parts = stack((scoring.verdict().parts for scoring in scorings(dataset, method, baselines)), len(dataset.cases))
+    return Judgement(method.emotions, len(dataset.cases), parts, method.rules.fusion)
+
+
+def stack(cases: Iterable[Iterable[Pooled]], count: int) -> tuple[Pooled, ...]:
+    """Join each case's one-span evidence, source by source. A source that a case lacks has no reliability there."""
+    stacked: dict[str, Pooled] = {}
+    for row, parts in enumerate(cases):
+        for part in parts:
+            if part.source not in stacked:
+                empty = np.zeros((count, part.activations.shape[1]))
+                stacked[part.source] = replace(part, activations=empty, reliability=np.zeros(count))
+            stacked[part.source].activations[row] = part.activations[0]
+            stacked[part.source].reliability[row] = part.reliability[0]
+    return tuple(stacked.values())
+
+
+def condition_scores(judgement: Judgement) -> dict[str, FloatArray]:
+    """Log scores of each modality, of their fusion, and of each source alone. A row without evidence is NaN."""
+    scores = {"voice": judgement.scores("voice"), "face": judgement.scores("face"), FUSED: judgement.scores()}
+    for part in judgement.parts:
+        # A source that the fusion has switched off can still be asked by itself.
+        weights = {part.source: judgement.weights[part.source] or 1.0}
+        scores[part.source] = replace(judgement, parts=(part,), weights=weights).scores()
+    return scores
+
+
+def answers(scores: FloatArray, known: Sequence[str], allowed: Sequence[str]) -> pd.DataFrame:
+    """The columns ``predicted``, ``confidence`` and ``p_<emotion>``, choosing among the allowed emotions."""
+    emotions = [emotion for emotion in allowed if emotion in known]
+    if not emotions:
+        return pd.DataFrame({"predicted": np.nan, "confidence": np.nan}, range(len(scores)))
+    probabilities = softmax(scores[:, [known.index(emotion) for emotion in emotions]], axis=1)
+    # As in `analyze`, a tie between every emotion is no verdict.
+    answered = np.ptp(probabilities, axis=1) > 0
+    best = np.array(emotions, object)[np.nan_to_num(probabilities).argmax(axis=1)]
+    table = pd.DataFrame(probabilities, columns=[f"p_{emotion}" for emotion in emotions])
+    table.insert(0, "confidence", probabilities.max(axis=1))
+    table.insert(0, "predicted", best)
+    return table.where(np.broadcast_to(answered[:, None], table.shape))
+
+
+def predictions_table(scored: pd.DataFrame, conditions: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Every scored trial under every condition. Both are indexed by position; a missing answer stays missing."""
+    tables = [scored.assign(condition=name).join(given) for name, given in conditions.items()]
+    return pd.concat(tables, ignore_index=True)
