@@ -14,10 +14,11 @@ from scripts.held_out_voice import as_recorded, left_out, unseen_actors
 from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import load_method
 from semo_av.batch.options import Options
-from semo_av.evaluation.evaluate import evaluate
+from semo_av.evaluation.evaluate import run_experiment
 from semo_av.evaluation.mixture_experiment import GROUP, compare_mixtures
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.report import percent
+from semo_av.sources.source import ModelChoice
 from semo_av.training.dataset import Dataset, Listing, measure
 from semo_av.training.provenance import FUSION_PEOPLE
 
@@ -37,7 +38,7 @@ def trained(data: Path) -> str:
         listing = corpus_listing(data, corpus, None)
         for dataset, target in zip(in_each_mode(measure(listing, Options())), targets, strict=True):
             plan = Plan(listing, train=True, predictions=(peer.cross_validated(listing, dataset.options.baseline),))
-            rows.append(_voice_row(plan, dataset, target, evaluate(plan, dataset).predictions))
+            rows.append(_voice_row(plan, dataset, target, run_experiment(plan, dataset).predictions))
     return markdown(_VOICE_HEAD, rows)
 
 
@@ -70,7 +71,7 @@ def video(data: Path) -> str:
     )
     for work, plan, targets in works:
         for dataset, target in zip(in_each_mode(measure(plan.listing, Options())), targets, strict=True):
-            found = evaluate(plan, dataset).predictions
+            found = run_experiment(plan, dataset).predictions
             better = max(("voice", "face"), key=lambda name: scores_of(found, name)["uar"])
             cells = (uar(found, name) for name in ("fused", "voice", "face"))
             rows.append(
@@ -86,7 +87,9 @@ def faces(data: Path) -> str:
 
 def mixtures(data: Path) -> str:
     listing = corpus_listing(data, "emodb", ("anger", "boredom", "happiness", "neutral", "sadness"))
-    found = compare_mixtures(Plan(listing, model="none", train=True), measure(listing, Options())).predictions
+    found = compare_mixtures(
+        Plan(listing, choice=ModelChoice("none"), train=True), measure(listing, Options())
+    ).predictions
     groups = {"Both": found, **{str(name).capitalize(): part for name, part in found.groupby(GROUP)}}
     rows = [
         (name, part["person"].nunique(), uar(part, "skew"), uar(part, "gaussian"), lead(part, "skew", "gaussian"))

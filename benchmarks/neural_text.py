@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from scripts.build_text_encoder import read_part
-from semo_av.analysis.neural_choice import recurrent_source
 from semo_av.models.neural.words import Spoken
+from semo_av.sources.registry import SHIPPED, load_sources
 
 THRESHOLDS = np.arange(0.05, 0.96, 0.025)
 
@@ -21,7 +21,7 @@ def f1(answers: np.ndarray, truth: np.ndarray) -> np.ndarray:
 
 
 def main(data: Path) -> None:
-    model = recurrent_source().classifier
+    model = load_sources(SHIPPED / "text")[0].classifier
     (dev, dev_truth), (test, truth) = read_part(data, "dev"), read_part(data, "test")
     usual = read_part(data, "train")[1].mean(axis=0)
 

@@ -1,6 +1,5 @@
 """Rebuild the accuracy tables of docs/methods/neural.md: python -m benchmarks.neural_voice DATA [SECTION...]"""
 
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -12,12 +11,12 @@ from scripts.build_whisper_head import fit_head, untrained
 from scripts.corpus_listings import ROOT, corpus_listing, in_each_mode
 from scripts.held_out_voice import unseen_by_whisper
 from semo_av.analysis.method import load_method
-from semo_av.analysis.neural_choice import WHISPER_MODEL, NeuralChoice
 from semo_av.batch.options import Options
-from semo_av.evaluation.evaluate import evaluate
+from semo_av.evaluation.evaluate import run_experiment
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.report import percent
-from semo_av.sources.whisper import WhisperSource
+from semo_av.sources.source import ModelChoice
+from semo_av.sources.whisper import WHISPER_MODEL
 from semo_av.training.dataset import Dataset, Listing, measure
 from semo_av.training.folds import person_folds
 
@@ -30,9 +29,9 @@ _HEAD = ("Corpus, emotions", "Baseline", "Target", "All sources", "The head alon
 def trained(data: Path) -> str:
     rows = []
     for corpus, targets in _TARGETS.items():
-        plan = Plan(corpus_listing(data, corpus, None), model="whisper", train=True, neural=NeuralChoice(training=True))
+        plan = Plan(corpus_listing(data, corpus, None), choice=ModelChoice("whisper"), train=True)
         for dataset, target in zip(_measured(plan.listing), targets, strict=True):
-            rows.append(_row(plan, dataset, target, evaluate(plan, dataset).predictions))
+            rows.append(_row(plan, dataset, target, run_experiment(plan, dataset).predictions))
     return markdown(_HEAD, rows)
 
 
@@ -58,9 +57,9 @@ def sizes(data: Path) -> str:
 def _head_alone(data: Path, corpus: str, encoder: str) -> str:
     """Nothing else is fitted, and each fold's head serves both baselines."""
     start, plan = untrained(encoder), Plan(corpus_listing(data, corpus, None))
-    dataset = measure(plan.listing, Options("voice", listening=start.listening))
+    dataset = measure(plan.listing, Options("voice", needs=start.ensemble.needs))
     folds = [
-        (in_each_mode(test), replace(start, models=(WhisperSource(fit_head([train], start)),)))
+        (in_each_mode(test), start.with_models([fit_head([train], start)]))
         for train, test in dataset.split(person_folds(plan.listing.named_people()))
     ]
     found = (predictions_of(plan, [(tests[mode], method) for tests, method in folds]) for mode in range(2))
@@ -68,7 +67,7 @@ def _head_alone(data: Path, corpus: str, encoder: str) -> str:
 
 
 def _measured(listing: Listing) -> list[Dataset]:
-    return in_each_mode(measure(listing, Options(listening=untrained().listening)))
+    return in_each_mode(measure(listing, Options(needs=untrained().ensemble.needs)))
 
 
 def _row(plan: Plan, dataset: Dataset, target: object, found: pd.DataFrame) -> tuple[object, ...]:

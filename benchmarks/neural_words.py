@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 import semo_av
-from semo_av.analysis.neural_choice import DEFAULT_RECOGNIZER
 from semo_av.formats.transcripts import Transcript
 from semo_av.media.audio import read_samples
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.media.probe import probe
 from semo_av.models.neural.words import split_words
+from semo_av.sources.registry import DEFAULT_RECOGNIZER
 from semo_av.voice.extract import find_utterances, voices_among
 from semo_av.voice.neural.recognition import transcribe
 

@@ -8,12 +8,15 @@ import numpy as np
 
 from scripts.corpus_listings import ROOT
 from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
+from semo_av.baseline.assumptions import Assumptions
 from semo_av.batch.inputs import Scope
 from semo_av.batch.options import Options
 from semo_av.models.voice_classifier import VoiceClassifier
+from semo_av.rules.loading import load_rules
 from semo_av.selection.table import mean_by_length
 from semo_av.training.dataset import Listing, measure, read_listing
 
+_ASSUMED = Assumptions.of(load_rules().settings)
 DOCS = ROOT / "docs"
 TITLES = {
     "emodb": "EmoDB",
@@ -52,7 +55,7 @@ def log_scores(model: VoiceClassifier, takes: Sequence[Take], *, adapted: bool) 
     for rows in pools.values():
         voices = [takes[row].voice for row in rows]
         features = np.vstack([voice.features for voice in voices])
-        found = model.log_scores(features, model.adapt(features if adapted else features[:0]))
+        found = model.log_scores(features, model.adapt(features if adapted else features[:0], _ASSUMED))
         parts = np.split(found, np.cumsum([len(voice.start_s) for voice in voices[:-1]], dtype=int))
         scores[rows] = list(map(mean_by_length, parts, voices))
     return scores

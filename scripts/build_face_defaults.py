@@ -11,6 +11,7 @@ from scripts.face_simulation import Simulator
 from scripts.face_sources import FaceShapes, London
 from scripts.face_weights import fit_weights
 from semo_av.baseline.norms import Norms
+from semo_av.face.extractors import FACE_MEASURES
 from semo_av.formats.storage import write_text
 from semo_av.rules.fitting import FITTED
 from semo_av.rules.loading import load_rules
@@ -34,7 +35,7 @@ def fit_face(shapes: FaceShapes, london: London) -> tuple[Norms, RuleSet]:
 
 
 def save(norms: Norms, rules: RuleSet) -> None:
-    norms.save(ROOT / "semo_av" / "baseline" / "face_norms.json")
+    norms.save(ROOT / "semo_av" / "baseline" / "face_norms.json", FACE_MEASURES)
     fitted = [rule for rule in rules.rules if (rule.source, rule.keys.source) == ("face_rules", FITTED)]
     content = {"remove": "face-*", "rules": [item_keys(rule, rules) for rule in fitted]}
     write_text(ROOT / "rules" / "default" / "face.yaml", _HEADING + to_yaml(content))

@@ -17,6 +17,8 @@ from semo_av.models.neural.recurrent import EMBEDDING, RecurrentModel, Recurrent
 from semo_av.models.neural.recurrent_training import Lessons, Schedule, fit, seeded
 from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.neural.words import Spoken, split_words
+from semo_av.sources.recurrent import RecurrentSource
+from semo_av.sources.registry import save_sources
 from semo_av.voice.neural.checkpoints import from_hub
 
 WORD_VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
@@ -71,4 +73,4 @@ def build(data: Path) -> RecurrentModel:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds goemotions/")
-    build(parser.parse_args().data).save(SHIPPED / "text")
+    save_sources([RecurrentSource(build(parser.parse_args().data), ())], SHIPPED / "text")

@@ -6,25 +6,29 @@ Run ``python -m scripts.build_voice_model DATA`` in the repository's root.
 import argparse
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from scripts.corpus_listings import ROOT
 from scripts.voice_corpora import CORPORA, RECORDED, RESAVED, SIMULATED, Take, measure_takes
-from semo_av.analysis.method import SHIPPED_MODEL, load_method
+from semo_av.analysis.method import load_method
 from semo_av.analysis.voice_evidence import VoiceReading
 from semo_av.arrays import FloatArray
 from semo_av.baseline.norms import Norms
-from semo_av.baseline.personal import Baseline
 from semo_av.formats.storage import write_text
+from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.voice_classifier import VoiceClassifier
 from semo_av.models.voice_training import fit_voice_norms, train_voice_classifier
 from semo_av.people.person import Person
 from semo_av.rules.fitting import candidates, fit_rules
-from semo_av.rules.loading import load_rules
 from semo_av.rules.ruleset import RuleSet
 from semo_av.rules.writing import item_keys, to_yaml
+from semo_av.sources.registry import save_sources
+from semo_av.sources.source import Need
+from semo_av.sources.voice_model import VoiceModelSource
+from semo_av.voice.extractors import VOICE_CUES, VOICE_FEATURES
 from semo_av.voice.measures import VoiceMeasures
 
 _SIMULATED_WEIGHT = 0.3
@@ -67,6 +71,10 @@ def _copies(takes: Sequence[Take]) -> tuple[FloatArray, FloatArray] | None:
     return before, after
 
 
+def as_source(classifier: VoiceClassifier) -> VoiceModelSource:
+    return VoiceModelSource(classifier, (Need.of(VOICE_FEATURES),))
+
+
 def fit_norms(takes: Sequence[Take]) -> Norms:
     takes = examples(takes)
     cues = np.vstack([take.voice.cues for take in takes])
@@ -75,7 +83,8 @@ def fit_norms(takes: Sequence[Take]) -> Norms:
 
 def fit_weights(takes: Sequence[Take], norms: Norms) -> RuleSet:
     """The cues are read against each speaker's adapted baseline, with the longest utterance standing for a take."""
-    rules, face_norms = load_rules("thesis"), load_method("thesis", "none").face_norms
+    method = replace(load_method("thesis", "none"), voice_norms=norms)
+    rules = method.rules
     # Loudness stands for effort. Formants say more of the words than of the emotion, apart from the first.
     cues = [name for name in norms.names if name not in ("effort", "f2", "f3")]
     conditions = [found for found in candidates(rules, "voice_rules", cues) if found.term in ("high", "low")]
@@ -85,7 +94,7 @@ def fit_weights(takes: Sequence[Take], norms: Norms) -> RuleSet:
     truths, labels = [], []
     for own in by_speaker.values():
         voice = VoiceMeasures.concatenate([_longest(take.voice) for take in own])
-        baseline = Baseline(face_norms, norms, own=[Person(0, 0, np.empty(0), np.empty(0), None, voice)])
+        baseline = method.baseline(own=[Person(0, 0, np.empty(0), np.empty(0), None, voice)])
         truths.append(VoiceReading(voice, baseline, rules).readings.truths(conditions, len(own)))
         labels += [take.emotion for take in own]
     return fit_rules(rules, "voice_rules", conditions, np.vstack(truths), labels, most_conditions=6, penalty=30)
@@ -96,9 +105,9 @@ def _longest(voice: VoiceMeasures) -> VoiceMeasures:
 
 
 def build(takes: Sequence[Take]) -> None:
-    fit_model(takes).save(SHIPPED_MODEL)
+    save_sources([as_source(fit_model(takes))], SHIPPED / "voice")
     norms = fit_norms(takes)
-    norms.save(ROOT / "semo_av" / "baseline" / "voice_norms.json")
+    norms.save(ROOT / "semo_av" / "baseline" / "voice_norms.json", VOICE_CUES)
     rules = fit_weights(takes, norms)
     fitted = [item_keys(rule, rules) for rule in rules.rules if rule.source == "voice_rules"]
     write_text(ROOT / "rules" / "default" / "voice.yaml", _HEADING + to_yaml({"remove": "voice-*", "rules": fitted}))

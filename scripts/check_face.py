@@ -17,7 +17,6 @@ from scripts.face_sources import PEAK_PITCH, FaceShapes, London
 from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.scoring import Scoring
 from semo_av.arrays import FloatArray
-from semo_av.baseline.personal import Baseline
 from semo_av.emotions import EMOTIONS, NEUTRAL
 from semo_av.face.track import FaceTrack
 from semo_av.people.person import Person
@@ -84,7 +83,7 @@ def london_folds(shapes: FaceShapes, london: London) -> pd.DataFrame:
 def _read(method: Method, measures: FloatArray) -> str:
     start_s = np.zeros(1)
     person = Person(0, 1, start_s, start_s + 1, FaceTrack(start_s, np.zeros((1, 4)), measures[None]), None, False)
-    verdict = Scoring(person, Baseline(method.face_norms, method.voice_norms), method).verdict()
+    verdict = Scoring(person, method.baseline(), method).verdict()
     return method.emotions[verdict.scores().argmax()]
 
 

@@ -9,6 +9,7 @@ from scripts.face_norms import COLUMNS
 from scripts.face_simulation import COLUMN, Simulator
 from semo_av.analysis.face_evidence import FaceReading
 from semo_av.arrays import FloatArray
+from semo_av.baseline.assumptions import Assumptions
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.face import population_centres
 from semo_av.baseline.norms import Norms
@@ -62,7 +63,9 @@ def truths(rules: RuleSet, norms: Norms, clips: FloatArray, conditions: tuple[Co
     time_s = np.arange(len(frames)) / FPS
     track = FaceTrack(time_s, np.zeros((len(frames), 4)), frames)
     person = Person(0, len(frames) / FPS, time_s, time_s + 1 / FPS, track, None)
-    reading = FaceReading(track, person, Baseline(norms, norms, Calibration(rest, None)), rules)
+    reading = FaceReading(
+        track, person, Baseline(norms, norms, Assumptions.of(rules.settings), Calibration(rest, None)), rules
+    )
     return reading.readings.truths(conditions, len(frames))[FRAMES // 2 :: FRAMES]
 
 

@@ -7,23 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.build_voice_model import fit_model, fit_norms, fit_weights
+from scripts.build_voice_model import as_source, fit_model, fit_norms, fit_weights
 from scripts.build_whisper_head import encoded, fit_head, untrained
 from scripts.corpus_listings import SCRATCH, corpus_listing
 from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
 from semo_av.analysis.case import Case
 from semo_av.analysis.method import Method, load_method
-from semo_av.analysis.neural_choice import WHISPER_MODEL
 from semo_av.batch.options import Options
 from semo_av.media.info import MediaInfo
-from semo_av.models.neural.head import WhisperHead
-from semo_av.models.neural.stored import SHIPPED, fingerprint
+from semo_av.models.neural.stored import SHIPPED
 from semo_av.people.person import Person
-from semo_av.sources.voice_model import VoiceModelSource
-from semo_av.sources.whisper import WhisperSource
+from semo_av.sources.registry import load_sources, save_sources
 from semo_av.training.dataset import Dataset, Listing
 from semo_av.training.folds import person_folds
-from semo_av.training.saving import new_folder, save_method
+from semo_av.training.saving import new_folder
 
 _takes = cache(measure_takes)
 
@@ -47,13 +44,12 @@ def unseen_by_whisper(data: Path, corpus: str) -> Iterator[tuple[Dataset, Method
     """The folds of `unseen_actors`, measured for Whisper, and each method joined by a head from the same people."""
     datasets = {name: encoded(data, name) for name in CORPORA}
     own = datasets.pop(corpus)
-    kept = SCRATCH / f"heads-{fingerprint(SHIPPED / 'whisper', WHISPER_MODEL)[:12]}"
+    kept = SCRATCH / f"heads-{load_sources(SHIPPED / 'whisper')[0].fingerprint[:12]}"
     for number, (test, method) in enumerate(unseen_actors(data, corpus_listing(data, corpus))):
         if not (folder := kept / f"{corpus}-{number}").exists():
             with new_folder(folder) as partial:
-                fit_head([own.select(~test[own.positions]), *datasets.values()], untrained()).save(partial)
-        models = (*method.models, WhisperSource(WhisperHead.load(folder)))
-        yield own.select(test[own.positions]), replace(method, models=models)
+                save_sources([fit_head([own.select(~test[own.positions]), *datasets.values()], untrained())], partial)
+        yield own.select(test[own.positions]), method.with_models([*method.models, *load_sources(folder)])
 
 
 def as_recorded(data: Path, listing: Listing) -> Dataset:
@@ -76,8 +72,8 @@ def _refitted(data: Path, name: str, keep: Callable[[Take], bool]) -> Method:
         takes = [take for corpus in CORPORA for take in _takes(data, corpus) if keep(take)]
         norms = fit_norms(takes)
         with new_folder(folder) as partial:
-            models = (VoiceModelSource(fit_model(takes)),)
-            save_method(Method(fit_weights(takes, norms), shipped.face_norms, norms, models), partial)
+            refitted = Method(fit_weights(takes, norms), shipped.face_norms, norms)
+            refitted.with_models([as_source(fit_model(takes))]).save(partial)
     method = load_method(model=folder)
     known = set(method.models[0].emotions)
     fitted = [rule for rule in method.rules.rules if rule.source == "voice_rules" and known >= set(rule.keys.emotion)]

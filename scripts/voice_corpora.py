@@ -17,7 +17,8 @@ from semo_av.evaluation.corpora import import_corpus, one_per_performance
 from semo_av.formats.storage import whole_file
 from semo_av.media.audio import read_samples
 from semo_av.media.probe import probe
-from semo_av.voice.extract import VERSION, measure_voice
+from semo_av.voice.extract import measure_voice
+from semo_av.voice.extractors import VOICE_CUES, VOICE_FEATURES
 from semo_av.voice.measures import VoiceMeasures
 
 CORPORA = ("emodb", "crema-d", "banglaser")
@@ -50,7 +51,9 @@ def measure_takes(data: Path, corpus: str, jobs: int | None = None) -> list[Take
     table = one_per_performance(table[table["medium"] == "audio"])
     rows = table[table["emotion"].isin(EMOTIONS) & (table.get("flaw", "") == "")]
     paths, rooms = [data / corpus / path for path in rows["path"]], [f"{corpus} {name}" for name in rows["person"]]
-    key = zlib.crc32(repr([VERSION, simulated_setup.VERSION, *rows["path"]]).encode())
+    key = zlib.crc32(
+        repr([VOICE_CUES.cache_key, VOICE_FEATURES.cache_key, simulated_setup.VERSION, *rows["path"]]).encode()
+    )
     kept = SCRATCH / f"takes-{corpus}-{key:08x}.npz"
     if not kept.is_file():
         with ProcessPoolExecutor(jobs, get_context("spawn"), threadpool_limits, (1,)) as pool:

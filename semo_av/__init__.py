@@ -8,7 +8,7 @@ from semo_av.version import __version__
 
 if TYPE_CHECKING:
     from semo_av.analysis.result import Analysis
-    from semo_av.batch.api import analyze, analyze_samples
+    from semo_av.api import analyze, analyze_samples, calibrate, evaluate, features, train
     from semo_av.live.session import LiveSession
     from semo_av.outputs.results import save
 
@@ -22,15 +22,18 @@ __all__ = [
     "__version__",
     "analyze",
     "analyze_samples",
+    "calibrate",
+    "evaluate",
+    "features",
     "save",
+    "train",
 ]
 
 # Each name loads its module when first used, so that importing the package, and the command's help, stay instant.
 _HOMES = {
     "LiveSession": "live.session",
     "Analysis": "analysis.result",
-    "analyze": "batch.api",
-    "analyze_samples": "batch.api",
+    **dict.fromkeys(("analyze", "analyze_samples", "calibrate", "evaluate", "features", "train"), "api"),
     "save": "outputs.results",
 }
 

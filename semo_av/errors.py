@@ -33,9 +33,3 @@ def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
 def missing_extra(use: str, extra: str) -> UsageError:
     """The command installs from the project's folder: on PyPI its name may be someone else's."""
     return UsageError(f'{use} needs the {extra} extra. In the semo-av folder, run: pip install ".[{extra}]"')
-
-
-def import_advice(error: ImportError) -> str:
-    """What failed to load, and the cure where it is one of the system libraries that OpenCV needs."""
-    needed = any(name in str(error) for name in ("libGL.so", "libglib", "libgthread", "libxcb"))
-    return f"{error}. OpenCV needs libGL and GLib: apt-get install libgl1 libglib2.0-0" if needed else str(error)

@@ -91,10 +91,11 @@ class Judgement:
         return softmax(self.scores(modality), axis=1)
 
 
-def model_card(label: str, known: Sequence[str], emotions: Sequence[str]) -> Scorecard:
-    """The card of a trained model, whose activations are its log scores for the emotions that it knows."""
-    terms = tuple(Term("", f"{label}'s score for {emotion}", "model", column) for column, emotion in enumerate(known))
-    return Scorecard(terms, spread(np.eye(len(known)), known, emotions))
+def model_card(parts: Sequence[tuple[str, str]], known: Sequence[str], emotions: Sequence[str]) -> Scorecard:
+    """A trained source's activations are each part's log scores for the emotions that it knows."""
+    lines = [part for part in parts for _ in known]
+    terms = tuple(Term("", text, region, column) for column, (text, region) in enumerate(lines))
+    return Scorecard(terms, np.tile(spread(np.eye(len(known)), known, emotions), (len(parts), 1)))
 
 
 def overlaps(

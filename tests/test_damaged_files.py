@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from semo_av.analysis.method import SHIPPED_MODEL, load_method
+from semo_av.analysis.method import load_method
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.norms import Norms
 from semo_av.batch.inputs import Scope
@@ -18,10 +18,13 @@ from semo_av.formats.manifest import read_manifest
 from semo_av.formats.transcripts import read_subtitles
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.session import Journal, SessionFacts, read_session
+from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.voice_classifier import VoiceClassifier
 from semo_av.outputs.folders import rewriting
+from semo_av.sources.registry import load_sources, save_sources
 from semo_av.training.dataset import read_listing
 from semo_av.voice.extract import measure_voice
+from semo_av.voice.extractors import VOICE_CUES
 from tests.support.voice import in_a_room, silence, speech
 
 TEXTS = {
@@ -53,7 +56,8 @@ BYTE_READERS = {
 JSON_READERS = {
     "baseline.json": Calibration.load,
     "voice_model.json": lambda path: VoiceClassifier.load(path.parent),
-    "voice_norms.json": lambda path: Norms.load(path).population(),
+    "model.json": lambda path: load_sources(path.parent),
+    "voice_norms.json": lambda path: Norms.load(path, VOICE_CUES).population(),
     "session.json": BYTE_READERS["measurements.semo"],
     ".semo-av.json": rewrite,
 }
@@ -65,8 +69,8 @@ def folder(tmp_path_factory):
     for name, text in TEXTS.items():
         (folder / name).write_bytes(text.encode())
     Calibration(None, voice).save(folder / "baseline.json")
-    VoiceClassifier.load(SHIPPED_MODEL).save(folder)
-    load_method().voice_norms.save(folder / "voice_norms.json")
+    save_sources(load_sources(SHIPPED / "voice"), folder)
+    load_method().voice_norms.save(folder / "voice_norms.json", VOICE_CUES)
     SessionFacts("Ada", "", "none", duration_s=3.0, heard=True).save(folder)
     journal = Journal(folder)
     journal.append(voice)

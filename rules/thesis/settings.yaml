@@ -1,4 +1,4 @@
-format: 1
+format: 2
 description: The tables of Rabiei's thesis (University of Udine, 2014), as written.
 
 # Valence and arousal in the tables are these positions, averaged by the emotions' probabilities.
@@ -56,3 +56,19 @@ settings:
   change_margin: 0.15
   # A recording longer than this may show several emotions, and its verdict leans to the one that prevails.
   longest_act_s: 8
+  # An estimated baseline weighs several guesses at a person's mix of emotions: varied, mostly neutral, or just one or two.
+  # "Mostly neutral" means this share of plainly neutral speech, and starts this many log units behind.
+  mostly_neutral_share: 0.7
+  mostly_neutral_penalty: 1
+  # Someone who shows one emotion throughout is still taken to show the others this share of the time.
+  stray_emotion_share: 0.02
+  # From this many utterances on, a varied mix is likelier than a single emotion.
+  varied_from_utterances: 20
+  # Voices and microphones are taken to differ this many times as much, in variance, as those in the norms.
+  wider_population: 3
+  # Where all of a person's utterances seem to show one emotion, the others count this much beside the one being scored.
+  held_emotion_weight: 0.7
+  # Where the baseline is from the same recording, `loudness` is this share decibels, and the rest vocal effort.
+  decibel_share: 0.5
+  # The chance that someone who shows an emotion also puts it into words. It is a judgement, not a measurement.
+  worded_share: 0.4

@@ -55,7 +55,6 @@ def headline(reasons: list[Reason], most: int = 3) -> str:
     totals: dict[str, float] = {}
     for reason in reasons:
         if reason.strength is not None or not reason.rule:
-            text = reason.text if reason.rule else reason.source.replace("_", " ")
-            totals[text] = totals.get(text, 0) + reason.contribution
+            totals[reason.text] = totals.get(reason.text, 0) + reason.contribution
     ranked = sorted(totals, key=lambda text: -totals[text])
     return "; ".join(text for text in ranked[:most] if totals[text] >= 0.05)

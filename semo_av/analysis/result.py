@@ -25,7 +25,6 @@ from semo_av.analysis.study import mixed_baselines
 from semo_av.analysis.tables import Table, to_frame, trial_columns
 from semo_av.analysis.timeline import find_segments, judge_segments
 from semo_av.arrays import FloatArray
-from semo_av.baseline.personal import Baseline
 from semo_av.errors import UsageError
 from semo_av.formats.transcripts import Transcript
 from semo_av.fusion import Judgement
@@ -194,7 +193,7 @@ def _failed_row(failure: Failure, method: Method) -> Table:
     """The same columns as any other row, so that a script reads a failed run like a good one."""
     nothing = Person(0.0, 1.0, np.empty(0), np.empty(0), None, None)
     case = Case(failure.trial, MediaInfo(failure.trial.path, "audio", 0.0), nothing, notes=(failure.message,))
-    row = CaseResult(case, Scoring(nothing, Baseline(method.face_norms, method.voice_norms), method)).summary
+    row = CaseResult(case, Scoring(nothing, method.baseline(), method)).summary
     numbers = {name: np.full(1, np.nan) for name, values in row.items() if values.dtype.kind == "f"}
     return row | numbers | {"status": _repeated("error", 1)}
 

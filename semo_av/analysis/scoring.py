@@ -1,4 +1,4 @@
-"""One person's material, read by every source of evidence."""
+"""The interpreting stage: every source of evidence reads one person."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,9 +12,9 @@ from semo_av.analysis.prevailing import favouring_prevailing
 from semo_av.analysis.voice_evidence import VoiceReading
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.baseline.personal import Baseline
-from semo_av.fusion import Evidence, Judgement, Modality, model_card
+from semo_av.fusion import Evidence, Judgement, Modality
 from semo_av.people.person import Person
-from semo_av.rules.ruleset import VOICE_CUES
+from semo_av.rules.ruleset import RULE_SOURCES, VOICE_CUES
 from semo_av.rules.scoring import Readings, Scorecard
 
 _TICKS_AT_ONCE = 6000
@@ -22,7 +22,7 @@ _TICKS_AT_ONCE = 6000
 
 @dataclass(frozen=True)
 class Scoring:
-    """The interpreting stage. Files, live sessions, evaluation and the studio all come through here."""
+    """Files, live sessions, evaluation and the studio all come through here."""
 
     person: Person
     baseline: Baseline
@@ -40,7 +40,7 @@ class Scoring:
     @cached_property
     def evidence(self) -> tuple[Evidence, ...]:
         cards = self.method.cards
-        found = (self.rule_evidence(source, card) for source, card in cards.items() if card.terms)
+        found = (self.rule_evidence(source, cards[source]) for source in RULE_SOURCES if cards[source].terms)
         return (*filter(None, found), *self._model_evidence())
 
     def judge(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool | BoolArray = False) -> Judgement:
@@ -49,7 +49,7 @@ class Scoring:
         return Judgement(self.method.emotions, len(start_s), parts, self.method.rules.fusion)
 
     def verdict(self) -> Judgement:
-        """The whole material as one span, with strong expressions counting most."""
+        """The whole trial as one span, with strong expressions counting most."""
         person, rules, sources = self.person, self.method.rules, list(self.evidence)
         if person.timed and person.end_s - person.start_s > rules.settings["longest_act_s"]:
             sources = [source for source in self.evidence if source.modality == "both"]
@@ -103,8 +103,8 @@ class Scoring:
     def _model_evidence(self) -> Iterator[Evidence]:
         for model in self.method.models:
             if rows := self.face if model.modality == "face" else self.voice:
-                scores = model.log_scores(self.person, self.baseline)
-                card = model_card(model.name.replace("_", " "), model.emotions, self.method.emotions)
+                scores, card = model.score(self.person, self.baseline), self.method.cards[model.name]
+                scores = scores.reshape(len(scores), -1)
                 # A model marks a row that it cannot judge with NaN.
                 reliability = np.where(np.isnan(scores).any(axis=1), 0, rows.reliability)
                 spans = rows.start_s, rows.end_s

@@ -10,16 +10,19 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.baseline.face import given_face
 from semo_av.errors import InputError
+from semo_av.extractor import Extractor
 from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.face.extractors import FACE_MEASURES, FRAME_EXTRACTORS
 from semo_av.formats.storage import read_document, write_document
 from semo_av.people.person import Person
 from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.extractors import VOICE_CUES, VOICE_FEATURES
 from semo_av.voice.features import FEATURE_NAMES
-from semo_av.voice.features import VERSION as FEATURES_VERSION
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""From 2, the file states each extractor's version. All were at 1 before."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,20 @@ class Calibration:
     """The neutral utterances."""
     same_recording: bool = False
     """Whether it shares a microphone and a gain with what is scored, so that decibels can be compared."""
-    encoded: Mapping[str, UtteranceRows] = field(default_factory=dict)
-    """What the neural models read in those utterances. It is not saved."""
+    extracted: Mapping[str, UtteranceRows] = field(default_factory=dict)
+    """Further extractors' rows for those utterances. They are not saved."""
+    face_extracted: Mapping[str, FloatArray] = field(default_factory=dict)
+    """The neutral row of each further frame extractor that always runs. An older file may lack one."""
+    person: str = ""
+    """Whose it is, where that was said."""
 
     @classmethod
     def of(cls, neutral: Person, *, same_recording: bool = False) -> Self:
-        face = given_face(neutral.face.measures) if neutral.face else None
-        return cls(face, neutral.voice, same_recording, neutral.encoded)
+        if (track := neutral.face) is None:
+            return cls(None, neutral.voice, same_recording, neutral.extracted)
+        kept = (name for name in track.extracted if FRAME_EXTRACTORS[name].always)
+        rows = {name: given_face(track.measures, track.extracted[name].astype(np.float32)) for name in kept}
+        return cls(given_face(track.measures), neutral.voice, same_recording, neutral.extracted, rows)
 
     def save(self, path: Path) -> None:
         """Values are stored by name, so a release that adds a measure still reads the file."""
@@ -44,20 +54,29 @@ class Calibration:
         content["voice"] = self.voice and {
             "duration_s": (self.voice.end_s - self.voice.start_s).tolist(),
             "cues": _named(CUE_NAMES, self.voice.cues),
-            "features_version": FEATURES_VERSION,
             "features": _named(FEATURE_NAMES, self.voice.features),
         }
+        further = {FRAME_EXTRACTORS[name]: row for name, row in self.face_extracted.items()}
+        content["face_extracted"] = {one.name: _named(one.columns, row[None]) for one, row in further.items()}
+        content["versions"] = {one.name: one.version for one in (FACE_MEASURES, VOICE_CUES, VOICE_FEATURES, *further)}
+        content["person"] = self.person
         write_document(path, "baseline", FORMAT_VERSION, content, indent=None)
 
     @classmethod
     def load(cls, path: Path) -> Self:
         document = read_document(path, "baseline", FORMAT_VERSION)
         try:
-            face, voice = document["face"], document["voice"]
-            measures = _columns(MEASURE_NAMES, face, 1)[0] if face else None
+            face, voice, versions = document["face"], document["voice"], document.get("versions", {})
+            measures = _columns(FACE_MEASURES, face, versions, 1)[0] if face else None
             if measures is not None and np.isnan(measures).all():
                 raise ValueError("the face holds no known measure")
-            return cls(measures, _utterances(voice) if voice else None)
+            rows = {
+                name: _columns(FRAME_EXTRACTORS[name], row, versions, 1)[0]
+                for name, row in document.get("face_extracted", {}).items()
+                if name in FRAME_EXTRACTORS
+            }
+            said = _utterances(voice, versions) if voice else None
+            return cls(measures, said, face_extracted=rows, person=str(document.get("person", "")))
         except (KeyError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
             raise InputError(f"{path}: the baseline is damaged ({error!r}); calibrate again") from error
 
@@ -69,18 +88,20 @@ def _named(names: Sequence[str], rows: FloatArray) -> dict[str, list[float | Non
     }
 
 
-def _columns(names: Sequence[str], stored: dict[str, list[float | None]], rows: int) -> FloatArray:
-    columns = np.array([stored.get(name, [None] * rows) for name in names], float).reshape(len(names), rows).T
+def _columns(
+    extractor: Extractor, stored: dict[str, list[float | None]], versions: Mapping[str, int], rows: int
+) -> FloatArray:
+    table = np.array(list(stored.values()), float).reshape(len(stored), rows).T
+    columns = extractor.rearranged(table, list(stored), versions.get(extractor.name, 1))
     if (np.abs(columns) > np.finfo(np.float32).max).any():
         raise ValueError("a number is too large")
     return columns
 
 
-def _utterances(stored: dict[str, Any]) -> VoiceMeasures:
+def _utterances(stored: dict[str, Any], versions: Mapping[str, int]) -> VoiceMeasures:
     duration_s = np.array(stored["duration_s"], float)
-    cues = _columns(CUE_NAMES, stored["cues"], len(duration_s))
-    # Another release's features count as missing. The rules keep their baseline, and the model hears a stranger.
-    known = stored["features"] if stored.get("features_version") == FEATURES_VERSION else {}
-    features = _columns(FEATURE_NAMES, known, len(duration_s)).astype(np.float32)
+    cues, features = (
+        _columns(one, stored[one.name], versions, len(duration_s)) for one in (VOICE_CUES, VOICE_FEATURES)
+    )
     end_s, none = duration_s.cumsum(), np.empty(0)
-    return VoiceMeasures(end_s - duration_s, end_s, cues, features, none, none, none, none)
+    return VoiceMeasures(end_s - duration_s, end_s, cues, features.astype(np.float32), none, none, none, none)

@@ -43,13 +43,13 @@ def _suited(norms: Norms, missing: tuple[bool, ...], *, still: bool) -> Norms:
     return replace(norms, prior=norms.prior * factors, within=norms.within + 1e4 * np.diag(np.array(missing)))
 
 
-def given_face(measures: FloatArray) -> FloatArray:
-    """The median of neutral frames, whose columns are the catalog's.
+def given_face(measures: FloatArray, rows: FloatArray | None = None) -> FloatArray:
+    """The median of neutral frames' measures, or of another extractor's ``rows`` for those frames.
 
     A neutral recording may hold speech, so only the frames in which the lips are nearest shut count.
     """
-    opening = measures[:, MEASURE_NAMES.index("mouth_opening")]
-    return _median(measures[opening <= np.quantile(opening, 0.2) + _NEARLY_SHUT])
+    opening = np.nan_to_num(measures[:, MEASURE_NAMES.index("mouth_opening")], nan=1e6)
+    return _median((measures if rows is None else rows)[opening <= np.quantile(opening, 0.2) + _NEARLY_SHUT])
 
 
 def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]) -> Reference:

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.special import softmax
 
 from semo_av.arrays import FloatArray
+from semo_av.baseline.assumptions import Assumptions
 from semo_av.baseline.norms import Norms, Reference, fill_missing
 from semo_av.emotions import NEUTRAL
 
@@ -20,8 +21,6 @@ _FIRST_NARROW = 2
 _STEPS = 3
 _LIVELINESS_PRIOR = 2.0
 """In utterances: how firmly a person is taken to vary as much as the population does."""
-_WIDER_WORLD = 3.0
-"""The factor on the covariance between people, since users meet more kinds of voice and microphone than norms do."""
 
 
 @dataclass(frozen=True)
@@ -47,17 +46,18 @@ class _Accounts:
     """Shape (a, d, e): from the samples' mean, less the account's shift, to the person's offset."""
     variances: FloatArray
     """Shape (a, d): of that offset."""
+    between_precision: FloatArray
 
 
-def weigh_mixes(norms: Norms, samples: FloatArray, weights: FloatArray) -> Mix:
+def weigh_mixes(norms: Norms, samples: FloatArray, weights: FloatArray, assumptions: Assumptions) -> Mix:
     """``samples`` has shape (n, measures). A weight is a sample's worth in independent samples."""
     if not len(samples):
         return Mix(norms.population(), norms.neutral, 0.0, 0.0)
     count, centred = float(weights.sum()), fill_missing(samples, norms.neutral) - norms.neutral
-    accounts = _accounts(norms, count)
+    accounts = _accounts(norms, count, assumptions)
     # The mean makes a sturdier offset than EM's, which serves only to judge the account.
     offsets = np.einsum("ade,ae->ad", accounts.gains, weights @ centred / count - accounts.mixes @ norms.shifts)
-    score = _evidence(norms, accounts.mixes, offsets, centred, weights) + accounts.log_prior
+    score = _evidence(norms, accounts, offsets, centred, weights) + accounts.log_prior
     belief = softmax(score)
     offset = belief @ offsets
     return Mix(
@@ -69,33 +69,39 @@ def weigh_mixes(norms: Norms, samples: FloatArray, weights: FloatArray) -> Mix:
 
 
 @lru_cache(maxsize=16)
-def _accounts(norms: Norms, count: float) -> _Accounts:
+def _accounts(norms: Norms, count: float, assumptions: Assumptions) -> _Accounts:
     """For material worth ``count`` samples. A corpus asks this for the same few counts thousands of times."""
     is_neutral = np.array(norms.states) == NEUTRAL
     pure, even = np.eye(len(is_neutral)), np.full(len(is_neutral), 1 / len(is_neutral))
     first, second = np.triu_indices(len(pure), 1)
-    narrow = 0.98 * np.vstack([pure, (pure[first] + pure[second]) / 2]) + 0.02 * even
-    mixes = np.vstack([even, 0.7 * is_neutral + 0.3 * even, narrow])
+    stray, neutral = assumptions.stray_emotion_share, assumptions.mostly_neutral_share
+    narrow = (1 - stray) * np.vstack([pure, (pure[first] + pure[second]) / 2]) + stray * even
+    mixes = np.vstack([even, neutral * is_neutral + (1 - neutral) * even, narrow])
     mixes /= mixes.sum(axis=1, keepdims=True)
     # The more a person says, the less likely it is that all of it is in one emotion.
-    variety = 3 * np.log(np.clip(count, 12, 50) / 20)
-    log_prior = np.r_[variety, -1, -np.log(np.repeat([len(pure), len(first)], [len(pure), len(first)]))]
+    variety = 3 * np.log(np.clip(count, 12, 50) / assumptions.varied_from_utterances)
+    log_prior = np.r_[
+        variety,
+        -assumptions.mostly_neutral_penalty,
+        -np.log(np.repeat([len(pure), len(first)], [len(pure), len(first)])),
+    ]
     precisions, _, between_precision = norms.precisions
+    between_precision = between_precision / assumptions.wider_population
     mixed = count * np.tensordot(mixes, precisions, 1)
-    covariance = np.linalg.inv(between_precision / _WIDER_WORLD + mixed)
-    return _Accounts(mixes, log_prior, covariance @ mixed, np.einsum("add->ad", covariance))
+    covariance = np.linalg.inv(between_precision + mixed)
+    return _Accounts(mixes, log_prior, covariance @ mixed, np.einsum("add->ad", covariance), between_precision)
 
 
 def _evidence(
-    norms: Norms, mixes: FloatArray, plain: FloatArray, centred: FloatArray, weights: FloatArray
+    norms: Norms, accounts: _Accounts, plain: FloatArray, centred: FloatArray, weights: FloatArray
 ) -> FloatArray:
     """Each account's log evidence, by EM from its ``plain`` offset. Indices are as in `_Accounts`, and sample n.
 
     EM also fits how lively the person is, a factor on every state's covariance. Without it a reserved person's varied
     material would pass for one emotion.
     """
-    precisions, log_norms, between_precision = norms.precisions
-    between_precision = between_precision / _WIDER_WORLD
+    precisions, log_norms, _ = norms.precisions
+    mixes, between_precision = accounts.mixes, accounts.between_precision
     count, measures = weights.sum(), centred.shape[1]
     residuals = centred - norms.shifts[:, None]
     pulls = residuals @ precisions

@@ -6,7 +6,7 @@ what no state explains moves the neutral point.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -17,9 +17,11 @@ from scipy.special import digamma, gammaln, softmax, xlogy
 from semo_av.arrays import FloatArray
 from semo_av.emotions import NEUTRAL
 from semo_av.errors import InputError
+from semo_av.extractor import Extractor
 from semo_av.formats.storage import read_document, write_document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""From 2, the file states its extractor's version."""
 _ARRAYS = ("neutral", "scale", "between", "shifts", "within", "prior")
 _MAX_ITERATIONS = 30
 
@@ -48,6 +50,12 @@ class Norms:
     """Shape (states, measures, measures): one person's covariance in each state."""
     prior: FloatArray
     """Dirichlet counts for a person's mix of states. Below one, material of a single state is no surprise."""
+    version: int | None = None
+    """Of the extractor that measured `names`; `None` for today's."""
+
+    def positions(self, extractor: Extractor) -> list[int]:
+        """Where its measures stand among today's columns."""
+        return extractor.positions(self.names, self.version or extractor.version)
 
     @classmethod
     def fit(
@@ -160,20 +168,19 @@ class Norms:
 
     @classmethod
     def from_dict(cls, content: dict[str, Any]) -> Self:
-        arrays = {key: np.array(content[key], dtype=float) for key in _ARRAYS}
+        arrays: Any = {key: np.array(content[key], dtype=float) for key in _ARRAYS}
         return cls(names=tuple(content["names"]), states=tuple(content["states"]), **arrays)
 
-    def save(self, path: Path) -> None:
-        write_document(path, "norms", FORMAT_VERSION, self.to_dict(), indent=None)
+    def save(self, path: Path, extractor: Extractor) -> None:
+        measured = {"extractor": extractor.name, "version": self.version or extractor.version}
+        write_document(path, "norms", FORMAT_VERSION, measured | self.to_dict(), indent=None)
 
     @classmethod
-    def load(cls, path: Path, measures: Sequence[str] | None = None) -> Self:
-        """``measures`` are the names that the file may use."""
+    def load(cls, path: Path, extractor: Extractor) -> Self:
         document = read_document(path, "norms", FORMAT_VERSION)
         try:
-            norms = cls.from_dict(document)
-            if strangers := set(norms.names) - set(measures or norms.names):
-                raise ValueError(f"this release does not measure {strangers}")
+            norms = replace(cls.from_dict(document), version=int(document.get("version", 1)))
+            norms.positions(extractor)
             n, k = len(norms.names), len(norms.states)
             for key, shape in zip(_ARRAYS, [(n,), (n,), (n, n), (k, n), (k, n, n), (k,)], strict=True):
                 if getattr(norms, key).shape != shape or not np.isfinite(getattr(norms, key)).all():

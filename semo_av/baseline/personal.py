@@ -8,13 +8,16 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import numpy as np
 
 from semo_av.arrays import FloatArray
+from semo_av.baseline.assumptions import Assumptions
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.face import estimated_face, population_centres
 from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms
 from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.face.extractors import FACE_MEASURES
 from semo_av.people.person import Person
 from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.extractors import VOICE_CUES
 from semo_av.voice.measures import VoiceMeasures
 
 Mode: TypeAlias = Literal["adapted", "single", "population"]
@@ -28,6 +31,7 @@ class Baseline:
 
     face_norms: Norms
     voice_norms: Norms
+    assumptions: Assumptions
     given: Calibration | None = None
     own: Sequence[Person] = ()
     """The person's unlabelled material."""
@@ -63,7 +67,7 @@ class Baseline:
     def relative_face(self, measures: FloatArray) -> dict[str, FloatArray]:
         """Each measure's distance from the neutral face. A measure that the norms leave out stays as measured."""
         norms = self.face_norms
-        frames = measures[:, _indices(MEASURE_NAMES, norms)]
+        frames = measures[:, norms.positions(FACE_MEASURES)]
         centre = population_centres(norms, frames) if self.face_kind == "population" else self._face_centre
         relative = np.empty(frames.shape, np.float32)
         for column, values in enumerate(frames.T):  # All at once takes four times the memory of the result.
@@ -78,17 +82,18 @@ class Baseline:
         norms = self.voice_norms
         relative = dict(zip(CUE_NAMES, cues.T, strict=True))
         relative |= zip(
-            norms.names, ((cues[:, _indices(CUE_NAMES, norms)] - self._voice_centre) / norms.scale).T, strict=True
+            norms.names, ((cues[:, norms.positions(VOICE_CUES)] - self._voice_centre) / norms.scale).T, strict=True
         )
         if not (self.given and self.given.voice and self.given.same_recording):
             return relative | {"intensity": np.full(len(cues), np.nan), "loudness": relative["effort"]}
         level_db = np.median(self.given.voice.cues[:, CUE_NAMES.index("intensity")])
         intensity = (relative["intensity"] - level_db) / norms.scale[norms.names.index("effort")]
-        return relative | {"intensity": intensity, "loudness": (intensity + relative["effort"]) / 2}
+        share = self.assumptions.decibel_share
+        return relative | {"intensity": intensity, "loudness": share * intensity + (1 - share) * relative["effort"]}
 
     @cached_property
     def _face_centre(self) -> FloatArray:
-        columns = _indices(MEASURE_NAMES, self.face_norms)
+        columns = self.face_norms.positions(FACE_MEASURES)
         if self.given and self.given.face is not None:
             return self.given.face[columns]
         tracks = [person.face for person in self.own if person.face]
@@ -96,15 +101,11 @@ class Baseline:
 
     @cached_property
     def _voice_centre(self) -> FloatArray:
-        cues = self.utterances.cues[:, _indices(CUE_NAMES, self.voice_norms)]
+        cues = self.utterances.cues[:, self.voice_norms.positions(VOICE_CUES)]
         if self.voice_kind == "given":
             return self.voice_norms.calibrate(cues).centre
-        return weigh_mixes(self.voice_norms, cues, np.ones(len(cues))).reference.centre
+        return weigh_mixes(self.voice_norms, cues, np.ones(len(cues)), self.assumptions).reference.centre
 
 
 def _estimated_kind(recordings: int) -> Kind:
     return "adapted" if recordings > 1 else "single" if recordings else "population"
-
-
-def _indices(catalog: Sequence[str], norms: Norms) -> list[int]:
-    return [catalog.index(name) for name in norms.names]

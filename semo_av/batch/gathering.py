@@ -11,11 +11,12 @@ from semo_av.baseline.calibration import Calibration
 from semo_av.batch.cases import cases_of
 from semo_av.batch.options import Options
 from semo_av.errors import InputError, SemoError
+from semo_av.extractor import Extractor
 from semo_av.formats.manifest import Trial
-from semo_av.measuring.listening import Listening
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
 from semo_av.media.discovery import is_session
+from semo_av.voice.extractors import WORDS
 
 Progress: TypeAlias = Callable[[float, float], None]
 """Called with the seconds measured so far, and the seconds in all."""
@@ -40,7 +41,7 @@ def gather(
         ]
 
 
-def calibrate(trial: Trial, options: Options) -> Calibration:
+def calibrate_trial(trial: Trial, options: Options) -> Calibration:
     """Take the whole trial as neutral."""
     [outcome] = _calibrations([trial], options)
     if isinstance(outcome, SemoError):
@@ -55,7 +56,7 @@ def _cases(
         return [Failure(trial, str(measured))]
     if isinstance(saved, SemoError):
         return [Failure(trial, f"{trial.path}: its neutral baseline is unusable: {saved}")]
-    if is_session(trial.path) and measured.voice and options.listening != Listening():
+    if is_session(trial.path) and measured.voice and any(one.row == "utterance" for one in options.needs):
         return [Failure(trial, f"{trial.path}: a session has no sound for a neural model or an extra feature set")]
     try:
         return cases_of(trial, measured, options.modality, saved)
@@ -89,7 +90,7 @@ def _calibrations(trials: Sequence[Trial], options: Options) -> list[Calibration
             advice = "choose one with 'semo-av calibrate --track'"
             found.setdefault(item.trial.row, InputError(f"{item.trial.path}: it shows several faces; {advice}"))
         elif item.person.face or item.person.voice:
-            found[item.trial.row] = Calibration.of(item.person)
+            found[item.trial.row] = replace(Calibration.of(item.person), person=item.trial.person)
         else:
             found[item.trial.row] = InputError(f"{item.trial.path}: {' '.join(item.notes)}")
     return [found[row] for row in range(len(trials))]
@@ -121,15 +122,15 @@ def _by_request(trials: Sequence[Trial], options: Options) -> dict[Request, list
         sharing.setdefault((trial.path.resolve(), trial.channel, face), []).append(trial)
     voice = options.modality != "face"
     return {
-        Request(some[0].path, voice, face, options.fps, channel, _span_s(some), _listening(some, options)): some
+        Request(some[0].path, voice, face, options.fps, channel, _span_s(some), _needs(some, options)): some
         for (_, channel, face), some in sharing.items()
     }
 
 
-def _listening(trials: Sequence[Trial], options: Options) -> Listening:
+def _needs(trials: Sequence[Trial], options: Options) -> tuple[Extractor, ...]:
     """A user's own transcript takes the place of a recognised one."""
     transcribed = all(trial.transcript for trial in trials)
-    return replace(options.listening, recognizer=None) if transcribed else options.listening
+    return tuple(one for one in options.needs if not (transcribed and one.name == WORDS.name))
 
 
 def _span_s(trials: Sequence[Trial]) -> tuple[float, float] | None:

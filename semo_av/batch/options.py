@@ -1,14 +1,21 @@
 """How recordings are measured and which baseline they get."""
 
-from dataclasses import dataclass, field
-from typing import get_args
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self, TypeVar, get_args
 
 from semo_av.baseline.personal import Mode
 from semo_av.errors import UsageError, unknown
+from semo_av.extractor import Extractor
 from semo_av.fusion import Modality
-from semo_av.measuring.listening import Listening
 
 DEFAULT_FPS = 10.0
+_Settings = TypeVar("_Settings")
+
+
+def by_name(kind: type[_Settings], given: Mapping[str, Any]) -> _Settings:
+    """A dataclass from those of a function's arguments that it has fields for."""
+    return kind(**{field.name: given[field.name] for field in fields(kind) if field.name in given})  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True)
@@ -20,8 +27,12 @@ class Options:
     jobs: int | None = None
     cache: bool = True
     scheduler: str | None = None
-    listening: Listening = field(default_factory=Listening)
-    """What the method's neural models need measured."""
+    needs: tuple[Extractor, ...] = ()
+    """Those to run beside the ones that always do."""
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        return by_name(cls, {**given, "fps": parse_fps(given.get("fps", DEFAULT_FPS))})
 
     def __post_init__(self) -> None:
         for name, value, valid in (("modality", self.modality, Modality), ("baseline", self.baseline, Mode)):

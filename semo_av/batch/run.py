@@ -1,21 +1,52 @@
 """Both stages over a list of trials."""
 
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
+import os
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+import numpy as np
 
 from semo_av.analysis.case import Case, Failure
-from semo_av.analysis.method import Method
+from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.result import CaseResult, RecordingAnalysis
 from semo_av.analysis.scoring import Scoring
 from semo_av.baseline.personal import Baseline, Mode
+from semo_av.batch.cases import cases_of
 from semo_av.batch.gathering import Progress, gather
-from semo_av.batch.inputs import PathName
-from semo_av.batch.options import Options
+from semo_av.batch.inputs import PathName, Scope, collect_trials
+from semo_av.batch.options import Options, by_name
 from semo_av.formats.manifest import Trial
+from semo_av.measuring.measurements import OFF_CAMERA, Measurements
+from semo_av.measuring.passes import sound_passes
+from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
 from semo_av.paths import short_name
 from semo_av.people.person import Person
+from semo_av.sources.source import ModelChoice
+
+
+@dataclass(frozen=True)
+class Run:
+    """What `analyze` is to do, checked before anything is measured."""
+
+    trials: Sequence[Trial | Failure]
+    method: Method
+    options: Options
+
+    @classmethod
+    def of(cls, inputs: PathName | Iterable[PathName], given: Mapping[str, Any]) -> Self:
+        """``given`` holds the options of `semo_av.analyze`, by name."""
+        options, method = Options.of(given), load_method(given.get("rules"), by_name(ModelChoice, given))
+        names = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+        return cls(collect_trials(names, by_name(Scope, given)), method, options)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return settings_of(self.method, self.options)
+
+    def recordings(self, progress: Progress | None = None) -> Iterator[RecordingAnalysis]:
+        return analyze_trials(self.trials, self.method, self.options, progress)
 
 
 def analyze_trials(
@@ -25,16 +56,34 @@ def analyze_trials(
     for item in items:
         if isinstance(item, Failure):
             yield RecordingAnalysis(item.trial.path, method, (), (item,))
-    options = replace(options, listening=method.listening)
+    options = replace(options, needs=method.ensemble.needs)
     for group in gather([item for item in items if isinstance(item, Trial)], options, progress):
         yield from interpret(group, method, options.baseline)
 
 
-def settings_of(method: Method, model: PathName | None, options: Options) -> dict[str, Any]:
-    """The choices that decide a run's results, for its record. ``model`` is the name or folder that was asked for."""
+def analyze_sound(samples: np.ndarray, rate_hz: int, run: Run) -> Iterator[RecordingAnalysis]:
+    """For sound in memory, in this process."""
+    from semo_av.media.audio import to_mono_16k
+    from semo_av.voice.extract import find_utterances, measure_utterances
+
+    mono, trial = to_mono_16k(samples, rate_hz), Trial(Path("samples"), "samples")
+    utterances = list(find_utterances([mono], 0.0, (0.0, np.inf)))
+    voice = measure_utterances(utterances)
+    extracted = {work.name: work.hear(utterances) for work in sound_passes(run.method.ensemble.needs)}
+    info = MediaInfo(trial.path, "audio", len(mono) / SAMPLE_RATE_HZ, channels=1)
+    measured = Measurements(
+        info, "", np.empty(0), (), voice, np.full(len(voice.start_s), OFF_CAMERA), extracted=extracted
+    )
+    return interpret(cases_of(trial, measured, "voice"), run.method, run.options.baseline)
+
+
+def settings_of(method: Method, options: Options) -> dict[str, Any]:
+    """The choices that decide a run's results, for its record."""
+    named = {"rules": short_name(method.rules.name), "model": short_name(method.ensemble.choice.model or "default")}
+    used = {name: value for one in method.ensemble.needs for name, value in one.settings if value}
+    pretrained = {name: short_name("{} ({})".format(*used[name])) for name in ("encoder", "recognizer") if name in used}
     chosen = {"modality": options.modality, "baseline": options.baseline, "fps": options.fps}
-    named = {"rules": short_name(method.rules.name), "model": short_name(model or "default")}
-    return named | chosen | {name: short_name(value) for name, value in method.listening.record().items()}
+    return named | chosen | pretrained | ({"language": used["language"]} if "language" in used else {})
 
 
 def interpret(group: Sequence[Case | Failure], method: Method, mode: Mode) -> Iterator[RecordingAnalysis]:
@@ -52,18 +101,16 @@ def interpret(group: Sequence[Case | Failure], method: Method, mode: Mode) -> It
 
 
 def baselines_of(cases: Sequence[Case], method: Method, mode: Mode) -> list[Baseline]:
-    """Each case's baseline. They depend on the method's norms alone, so a rule edit can keep them."""
+    """Each case's baseline. They depend on the method's norms and `Assumptions` alone, so most rule edits keep them."""
     keys = [_pool(case) if mode == "adapted" else index for index, case in enumerate(cases)]
     pools: dict[Hashable, dict[Hashable, Person]] = {key: {} for key in keys}
     if mode != "population":
         # In an order of their own and once each, so that neither the order of rows nor a repeated row matters.
         for key, case in sorted(zip(keys, cases, strict=True), key=lambda pair: pair[1].content):
             pools[key][case.content] = case.person
-    shared = {
-        key: Baseline(method.face_norms, method.voice_norms, None, (*pool.values(),)) for key, pool in pools.items()
-    }
+    shared = {key: method.baseline(None, (*pool.values(),)) for key, pool in pools.items()}
     return [
-        Baseline(method.face_norms, method.voice_norms, case.given, shared[key].own) if case.given else shared[key]
+        method.baseline(case.given, shared[key].own) if case.given else shared[key]
         for key, case in zip(keys, cases, strict=True)
     ]
 

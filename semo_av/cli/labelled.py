@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from semo_av.cli.terminal import progress_bar, show, warn
+from semo_av.cli.terminal import show, warn
+from semo_av.progress import progress_bar
 
 if TYPE_CHECKING:
     from semo_av.batch.options import Options
-    from semo_av.evaluation.results import Experiment
+    from semo_av.evaluation.results import Evaluation
     from semo_av.training.dataset import Dataset, Listing
 
 _MOST_FAILURES = 20
@@ -25,23 +26,20 @@ def measure_listing(listing: "Listing", options: "Options") -> "Dataset":
 
     with progress_bar() as progress:
         dataset = measure(listing, options, progress)
-    warn_of_failures(dataset)
+    warn_of_failures(dataset.failures)
     return dataset
 
 
-def warn_of_failures(dataset: "Dataset") -> None:
-    for failure in dataset.failures[:_MOST_FAILURES]:
+def warn_of_failures(failures: Sequence[str]) -> None:
+    for failure in failures[:_MOST_FAILURES]:
         warn(failure)
-    if (more := len(dataset.failures) - _MOST_FAILURES) > 0:
+    if (more := len(failures) - _MOST_FAILURES) > 0:
         warn(f"{more} more failed.")
 
 
-def publish(experiment: "Experiment", output: Path, by: Sequence[str], seed: int, *, report: bool = True) -> None:
-    from semo_av.evaluation.report import summary_lines, write_results
-    from semo_av.evaluation.results import summarise
+def print_evaluation(evaluation: "Evaluation", output: Path) -> None:
+    from semo_av.evaluation.report import summary_lines
 
-    metrics = summarise(experiment, by, seed=seed)
-    notes = write_results(output, metrics, experiment.predictions, report=report)
-    show("\n".join(summary_lines(metrics)))
-    for note in (*experiment.warnings, *notes, f"Results are in {output}"):
+    show("\n".join(summary_lines(evaluation.metrics)))
+    for note in (*evaluation.notes, f"Results are in {output}"):
         warn(note)

@@ -12,7 +12,7 @@ import typer
 
 from semo_av.cli import commands
 from semo_av.cli.terminal import warn
-from semo_av.errors import RuleError, SemoError, UsageError, import_advice
+from semo_av.errors import RuleError, SemoError, UsageError
 from semo_av.version import __version__
 
 
@@ -49,9 +49,6 @@ def main(arguments: list[str] | None = None) -> None:
         atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="semo-av")
-    except ImportError as error:
-        warn(import_advice(error))
-        sys.exit(1)
-    except (SemoError, OSError) as error:
+    except (SemoError, OSError, ImportError) as error:
         warn(str(error))
         sys.exit(2 if isinstance(error, UsageError | RuleError) else 1)

@@ -2,16 +2,12 @@
 
 import os
 import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
     from semo_av.analysis.result import CaseResult
 
 _MOST_SEGMENTS = 12
-_LOG_EVERY_S = 10.0
 
 
 def show(text: str) -> None:
@@ -28,29 +24,6 @@ def _write(text: str, stream: TextIO) -> None:
         print(printable(text), file=stream, flush=True)
     except OSError:  # Windows calls that an invalid argument, not a broken pipe.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-
-
-@contextmanager
-def progress_bar(label: str = "Measuring") -> Iterator[Callable[[float, float], None]]:
-    """Yield a function of (done, total). A terminal gets a bar, and a log file a line now and then."""
-    if not sys.stderr.isatty():
-        last = time.monotonic()
-
-        def log(done: float, total: float) -> None:
-            nonlocal last
-            if total and time.monotonic() - last > _LOG_EVERY_S:
-                last = time.monotonic()
-                warn(f"{label}: {done / total:.0%}")
-
-        yield log
-        return
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console = Console(stderr=True, soft_wrap=True)
-    with Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def print_timeline(result: "CaseResult", *, brief: bool) -> None:

@@ -43,7 +43,7 @@ def run_record(plan: Plan, dataset: Dataset | None) -> dict[str, Any]:
         return record
     return record | {
         **{name: getattr(dataset.options, name) for name in ("modality", "baseline", "fps")},
-        "model": short_name(plan.model or "default"),
+        "model": short_name(plan.model),
         "methods": [{"rules": short_name(one.rules.name), "hashes": one.fingerprints} for one in plan.methods.values()],
         "train": plan.train,
         "folds": {name: sorted(set(part["person"])) for name, part in plan.scored.groupby("fold")},
@@ -73,10 +73,10 @@ def _method_warnings(plan: Plan, dataset: Dataset) -> Iterator[str]:
     if failed := len(plan.scored.index.difference(dataset.positions.tolist())):
         yield f"{failed} trials could not be read, and count as wrong."
     trials = [plan.listing.trials[position] for position in plan.scored.index]
-    if count := len(plan.methods[""].choice.people & {trial.person for trial in trials}):
+    if count := len(plan.choice.features.people & {trial.person for trial in trials}):
         yield f"The selection was the best of many on {count} of the people being scored, {CAUTION}."
     for method in plan.methods.values():
-        yield from overlaps(trials, method.rules.name, plan.model or "default", refitted=plan.train)
+        yield from overlaps(trials, method.rules.name, plan.model, refitted=plan.train)
         if not plan.train and (unknown := sorted(set(plan.scored["emotion"]) - set(method.emotions))):
             yield (
                 f"Neither the rules nor the model know {in_words(unknown)}, so those trials count as wrong. "
@@ -91,7 +91,7 @@ def _analysis(plan: Plan, dataset: Dataset) -> Iterator[str]:
         for method in plan.methods.values()
     )
     models = [] if plan.train else [model.name.replace("_", " ") for model in plan.methods[""].models]
-    owner = "shipped" if plan.model in (None, "default", "whisper") else "previously trained"
+    owner = "shipped" if plan.model in ("default", "whisper") else "previously trained"
     yield f"Recordings were analysed by semo-av {__version__} with {rules}" + (
         f", and the {owner} {in_words(models)}." if models else "."
     )
@@ -125,8 +125,8 @@ def _fitting(plan: Plan, conditions: Collection[str]) -> Iterator[str]:
         f"We cross-validated {folds}; no person was in both a training and a test part. {fitted} and fusion weights "
         "were fitted on each training part alone, the fusion weights on scores of people held out within it."
     )
-    choice = plan.methods[""].choice
+    choice = plan.choice.features
     for recipe in filter(None, (choice.voice, choice.face)):
         yield f"Features ({recipe}) were selected within each training part; that recipe was chosen beforehand."
-    if GeneralVoiceSource.name in conditions:
+    if GeneralVoiceSource.kinds[0] in conditions:
         yield "A general voice model, trained beforehand on other people, was one more source."

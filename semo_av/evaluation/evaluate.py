@@ -1,7 +1,6 @@
 """One evaluation: every condition's answer to every labelled trial."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -24,7 +23,9 @@ Answers = dict[str, pd.DataFrame]
 _NEURAL_PAIRS = (("whisper_model", "voice_model"), ("dual_encoder", "audio_encoder"), ("dual_encoder", "text_encoder"))
 
 
-def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, float], None] | None = None) -> Experiment:
+def run_experiment(
+    plan: Plan, dataset: Dataset | None, progress: Callable[[float, float], None] | None = None
+) -> Experiment:
     """Without a dataset, only other tools' predictions are scored."""
     conditions: Answers = {}
     support = []
@@ -37,7 +38,7 @@ def evaluate(plan: Plan, dataset: Dataset | None, progress: Callable[[float, flo
 
         for prefix, method in plan.methods.items():
             read = with_faces_read(dataset, method) if plan.train else dataset
-            given = judge(read, replace(method, models=()) if plan.train else method)
+            given = judge(read, method.with_models(()) if plan.train else method)
             lines = rule_support(dataset, given, method.rules, seed=plan.seed)
             support += [line | {"rule": prefix + line["rule"]} for line in lines]
             found = _held_out(plan, read, method, advance) if plan.train else _answers(dataset, given, plan.allowed)
@@ -74,20 +75,18 @@ def _answers(dataset: Dataset, judgement: Judgement, allowed: Sequence[str] | No
 
 def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[], None]) -> Answers:
     parts = [(train, test) for train, test in dataset.split(plan.folds) if test.cases]
-    fit = partial(_test_fold, forgetting(dataset, start), plan.allowed, plan.model != "none", plan.seed)
+    fit = partial(_test_fold, forgetting(dataset, start), plan.allowed, plan.seed)
     tables: dict[str, list[pd.DataFrame]] = {}
     # PyTorch has threads of its own, and a copy of it in each process would take gigabytes.
-    for found in fit_each(fit, parts, 1 if start.to_train else dataset.options.jobs):
+    for found in fit_each(fit, parts, 1 if start.ensemble.asked else dataset.options.jobs):
         for name, table in found.items():
             tables.setdefault(name, []).append(table)
         advance()
     return {name: pd.concat(each) for name, each in tables.items()}
 
 
-def _test_fold(
-    start: Method, allowed: Sequence[str] | None, classifiers: bool, seed: int, train: Dataset, test: Dataset
-) -> Answers:
-    return _answers(test, judge(test, train_method(train, start, classifiers=classifiers, seed=seed)), allowed)
+def _test_fold(start: Method, allowed: Sequence[str] | None, seed: int, train: Dataset, test: Dataset) -> Answers:
+    return _answers(test, judge(test, train_method(train, start, seed=seed)), allowed)
 
 
 def _pairs(plan: Plan, conditions: Mapping[str, pd.DataFrame], ours: Sequence[str]) -> Iterator[tuple[str, str]]:

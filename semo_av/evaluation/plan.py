@@ -1,15 +1,16 @@
 """What an evaluation is asked to do, checked before anything is measured."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from os import PathLike
 from pathlib import Path
 
 import pandas as pd
 
-from semo_av.analysis.method import Method, load_method, with_selection
-from semo_av.analysis.neural_choice import NeuralChoice
+from semo_av.analysis.method import Method, load_method
 from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.other_tools import read_predictions
+from semo_av.sources.source import ModelChoice
 from semo_av.training.dataset import Listing, carried_name
 from semo_av.training.folds import Fold, given_folds, person_folds
 from semo_av.training.where import column_named
@@ -20,9 +21,9 @@ MOST_GROUPS = 200
 @dataclass(frozen=True)
 class Plan:
     listing: Listing
-    rules: str | None = None
-    model: str | None = None
-    compare: str | None = None
+    rules: str | PathLike[str] | None = None
+    choice: ModelChoice = field(default_factory=ModelChoice)
+    compare: str | PathLike[str] | None = None
     """A second rule set."""
     train: bool = False
     n_folds: int | None = None
@@ -32,14 +33,16 @@ class Plan:
     by: tuple[str, ...] = ()
     predictions: tuple[Path, ...] = ()
     seed: int = 0
-    neural: NeuralChoice | None = None
-    selection: Path | None = None
+
+    @property
+    def model(self) -> str:
+        return str(self.choice.model or "default")
 
     def check(self) -> None:
         """Raise now whatever would otherwise be raised after the slow part."""
         if self.n_folds and (self.split or not self.train):
             raise UsageError("--folds goes with --train, and not with --split")
-        if self.selection and not self.train:
+        if self.choice.selection and not self.train:
             raise UsageError("--selection goes with --train")
         _ = self.methods, self.folds, self.groups, self.outside
 
@@ -51,7 +54,7 @@ class Plan:
             named[f"{Path(self.compare).resolve().name}: "] = self.compare
         methods, labels = {}, self.listing.table["emotion"].dropna()
         for prefix, rules in named.items():
-            method = with_selection(load_method(rules, self.model, self.neural), self.selection)
+            method = load_method(rules, self.choice, training=self.train)
             methods[prefix] = replace(method, rules=method.rules.spelt_as(labels.unique()))
         return methods
 

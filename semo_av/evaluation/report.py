@@ -1,7 +1,7 @@
 """Writing an evaluation: metrics.json, predictions.csv, the figures and a self-contained report."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from semo_av.evaluation import figures
+from semo_av.evaluation.results import Evaluation, Experiment, summarise
 from semo_av.formats.storage import write_document, write_text
 from semo_av.outputs.folders import locked, refuse_foreign, rewriting
 from semo_av.outputs.pages import data_address, render
@@ -39,6 +40,16 @@ def reserved(folder: Path) -> Iterator[None]:
     with locked(folder):
         refuse_foreign(folder, _FILES)
         yield
+
+
+def publish(
+    experiment: Experiment, folder: Path | None, by: Sequence[str], seed: int, *, report: bool = True
+) -> Evaluation:
+    metrics = summarise(experiment, by, seed=seed)
+    notes = write_results(folder, metrics, experiment.predictions, report=report) if folder else []
+    return Evaluation(
+        metrics, experiment.predictions, (*experiment.warnings, *notes), experiment.run.get("failures", ())
+    )
 
 
 def write_results(folder: Path, metrics: Mapping[str, Any], predictions: pd.DataFrame, *, report: bool) -> list[str]:

@@ -27,6 +27,25 @@ class Experiment:
     rule_support: Sequence[Mapping[str, Any]] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Evaluation:
+    """What `semo_av.evaluate` returns."""
+
+    metrics: Mapping[str, Any] = field(repr=False)
+    """The content of metrics.json."""
+    predictions: pd.DataFrame = field(repr=False)
+    """A row for each trial and condition."""
+    notes: Sequence[str]
+    failures: Sequence[str]
+    """Why some trials could not be read. They count as wrong."""
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        """The headline figures, with a row for each condition."""
+        columns = ["uar", "accuracy", "f1", "ece", "coverage", "trials", "people"]
+        return pd.DataFrame.from_dict(self.metrics["conditions"], orient="index")[columns]
+
+
 def summarise(experiment: Experiment, by: Sequence[str] = (), *, seed: int = 0) -> dict[str, Any]:
     predictions = experiment.predictions
     emotions = sorted(predictions["emotion"].unique())

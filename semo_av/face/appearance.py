@@ -13,8 +13,6 @@ import numpy as np
 from semo_av.arrays import FloatArray, Image
 from semo_av.face.catalog import APPEARANCE_MEASURES
 
-VERSION = 3
-
 _SMALLEST_EYE_DISTANCE_PX = 24
 _DARKEST_SKIN = 12
 _SIDE = 16

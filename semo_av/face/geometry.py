@@ -7,8 +7,6 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.face.catalog import SHAPE_MEASURES
 
-VERSION = 4
-
 _X, _Y, _JAW_Y = range(3)  # Right, down, and down for the mouth and jaw.
 
 # Landmarks that expression hardly moves, on the picture's left and right, and where the right one lies on the mean

@@ -1,12 +1,14 @@
 """Turning the meshes of a chunk's frames into rows of measures, and keeping a few small pictures."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray, Image
+from semo_av.extractor import Extractor
 from semo_av.face.appearance import measure_appearance
 from semo_av.face.catalog import MEASURES
 from semo_av.face.geometry import measure_shapes
@@ -28,7 +30,9 @@ def _jpeg(crop: Image) -> bytes:
 
 
 class Recorder:
-    def __init__(self, *, stills: bool) -> None:
+    def __init__(self, extractors: Iterable[Extractor], *, stills: bool) -> None:
+        self._extractors = {one.name: partial(one.load(), **dict(one.settings)) for one in extractors if one.function}
+        self._extracted: dict[str, list[FloatArray]] = {name: [] for name in self._extractors}
         self._stills = stills
         self._size = (1, 1)
         self._frame_time_s: list[float] = []
@@ -49,6 +53,8 @@ class Recorder:
             row = len(self._rows)
             self._rows.append((time_s, tracklet, *mesh.box))
             self._waiting.append((mesh.landmarks, measure_appearance(mesh.crop, mesh.crop_landmarks)))
+            for name, extract in self._extractors.items():
+                self._extracted[name].append(extract(mesh))
             self._latest[tracklet] = (row, mesh.crop)
             if time_s - self._snapped_s.get(tracklet, -math.inf) >= every_s:
                 self._snapshots[row], self._snapped_s[tracklet] = _jpeg(mesh.crop), time_s
@@ -74,4 +80,5 @@ class Recorder:
             signature=np.array(signature, np.float32),
             snapshot_row=np.array(sorted(snapshots), np.int32),
             snapshot=np.array([snapshots[row] for row in sorted(snapshots)], np.bytes_),
+            extracted={name: np.array(found) for name, found in self._extracted.items() if found},
         )

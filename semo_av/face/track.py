@@ -1,12 +1,12 @@
 """What was measured in one person's face."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from semo_av.arrays import FloatArray, IntArray
+from semo_av.arrays import BoolArray, FloatArray, IntArray
 
 
 @dataclass(frozen=True)
@@ -20,11 +20,17 @@ class FaceTrack:
     """Shape (frames, measures), as in `catalog.MEASURES`. What could not be measured is NaN."""
     snapshots: Mapping[float, bytes] = field(default_factory=dict)
     """Small JPEG pictures of the face, by time, for key frames."""
+    extracted: Mapping[str, FloatArray] = field(default_factory=dict)
+    """The rows of each further frame extractor, by its name. An older session may lack one."""
+
+    def select(self, frames: BoolArray) -> "FaceTrack":
+        rows = {name: getattr(self, name)[frames] for name in ("time_s", "box", "measures")}
+        return replace(self, **rows, extracted={name: values[frames] for name, values in self.extracted.items()})
 
 
 @dataclass(frozen=True)
 class FaceChunk:
-    """The faces in one chunk of a recording, before identities are linked. Every field is a plain array.
+    """The faces in one chunk of a recording, before identities are linked.
 
     A tracklet is a face followed without a break. There is a row for each face in each frame, in time order.
     """
@@ -41,3 +47,4 @@ class FaceChunk:
     snapshot_row: IntArray
     snapshot: NDArray[np.bytes_]
     """A small JPEG picture of the face in each of those rows."""
+    extracted: Mapping[str, FloatArray] = field(default_factory=dict)

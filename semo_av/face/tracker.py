@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray, Image
+from semo_av.extractor import Extractor
 from semo_av.face.detection import Lookout, View, detect, views
 from semo_av.face.distance import SAME_FACE, face_distance, is_another_face
 from semo_av.face.mesh import Mesh, Region, fit_mesh
@@ -17,8 +18,6 @@ from semo_av.face.signature import signature
 from semo_av.face.track import FaceChunk
 from semo_av.media.frame import Frame
 from semo_av.media.video import frame_from_array
-
-VERSION = 5
 
 _SETTLED, _FOLLOWED = 0.006, 0.05
 _SAME_FACE_APART, _CROWDED_APART = 0.22, 0.7
@@ -172,9 +171,9 @@ def meshes_in_picture(image: Image) -> list[Mesh]:
     return sorted(meshes, key=lambda mesh: -mesh.region.side)
 
 
-def measure_faces(frames: Iterable[Frame], *, stills: bool = False) -> FaceChunk:
+def measure_faces(frames: Iterable[Frame], extractors: Iterable[Extractor] = (), *, stills: bool = False) -> FaceChunk:
     """Follow and measure every face in one chunk of a recording. The result depends on these frames alone."""
-    tracker, recorder = Tracker(stills=stills), Recorder(stills=stills)
+    tracker, recorder = Tracker(stills=stills), Recorder(extractors, stills=stills)
     faces: dict[int, Face] = {}
     for frame in frames:
         seen = {face.tracklet: face for face in tracker.step(frame)}

@@ -9,7 +9,6 @@ from semo_av.analysis.method import Method
 from semo_av.analysis.reasons import explain, headline
 from semo_av.analysis.scoring import Scoring
 from semo_av.baseline.calibration import Calibration
-from semo_av.baseline.personal import Baseline
 from semo_av.fusion import Judgement, Modality, Pooled
 from semo_av.live.recent import Recent
 from semo_av.measuring.measurements import OFF_CAMERA
@@ -32,7 +31,7 @@ _CONTOUR_STEP = 2
 class Scorer:
     def __init__(self, method: Method, recent: Recent, saved: Calibration | None, calibration_s: float) -> None:
         self.method, self.calibration_s = method, calibration_s
-        self.baseline = Baseline(method.face_norms, method.voice_norms, saved)
+        self.baseline = method.baseline(saved)
         self._recent = recent
         self._last_said: tuple[float, tuple[Pooled, ...]] = (-np.inf, ())
 

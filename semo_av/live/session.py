@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from semo_av.analysis.method import Method, load_method
-from semo_av.analysis.neural_choice import NEURAL_SOURCES
 from semo_av.analysis.result import Analysis
 from semo_av.baseline.calibration import Calibration
 from semo_av.batch.inputs import PathName, with_session
@@ -32,6 +31,7 @@ from semo_av.media.info import MAX_DURATION_S, SAMPLE_RATE_HZ, check_size
 from semo_av.media.video import frame_from_array
 from semo_av.outputs.results import Wanted, write_results
 from semo_av.paths import short_name, unused
+from semo_av.sources.registry import NEURAL_KINDS
 
 CALIBRATION_S = 5.0
 LONGEST_CALIBRATION_S = 30.0
@@ -71,8 +71,8 @@ class LiveSession:
         self.folder, participant = Path(folder), _checked_name(participant)
         self.latest: dict[str, Event] = {}
         """The newest event of each type."""
-        self.method, self._model = load_method(rules, model), model
-        if any(source.name in NEURAL_SOURCES for source in self.method.models):
+        self.method = load_method(rules, model)
+        if self.method.ensemble.needs or any(source.kind in NEURAL_KINDS for source in self.method.models):
             raise UsageError("a live session cannot use a neural model; record the sound, and analyse the recording")
         saved = Calibration.load(Path(baseline)) if baseline else None
         if self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
@@ -146,7 +146,7 @@ class LiveSession:
         """Score the whole session as ``semo-av analyze`` would, write the final files, and return the results."""
         if self._analysis is None:
             self._stop()
-            self._analysis = score_session(self.folder, self.method, self._model)
+            self._analysis = score_session(self.folder, self.method)
         return self._analysis
 
     def __enter__(self) -> Self:
@@ -188,11 +188,11 @@ class LiveSession:
                 self._on_event(event)
 
 
-def score_session(folder: Path, method: Method, model: PathName | None = None) -> Analysis:
+def score_session(folder: Path, method: Method) -> Analysis:
     """Write a session's final files from its measurements. As while it ran, only a given baseline is the person's."""
     options, trial = Options(baseline="population"), with_session(Trial(folder, short_name(folder)))
     recordings = tuple(analyze_trials([trial], method, options))
-    analysis = Analysis(recordings, settings_of(method, model, options))
+    analysis = Analysis(recordings, settings_of(method, options))
     write_results(folder, [folder], analysis.recordings, Wanted(settings=analysis.settings))
     return analysis
 

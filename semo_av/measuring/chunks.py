@@ -3,17 +3,52 @@
 import bisect
 import itertools
 import math
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from semo_av.media.info import MediaInfo
+from semo_av.media.info import Damage, MediaInfo
 
+T = TypeVar("T")
 Span = tuple[float, float]
 
-_SOUND_CHUNK_S = 120
+_SEAM_S = 0.1
+"""Where a file's timestamps drift, two chunks may put one utterance on opposite sides of their boundary.
+The later chunk therefore reaches back this far, and `passes.without_repeats` drops what both found."""
 _FACE_CHUNK_S = (7.5, 30.0)
 """A short video gets short chunks, which keep every core busy; a long one gets fewer starts and cache entries."""
 _FACE_CHUNKS = 24
 _LONGEST_FACE_CHUNK_S = 120
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """A part of a recording, as a worker reads it."""
+
+    info: MediaInfo
+    span_s: Span
+    damage: Damage
+    on_progress: Callable[[], None]
+
+    def watched(self, items: Iterable[T]) -> Iterator[T]:
+        """Report each item that is read, so that slow work is not taken for a hang."""
+        for item in items:
+            self.on_progress()
+            yield item
+
+    def frames(self, fps: float | None) -> Iterator[Any]:
+        from semo_av.media.video import read_frames
+
+        return self.watched(read_frames(self.info, *self.span_s, fps=fps, damage=self.damage))
+
+    def utterances(self, channel: int | None) -> Iterator[Any]:
+        from semo_av.media.audio import read_samples
+        from semo_av.voice.extract import find_utterances
+        from semo_av.voice.segmenter import WARM_UP_S
+
+        start_s = max(self.span_s[0] - WARM_UP_S, 0.0)
+        blocks = read_samples(self.info, start_s, channel=channel, damage=self.damage)
+        return find_utterances(self.watched(blocks), start_s, (self.span_s[0] - _SEAM_S, self.span_s[1]))
 
 
 @dataclass(frozen=True)
@@ -43,17 +78,12 @@ def face_spans(plan: ChunkPlan, within_s: Span | None) -> list[Span]:
     return _spans(list(plan.face_starts_s), within_s) if plan.info.width else []
 
 
-def sound_spans(plan: ChunkPlan, within_s: Span | None, length_s: float = _SOUND_CHUNK_S) -> list[Span]:
+def sound_spans(plan: ChunkPlan, within_s: Span | None, length_s: float) -> list[Span]:
     from semo_av.voice.segmenter import LONGEST_S
 
     # An utterance belongs to the chunk in which it starts.
     within_s = within_s and (within_s[0] - LONGEST_S, within_s[1])
     return _spans(_even_starts(plan.info.duration_s, length_s), within_s) if plan.info.channels else []
-
-
-def whole_span(_: ChunkPlan, within_s: Span | None) -> list[Span]:
-    """For what cannot be measured in pieces."""
-    return [within_s or (0.0, math.inf)]
 
 
 def _even_starts(duration_s: float, length_s: float) -> list[float]:

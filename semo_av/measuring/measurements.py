@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from semo_av.arrays import FloatArray, IntArray
+from semo_av.extractor import Extractor
 from semo_av.face.track import FaceTrack
 from semo_av.formats.transcripts import Transcript
-from semo_av.measuring.listening import Listening
 from semo_av.media.info import MediaInfo
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
@@ -28,7 +28,10 @@ class Request:
     """The audio channel, from 1; `None` mixes them."""
     span_s: tuple[float, float] | None = None
     """Chunks that lie wholly outside this range are not measured."""
-    listening: Listening = field(default_factory=Listening)
+    needs: tuple[Extractor, ...] = ()
+    """Those to run beside the ones that always do."""
+    whole: bool = False
+    """Whether they take the span's sound as one utterance."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,6 @@ class Measurements:
     """How much of the stated duration could not be decoded."""
     notes: tuple[str, ...] = ()
     """What the user should be told, in plain words."""
-    encoded: Mapping[str, UtteranceRows] = field(default_factory=dict)
-    """What the neural models read, and the feature sets that were asked for, by kind."""
+    extracted: Mapping[str, UtteranceRows] = field(default_factory=dict)
+    """The rows of the utterance extractors that were asked for, by name."""
     transcript: Transcript | None = None

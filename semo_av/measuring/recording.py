@@ -15,9 +15,8 @@ from semo_av.errors import InputError, SemoError
 from semo_av.formats.transcripts import Transcript
 from semo_av.measuring import tasks
 from semo_av.measuring.cache import Cache, Source
-from semo_av.measuring.extractors import EXTRACTORS, without_repeats
-from semo_av.measuring.listening import WORDS
 from semo_av.measuring.measurements import Measurements, Request
+from semo_av.measuring.passes import FACE, VOICE, passes_for, without_repeats
 from semo_av.measuring.pool import Pool
 from semo_av.measuring.session import read_session
 from semo_av.media.discovery import is_session
@@ -25,6 +24,7 @@ from semo_av.media.info import MediaInfo
 from semo_av.people.faces import link
 from semo_av.people.portraits import refuse_portraits
 from semo_av.people.speech import assign_speakers
+from semo_av.voice.extractors import WORDS
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 
@@ -78,10 +78,9 @@ class Recording:
         source = self._cache.identify(self._path)
         plan = tasks.read_plan(self._obtain(source, tasks.plan_task(self._path)), self._path)
         wanted = [
-            tasks.chunk_task(kind, plan.info, span_s, settings)
-            for kind, extractor in EXTRACTORS.items()
-            if (settings := extractor.settings(self.request, plan.info)) is not None
-            for span_s in extractor.spans(plan, self.request.span_s)
+            tasks.chunk_task(work, plan.info, span_s)
+            for work in passes_for(self.request, plan)
+            for span_s in work.spans(plan, self.request.span_s)
         ]
         # Within each stretch of the recording the longest go first, so that the workers finish together.
         lengths_s = [min(task["span_s"][1], plan.info.duration_s) - task["span_s"][0] for task in wanted]
@@ -127,15 +126,15 @@ class Recording:
         while self._parts:  # Each part's bytes are let go as soon as they are read.
             task, _, future = self._parts.pop(0)
             packed = (future and future.result()) or self._obtain(source, task)
-            chunk, lost_here_s = tasks.read_chunk(packed, task["kind"])
+            chunk, lost_here_s = tasks.read_chunk(packed, task)
             chunks[task["kind"]].append(chunk)
             lost_s[task["kind"]] += lost_here_s
-        frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks["face"])])
-        refuse_portraits(info, chunks["face"])
-        tracks = link(chunks.pop("face"))
-        voice = VoiceMeasures.concatenate(without_repeats(chunks.pop("voice"))) if "voice" in chunks else None
+        frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks[FACE])])
+        refuse_portraits(info, chunks[FACE])
+        tracks = link(chunks.pop(FACE))
+        voice = VoiceMeasures.concatenate(without_repeats(chunks.pop(VOICE))) if VOICE in chunks else None
         damaged_s = max(lost_s.values(), default=0.0)
-        encoded = (kind for kind in chunks if EXTRACTORS[kind].result is UtteranceRows)
+        words = chunks.pop(WORDS.name, None)
         return Measurements(
             info=replace(info, path=self.request.path),
             content_hash=source.content_hash,
@@ -145,8 +144,8 @@ class Recording:
             speaker=np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s),
             missing_s=info.missing_s + damaged_s,
             notes=(*_losses(info, damaged_s), *filter(None, [self._cache.failure])),
-            encoded={kind: UtteranceRows.concatenate(chunks[kind]) for kind in encoded},
-            transcript=Transcript.concatenate(without_repeats(chunks[WORDS])) if WORDS in chunks else None,
+            extracted={name: UtteranceRows.concatenate(parts) for name, parts in chunks.items()},
+            transcript=Transcript.concatenate(without_repeats(words)) if words else None,
         )
 
     def _explain(self, error: Exception) -> SemoError:

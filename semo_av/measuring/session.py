@@ -8,7 +8,7 @@ import io
 import os
 import struct
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Self
@@ -18,24 +18,22 @@ import numpy as np
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.errors import InputError
-from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.face.track import FaceChunk, FaceTrack
+from semo_av.face.track import FaceChunk
 from semo_av.formats.storage import file_digest, read_document, write_document
-from semo_av.measuring.extractors import EXTRACTORS
 from semo_av.measuring.measurements import Measurements, Request
+from semo_av.measuring.passes import EXTRACTORS, FACE, VOICE
+from semo_av.measuring.tasks import from_arrays, to_arrays
 from semo_av.media.discovery import SESSION_MEASUREMENTS
 from semo_av.media.info import MediaInfo
 from semo_av.people.faces import link
 from semo_av.people.speech import assign_speakers
-from semo_av.voice.catalog import CUE_NAMES
-from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
 FORMAT_VERSION = 2
 FACTS, BASELINE, RECORDING = "session.json", "baseline.json", "recording.mp4"
 _LENGTH = struct.Struct("<I")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, StopIteration, TypeError, ValueError)
-_COLUMNS = {"measures": MEASURE_NAMES, "cues": CUE_NAMES, "features": FEATURE_NAMES}
+_KEPT = {name: one for name, one in EXTRACTORS.items() if one.always}
 
 
 @dataclass
@@ -70,10 +68,11 @@ class Journal:
 
     def __init__(self, folder: Path) -> None:
         self._stream = (folder / SESSION_MEASUREMENTS).open("xb")
-        self._write("header", _COLUMNS | {"versions": _versions()})
+        columns = {name: one.columns for name, one in _KEPT.items()}
+        self._write("header", columns | {f"{name}_version": one.version for name, one in _KEPT.items()})
 
     def append(self, part: FaceChunk | VoiceMeasures) -> None:
-        self._write("face" if isinstance(part, FaceChunk) else "voice", vars(part))
+        self._write(FACE if isinstance(part, FaceChunk) else VOICE, to_arrays(part))
 
     def close(self) -> None:
         self._stream.close()
@@ -100,11 +99,7 @@ def read_session(request: Request) -> Measurements:
     chunks = chunks if request.face else []
     frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks)])
     frame_time_s = frame_time_s[sampled(frame_time_s, request.fps)]
-    tracks = tuple(
-        FaceTrack(track.time_s[rows], track.box[rows], track.measures[rows])
-        for track in link(chunks)
-        if (rows := np.isin(track.time_s, frame_time_s)).any()
-    )
+    tracks = tuple(track.select(rows) for track in link(chunks) if (rows := np.isin(track.time_s, frame_time_s)).any())
     voice = VoiceMeasures.concatenate(utterances) if request.voice and facts.heard else None
     speaker = np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s)
     content_hash = file_digest(folder / SESSION_MEASUREMENTS)
@@ -128,30 +123,31 @@ def _info(folder: Path, facts: SessionFacts) -> MediaInfo:
     return MediaInfo(folder, kind, facts.duration_s, facts.width, facts.height, fps, channels=int(facts.heard))
 
 
-def _versions() -> str:
-    return str([[part for part in EXTRACTORS[kind].version if isinstance(part, int)] for kind in ("face", "voice")])
-
-
 def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], list[str]]:
-    parts: dict[str, list[Any]] = {"face": [], "voice": []}
-    header, notes = None, []
+    parts: dict[str, list[Any]] = {FACE: [], VOICE: []}
+    header, notes, stored = None, [], {}
     try:
         records = _records(path)
         header = next(records)
-        stored = {name: header[name].tolist() for name in _COLUMNS}
+        # Format 1 states no versions, and has the first of each.
+        stored = {
+            name: (header[name].tolist(), int(header.get(f"{name}_version", 1))) for name in _KEPT if name in header
+        }
         for record in records:
             kind = record.pop("kind").item()
             if "likeness" in record:  # Its name in format 1.
                 record["signature"] = record.pop("likeness")
-            record |= {name: _by_name(record[name], stored[name], _COLUMNS[name]) for name in stored if name in record}
-            parts[kind].append(EXTRACTORS[kind].result(**record))
+            for key in record:
+                if (name := key.rpartition(".")[2]) in stored:
+                    record[key] = _KEPT[name].rearranged(record[key], *stored[name])
+            parts[kind].append(from_arrays(FaceChunk if kind == FACE else VoiceMeasures, record))
     except _DAMAGE as error:
         if header is None:
             raise InputError(f"{path}: not the measurements of a session") from error
         notes.append("the session's measurements are damaged, and were read only as far as the damage")
-    if header["versions"].item() != _versions():
+    if any(version != _KEPT[name].version for name, (_, version) in stored.items()):
         notes.append("another release measured this session, so its values may differ a little from this one's")
-    return parts["face"], parts["voice"], notes
+    return parts[FACE], parts[VOICE], notes
 
 
 def _records(path: Path) -> Iterator[dict[str, Any]]:
@@ -159,12 +155,3 @@ def _records(path: Path) -> Iterator[dict[str, Any]]:
         while len(prefix := stream.read(_LENGTH.size)) == _LENGTH.size:
             with np.load(io.BytesIO(stream.read(*_LENGTH.unpack(prefix))), allow_pickle=False) as archive:
                 yield dict(archive)
-
-
-def _by_name(table: FloatArray, stored: list[str], wanted: Sequence[str]) -> FloatArray:
-    """A column that was not stored is missing."""
-    if stored == list(wanted):
-        return table
-    position = {name: column for column, name in enumerate(stored)}
-    padded = np.hstack([table, np.full((len(table), 1), np.nan, table.dtype)])
-    return padded[:, [position.get(name, -1) for name in wanted]]

@@ -10,7 +10,7 @@ import threading
 import time
 from typing import Any
 
-from semo_av.errors import InputError, SemoError, import_advice
+from semo_av.errors import InputError, SemoError
 
 _IDLE_S = 300
 _HEARTBEAT_S = 1.0
@@ -54,7 +54,7 @@ def serve() -> None:
         except SemoError as error:
             answer({"error": str(error), "is_input": isinstance(error, InputError)})
         except ImportError as error:
-            answer({"error": f"{task['path']}: it cannot be measured: {import_advice(error)}"})
+            answer({"error": f"{task['path']}: it cannot be measured: {error}"})
         except Exception as error:
             answer({"error": f"{task['path']}: measuring failed ({task['kind']}): {type(error).__name__}: {error}"})
         else:

@@ -13,11 +13,13 @@ from scipy.ndimage import uniform_filter1d
 from scipy.special import log_softmax
 
 from semo_av.arrays import FloatArray
+from semo_av.baseline.assumptions import Assumptions
 from semo_av.baseline.face import population_centres
 from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms
 from semo_av.errors import InputError
 from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.face.extractors import FACE_MEASURES
 from semo_av.face.track import FaceTrack
 from semo_av.formats.storage import read_document, write_document
 
@@ -37,7 +39,7 @@ def face_features(track: FaceTrack, norms: Norms) -> FloatArray | None:
     """For each frame, each measure's mean and log deviation over a window. `None` for a mere glimpse."""
     if track.time_s[-1] - track.time_s[0] < _SHORTEST_S:
         return None
-    frames = track.measures[:, [MEASURE_NAMES.index(name) for name in norms.names]] - norms.neutral
+    frames = track.measures[:, norms.positions(FACE_MEASURES)] - norms.neutral
     width, seen = int(WINDOW_S / np.median(np.diff(track.time_s))) // 2 * 2 + 1, np.isfinite(frames)
     share, total, squares = (
         uniform_filter1d(np.where(seen, frames**power, 0), max(width, 3), axis=0) for power in range(3)
@@ -100,7 +102,7 @@ class FaceClassifier:
         norms = Norms.fit(axes, x @ directions, person.tolist(), labels.tolist())
         return cls(face_norms, centre, directions / scale[:, None], norms)
 
-    def adapt(self, tracks: Sequence[FaceTrack]) -> FaceAdaptation:
+    def adapt(self, tracks: Sequence[FaceTrack], assumptions: Assumptions) -> FaceAdaptation:
         """From a person's own unlabelled tracks. With none, they are a stranger."""
         found = ((track, face_features(track, self.face_norms)) for track in tracks)
         windows = [_separate_windows(track, rows) for track, rows in found if rows is not None]
@@ -108,7 +110,7 @@ class FaceClassifier:
         points, norms = points[:: max(1, -(-len(points) // _MOST_SAMPLES))], self.norms
         centre, trust = norms.neutral, 0.0
         if len(points) > 1:  # A window is no baseline for itself.
-            mix = weigh_mixes(norms, points, np.ones(len(points)))
+            mix = weigh_mixes(norms, points, np.ones(len(points)), assumptions)
             centre, trust = centre + mix.anchored * (mix.anchored_centre - centre), mix.anchored
         return FaceAdaptation(centre, np.linalg.inv(norms.within.mean(axis=0) + (1 - trust) * norms.between))
 
@@ -133,7 +135,8 @@ class FaceClassifier:
             model = cls(face_norms, np.array(stored["centre"], float), np.array(stored["directions"], float), norms)
             # Scoring one track proves that the parts fit one another, and this release's measures.
             still = FaceTrack(np.arange(2.0), np.zeros((2, 4)), np.zeros((2, len(MEASURE_NAMES))))
-            if not np.isfinite(model.log_scores(still, model.adapt([still]))).all():
+            stranger = FaceAdaptation(norms.neutral, np.linalg.inv(norms.within.mean(axis=0) + norms.between))
+            if not np.isfinite(model.log_scores(still, stranger)).all():
                 raise ValueError("no score for some emotion")
         except (KeyError, TypeError, ValueError, IndexError, ArithmeticError) as error:
             raise InputError(f"{path}: the model is damaged ({error!r}); train it again") from error

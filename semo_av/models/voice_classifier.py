@@ -10,18 +10,18 @@ import numpy as np
 from scipy.special import log_softmax
 
 from semo_av.arrays import FloatArray
+from semo_av.baseline.assumptions import Assumptions
 from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms, Reference
 from semo_av.errors import InputError
 from semo_av.formats.storage import read_document, write_document
 from semo_av.models.skew_density import SkewComponents, density_terms
-from semo_av.voice.features import FEATURE_NAMES, VERSION
+from semo_av.voice.features import FEATURE_NAMES
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""From 2, the folder's ``model.json`` says which features it reads."""
 FILE_NAME = "voice_model.json"
 PITCH, VOICED_S = FEATURE_NAMES.index("pitch_level"), FEATURE_NAMES.index("voiced_s")
-_POOLING = 0.7
-"""How much a person's other utterances count beside the one being scored, when all are of one emotion."""
 _HALF_TRUST = 2.0
 """The number of utterances at which a baseline is half trusted."""
 
@@ -116,18 +116,23 @@ class VoiceClassifier:
     stranger: Mixtures
     known: Mixtures
 
-    def adapt(self, features: FloatArray, neutral: bool = False) -> Adaptation:
+    @property
+    def unadapted(self) -> Adaptation:
+        return Adaptation(self.norms.neutral, 0.0, np.full(2, 0.5))
+
+    def adapt(self, features: FloatArray, assumptions: Assumptions, *, neutral: bool = False) -> Adaptation:
         """From a person's own utterances, unlabelled or known to be neutral. With none, they are a stranger."""
         features = features[np.isfinite(features[:, PITCH])]
         points, worth = self.projection(features), np.minimum(features[:, VOICED_S].astype(float), 1)
         if not neutral and worth.sum() <= 1:  # An utterance is no baseline for itself.
-            return Adaptation(self.norms.neutral, 0.0, np.full(2, 0.5))
+            return self.unadapted
         if neutral:
             reference = self.norms.calibrate(points)
             return Adaptation(reference.centre, trust_from(worth.sum()), self._group_chances(reference))
-        mix = weigh_mixes(self.norms, points, worth)
+        mix = weigh_mixes(self.norms, points, worth, assumptions)
         trust = trust_from(worth.sum() - 1)
-        held_scores = _POOLING * mix.held * trust**3 * np.average(self._stranger_scores(points), axis=0, weights=worth)
+        held = assumptions.held_emotion_weight * mix.held * trust**3
+        held_scores = held * np.average(self._stranger_scores(points), axis=0, weights=worth)
         return Adaptation(mix.anchored_centre, mix.anchored * trust, self._group_chances(mix.reference), held_scores)
 
     def _group_chances(self, reference: Reference) -> FloatArray:
@@ -147,17 +152,13 @@ class VoiceClassifier:
         return log_softmax(stranger + adaptation.trust * (known - stranger) + adaptation.held_scores, axis=1)
 
     def save(self, folder: Path) -> None:
-        content = {"features_version": VERSION} | {
-            field.name: _plain(getattr(self, field.name)) for field in fields(self)
-        }
+        content = {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
         write_document(folder / FILE_NAME, "voice model", FORMAT_VERSION, content, indent=None)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         path = folder / FILE_NAME
         stored = read_document(path, "voice model", FORMAT_VERSION)
-        if stored.get("features_version") != VERSION:
-            raise InputError(f"{path}: the model was trained on another release's voice features; train it again")
         try:
             model = cls(
                 emotions=tuple(stored["emotions"]),
@@ -170,7 +171,7 @@ class VoiceClassifier:
             )
             # Scoring one utterance proves that the parts fit one another.
             average = model.projection.centre[None]
-            if np.isfinite(model.log_scores(average, model.adapt(average))).sum() != len(model.emotions):
+            if np.isfinite(model.log_scores(average, model.unadapted)).sum() != len(model.emotions):
                 raise ValueError("no score for some emotion")
         except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
             raise InputError(f"{path}: the model is damaged ({error!r}); train it again") from error

@@ -2,7 +2,6 @@
 
 import math
 from functools import cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ import numpy as np
 from semo_av.analysis.reasons import Reason, explain
 from semo_av.analysis.result import CaseResult, RecordingAnalysis
 from semo_av.analysis.timeline import winners
+from semo_av.extractor import library_version
 from semo_av.formats.storage import write_document
 from semo_av.fusion import Judgement
 from semo_av.paths import link_to
@@ -19,7 +19,7 @@ from semo_av.version import __version__
 FORMAT_VERSION = 2
 """In version 1, the links to other files are absolute paths."""
 RECORD = "analysis.json"
-_LIBRARIES = ("ai-edge-litert", "av", "mediapipe", "numpy", "praat-parselmouth")
+_LIBRARIES = ("ai-edge-litert", "av", "numpy", "opencv-python-headless", "praat-parselmouth")
 _MOST_INDENTED_SEGMENTS = 20
 
 
@@ -48,7 +48,7 @@ def write_record(path: Path, recording: RecordingAnalysis, settings: dict[str, A
 
 @cache
 def versions() -> dict[str, str]:
-    return {"semo-av": __version__} | {name: version(name) for name in _LIBRARIES}
+    return {"semo-av": __version__} | {name: library_version(name) for name in _LIBRARIES}
 
 
 def _track(result: CaseResult, folder: Path) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Joining tracklets into people.
 
 Tracklets that take up where another left off are joined first, however the light has changed since that one
-began. The rest are joined by their signatures, the most alike first. Two faces that are seen at once are never one person.
+began. The rest are joined by their looks, the most alike first. Two faces that are seen at once are never one person.
 """
 
 from collections.abc import Callable, Sequence
@@ -61,7 +61,10 @@ class _Tracklets:
             for chunk, own in rows
             for index in np.flatnonzero(chunk.tracklet[chunk.snapshot_row] == chunk.tracklet[own[0]])
         }
-        return FaceTrack(time_s, box, measures, snapshots)
+        extracted = {
+            name: np.concatenate([chunk.extracted[name][own] for chunk, own in rows]) for name in rows[0][0].extracted
+        }
+        return FaceTrack(time_s, box, measures, snapshots, extracted)
 
 
 def _chains(tracklets: _Tracklets, frame_s: float) -> list[IntArray]:

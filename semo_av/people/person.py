@@ -21,7 +21,7 @@ _ROUNDING_S = 1e-6
 
 @dataclass(frozen=True)
 class Person:
-    """It holds no name and no label: this is all that inference sees."""
+    """A face, a voice or both. It holds no name and no label: this is all that inference sees."""
 
     start_s: float
     end_s: float
@@ -36,8 +36,8 @@ class Person:
     """False for pictures and sequences, whose times are nominal."""
     heard: bool = True
     """Whether there was sound to listen to."""
-    encoded: Mapping[str, UtteranceRows] = field(default_factory=dict)
-    """What the neural models read. It is the whole recording's, and is looked up by an utterance's start."""
+    extracted: Mapping[str, UtteranceRows] = field(default_factory=dict)
+    """Further extractors' rows. They are the whole recording's, and are looked up by an utterance's start."""
     transcript: Transcript | None = None
 
     @classmethod
@@ -55,7 +55,7 @@ class Person:
             voice=voice,
             timed=info.kind in ("video", "audio"),
             heard=measurements.voice is not None,
-            encoded=measurements.encoded,
+            extracted=measurements.extracted,
         )
 
     @property
@@ -83,8 +83,7 @@ class Person:
     def _keeping(self, start_s: float, end_s: float, *, inside: bool) -> Self:
         track, voice = self.face, self.voice
         if track and not (frames := _between(track.time_s, start_s, end_s) == inside).all():
-            kept = {name: getattr(track, name)[frames] for name in ("time_s", "box", "measures")}
-            track = replace(track, **kept) if frames.any() else None
+            track = track.select(frames) if frames.any() else None
         if voice:
             # The tail of the previous trial's speech is not this trial's evidence.
             shared_s = np.minimum(voice.end_s, end_s) - np.maximum(voice.start_s, start_s)

@@ -11,7 +11,7 @@ from semo_av.errors import RuleError, unknown
 from semo_av.rules.conditions import GROUPS, Vocabulary, subjects_of
 from semo_av.rules.documents import Place, key_form
 from semo_av.rules.ruleset import FACE_CUES, VOICE_CUES, Condition, Rule, RuleSet, RuleSource, Unit
-from semo_av.rules.schema import Affect, Ramp, RuleKeys, UnitKeys
+from semo_av.rules.schema import FORMAT_VERSION, Affect, Ramp, RuleKeys, UnitKeys
 
 MAX_UNIT_DEPTH = 16
 
@@ -29,6 +29,8 @@ class Entry:
 
 @dataclass
 class Draft:
+    format: int | None = None
+    """The first that a file states, from the set at the top of the chain down."""
     description: str = ""
     emotions: dict[str, Affect] = field(default_factory=dict)
     removed_emotions: set[str] = field(default_factory=set)
@@ -71,7 +73,18 @@ def check(name: str, draft: Draft) -> RuleSet:
             raise place.error(f"the reliability of the {modality} can use only cues of the {modality}")
     absent = draft.removed_emotions.difference(*emotions.values())
     known = {emotion: affect for emotion, affect in draft.emotions.items() if emotion not in absent}
-    return RuleSet(name, draft.description, known, draft.terms, units, rules, draft.fusion, reliability, draft.settings)
+    return RuleSet(
+        name,
+        draft.description,
+        known,
+        draft.terms,
+        units,
+        rules,
+        draft.fusion,
+        reliability,
+        draft.settings,
+        draft.format or FORMAT_VERSION,
+    )
 
 
 def source_of(conditions: Sequence[Condition], units: Mapping[str, Unit]) -> RuleSource:

@@ -138,6 +138,8 @@ def _overlay(draft: Draft, file: RuleFile, place: Place, defined: dict[Any, Plac
             raise at.error(f"'{key}' is already defined at {earlier.file}:{earlier.line}")
         defined[section, key] = at
 
+    if "format" in file.model_fields_set and not founding:
+        draft.format = draft.format or file.format
     draft.description = file.description or draft.description
     listed = {canonical_emotion(name): affect for name, affect in file.emotions.items()}
     draft.emotions |= listed

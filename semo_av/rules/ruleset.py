@@ -83,6 +83,7 @@ class RuleSet:
     fusion: Mapping[str, float]
     reliability: Mapping[str, tuple[Condition, ...]]
     settings: Mapping[str, float]
+    format: int
 
     @cached_property
     def face_units(self) -> dict[str, Unit]:

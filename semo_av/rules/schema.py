@@ -7,7 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from semo_av.errors import RuleError, unknown
 from semo_av.rules.documents import Place, key_form
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""A set of format 1 is read against the norms of releases up to 0.2.0, which it was written for."""
 
 Region = Literal["mouth", "brows", "eyes", "cheeks", "nose", "head", "voice", "other"]
 REGIONS: tuple[Region, ...] = get_args(Region)

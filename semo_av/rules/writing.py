@@ -11,7 +11,7 @@ from semo_av.errors import UsageError
 from semo_av.formats.storage import write_text
 from semo_av.rules.conditions import ramp_keys, to_when
 from semo_av.rules.ruleset import RULE_SOURCES, Rule, RuleSet, Unit
-from semo_av.rules.schema import FORMAT_VERSION, json_schema
+from semo_av.rules.schema import json_schema
 
 SCHEMA_FILE = "rules.schema.json"
 _HEADINGS = {
@@ -26,7 +26,7 @@ _HEADINGS = {
 def to_document(rules: RuleSet) -> dict[str, Any]:
     """Everything in the set, inherited or not, as the data of one rule file."""
     return {
-        "format": FORMAT_VERSION,
+        "format": rules.format,
         "description": rules.description,
         "emotions": {name: affect.model_dump(exclude_none=True) for name, affect in rules.emotions.items()},
         "terms": {name.replace("_", " "): ramp_keys(ramp) for name, ramp in rules.terms.items()},

@@ -70,7 +70,7 @@ class LabelPool:
 
     @classmethod
     def measure(cls, listing: Listing, method: Method, options: Options, progress: Progress | None = None) -> Self:
-        options = replace(options, listening=method.listening)
+        options = replace(options, needs=method.ensemble.needs)
         table = measure_table(listing, _GROUPS[options.modality], options, progress).without_empty()
         seen = np.any([block.seen for block in table.blocks.values()], axis=0)
         dataset = replace(table.dataset.select(seen[table.dataset.positions]), failures=table.dataset.failures)

@@ -16,8 +16,6 @@ from semo_av.batch.gathering import Progress
 from semo_av.batch.options import Options
 from semo_av.errors import InputError, SemoError, UsageError, unknown
 from semo_av.fusion import Modality
-from semo_av.measuring.feature_sets import WHOLE
-from semo_av.measuring.listening import Listening
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
 from semo_av.media.discovery import is_session
@@ -26,7 +24,8 @@ from semo_av.rules.loading import load_rules
 from semo_av.training.dataset import Dataset, Listing, measure
 from semo_av.training.verdicts import scorings
 from semo_av.voice import smile
-from semo_av.voice.groups import HPS, OWN_GROUPS, VOICE_GROUPS, VoiceGroup
+from semo_av.voice.extractors import HPS, SMILE
+from semo_av.voice.groups import OWN_GROUPS, VOICE_GROUPS, VoiceGroup
 from semo_av.voice.measures import VoiceMeasures
 
 GROUPS = (*VOICE_GROUPS, UNITS)
@@ -103,8 +102,8 @@ def measure_table(
     """Labelled or not, each trial is measured as `analyze` measures it, and through the same cache."""
     modality: Modality = "voice" if UNITS not in groups else "both" if len(groups) > 1 else "face"
     options = replace(options, modality=modality)
-    listening = replace(options.listening, sets=(*options.listening.sets, *([HPS] if "pitch" in groups else [])))
-    dataset = measure(listing, replace(options, listening=listening), progress, labelled=False, for_sessions=options)
+    needs = (*options.needs, *([HPS] if "pitch" in groups else []))
+    dataset = measure(listing, replace(options, needs=needs), progress, labelled=False, for_sessions=options)
     rows, failures = _smile_rows(dataset, [name for name in groups if name in smile.SETS], progress)
     if UNITS in groups:
         method = load_method(model="none")
@@ -122,7 +121,7 @@ def measure_table(
 
 def _voice_row(case: Case, group: VoiceGroup) -> FloatArray | float:
     voice = case.person.voice
-    return mean_by_length(group.read(voice, case.person.encoded), voice) if voice else math.nan
+    return mean_by_length(group.read(voice, case.person.extracted), voice) if voice else math.nan
 
 
 def mean_by_length(values: FloatArray, voice: VoiceMeasures) -> FloatArray:
@@ -136,9 +135,9 @@ def _smile_rows(
     dataset: Dataset, sets: Sequence[str], progress: Progress | None
 ) -> tuple[dict[str, list[FloatArray | float]], list[str]]:
     rows: dict[str, list[FloatArray | float]] = {name: [] for name in sets}
-    failures, options, listening = [], dataset.options, Listening(sets=tuple(WHOLE[name] for name in sets))
+    failures, options, needs = [], dataset.options, tuple(SMILE[name] for name in sets)
     requests = [
-        Request(trial.path, False, False, None, trial.channel, (trial.start_s, trial.end_s), listening)
+        Request(trial.path, False, False, None, trial.channel, (trial.start_s, trial.end_s), needs, whole=True)
         for trial in (case.trial for case in dataset.cases if sets)
     ]
     for request, measured in measure_all(
@@ -149,7 +148,7 @@ def _smile_rows(
         elif is_session(request.path):
             failures.append(f"{request.path}: openSMILE needs the sound itself; give a recording, not a session")
         for name in sets:
-            found = None if isinstance(measured, SemoError) else measured.encoded.get(WHOLE[name])
+            found = None if isinstance(measured, SemoError) else measured.extracted.get(name)
             rows[name].append(found.values[0] if found else math.nan)
     return rows, failures
 

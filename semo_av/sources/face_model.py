@@ -1,7 +1,7 @@
-"""A trained face classifier as a source of evidence."""
+"""A classifier of a face's posture and movement as a source of evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -9,30 +9,17 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.personal import Baseline
-from semo_av.formats.storage import file_digest
-from semo_av.fusion import Modality
+from semo_av.face.extractors import FACE_MEASURES
 from semo_av.models.face_classifier import FILE_NAME, FaceAdaptation, FaceClassifier
 from semo_av.people.person import Person
+from semo_av.sources.source import Ensemble, ModelChoice, Need, Source, Stored, TrainingSet
 
 
-@dataclass(frozen=True)
-class FaceModelSource:
+class FaceModelSource(Source):
+    kinds, modality = ("face_model",), "face"
     classifier: FaceClassifier
-    fingerprint: str = ""
-    name: str = "face_model"
-    modality: Modality = "face"
 
-    @classmethod
-    def find(cls, folder: Path) -> Iterator[Self]:
-        """The folder's face model, if it has one."""
-        if (folder / FILE_NAME).is_file():
-            yield cls(FaceClassifier.load(folder), file_digest(folder / FILE_NAME))
-
-    @property
-    def emotions(self) -> tuple[str, ...]:
-        return self.classifier.emotions
-
-    def log_scores(self, person: Person, baseline: Baseline) -> FloatArray:
+    def score(self, person: Person, baseline: Baseline) -> FloatArray:
         """It reads movement, so it says nothing of pictures and sequences."""
         assert person.face is not None
         if not person.timed:
@@ -40,4 +27,21 @@ class FaceModelSource:
         return self.classifier.log_scores(person.face, baseline.adapted(self._adapt)) + np.log(len(self.emotions))
 
     def _adapt(self, baseline: Baseline) -> FaceAdaptation:
-        return self.classifier.adapt([own.face for own in baseline.own if own.face and own.timed])
+        return self.classifier.adapt([own.face for own in baseline.own if own.face and own.timed], baseline.assumptions)
+
+    @classmethod
+    def fit(cls, trials: TrainingSet, start: Ensemble) -> Iterator[Source]:
+        videos = {at: one.face for at, one in enumerate(trials.people) if trials.labels[at] and one.face and one.timed}
+        columns, norms = (trials.labels[[*videos]].tolist(), trials.names[[*videos]].tolist()), trials.face_norms
+        if videos and (classifier := FaceClassifier.train([*videos.values()], *columns, norms)):
+            yield cls(classifier, (Need(FACE_MEASURES, norms.names, norms.version or FACE_MEASURES.version),))
+
+    def save(self, folder: Path) -> list[str]:
+        self.classifier.save(folder)
+        return [FILE_NAME]
+
+    @classmethod
+    def load(cls, stored: Stored, choice: ModelChoice) -> Self:
+        classifier = FaceClassifier.load(stored.folder)
+        need = stored.need(FACE_MEASURES, classifier.face_norms.names)
+        return cls(replace(classifier, face_norms=replace(classifier.face_norms, version=need.version)), (need,))

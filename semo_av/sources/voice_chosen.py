@@ -1,7 +1,7 @@
-"""The voice classifier on a selection of features, as a source of evidence."""
+"""The voice classifier on a selection of features, as a source of evidence. Each fit selects anew."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -9,12 +9,15 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.personal import Baseline
-from semo_av.formats.storage import file_digest
-from semo_av.fusion import Modality
-from semo_av.models.neural.stored import holds, opened_model, save_model
+from semo_av.extractor import Extractor
+from semo_av.models.neural.stored import opened_model, save_model
 from semo_av.models.reduction import Reduction
 from semo_av.models.voice_classifier import FILE_NAME, PITCH, VOICED_S, Adaptation, VoiceClassifier
 from semo_av.people.person import Person
+from semo_av.sources.source import Ensemble, ModelChoice, Need, Source, Stored, TrainingSet
+from semo_av.sources.voice_model import fit_classifier
+from semo_av.voice import smile
+from semo_av.voice.extractors import SMILE, VOICE_FEATURES
 from semo_av.voice.groups import VOICE_GROUPS
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
@@ -30,60 +33,81 @@ def classifier_input(reduced: FloatArray, features: FloatArray) -> FloatArray:
     return np.hstack([always, reduced])
 
 
-@dataclass(frozen=True)
-class ChosenClassifier:
+@dataclass(frozen=True, eq=False)
+class ChosenVoiceSource(Source):
+    kinds, modality = ("chosen_voice_model",), "voice"
+    classifier: VoiceClassifier
     group: str
     reduction: Reduction
-    model: VoiceClassifier
 
-    def read(self, voice: VoiceMeasures, encoded: Mapping[str, UtteranceRows]) -> FloatArray:
-        return classifier_input(self.reduction(VOICE_GROUPS[self.group].read(voice, encoded)), voice.features)
+    @property
+    def name(self) -> str:
+        return "voice_model"
 
     @property
     def feature_names(self) -> list[str]:
         return [VOICE_GROUPS[self.group].names[column] for column in self.reduction.columns]
 
-    def save(self, folder: Path) -> None:
-        save_model(folder, _NAME, {"group": self.group, "features": self.feature_names}, vars(self.reduction))
-        self.model.save(folder / _FOLDER)
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        with opened_model(folder, _NAME) as (content, arrays):
-            chosen = cls(content["group"], Reduction(**arrays), VoiceClassifier.load(folder / _FOLDER))
-            if chosen.feature_names != content["features"]:
-                raise ValueError("its features are not those of this release")
-            chosen.model.projection(chosen.read(VoiceMeasures.concatenate([]), {}))  # The parts must fit one another.
-        return chosen
-
-
-@dataclass(frozen=True)
-class ChosenVoiceSource:
-    classifier: ChosenClassifier
-    fingerprint: str = ""
-    name: str = "voice_model"
-    modality: Modality = "voice"
-
-    @classmethod
-    def find(cls, folder: Path) -> Iterator[Self]:
-        if holds(folder, _NAME):
-            files = folder / f"{_NAME}.json", folder / f"{_NAME}.npz", folder / _FOLDER / FILE_NAME
-            yield cls(ChosenClassifier.load(folder), file_digest(*files))
-
-    @property
-    def emotions(self) -> tuple[str, ...]:
-        return self.classifier.model.emotions
-
-    def log_scores(self, person: Person, baseline: Baseline) -> FloatArray:
+    def score(self, person: Person, baseline: Baseline) -> FloatArray:
         assert person.voice is not None
-        features = self.classifier.read(person.voice, person.encoded)
-        return self.classifier.model.log_scores(features, baseline.adapted(self._adapt)) + np.log(len(self.emotions))
+        features = self._read(person.voice, person.extracted)
+        return self.classifier.log_scores(features, baseline.adapted(self._adapt)) + np.log(len(self.emotions))
+
+    def _read(self, voice: VoiceMeasures, extracted: Mapping[str, UtteranceRows]) -> FloatArray:
+        return classifier_input(self.reduction(VOICE_GROUPS[self.group].read(voice, extracted)), voice.features)
 
     def _adapt(self, baseline: Baseline) -> Adaptation:
-        """A saved baseline holds no extra set. Where one is needed, the person's own speech serves instead."""
-        chosen, given = self.classifier, baseline.given
-        extra = VOICE_GROUPS[chosen.group].extra
-        if given and given.voice and (extra is None or extra in given.encoded):
-            return chosen.model.adapt(chosen.read(given.voice, given.encoded), neutral=True)
-        own = [chosen.read(one.voice, one.encoded) for one in baseline.own if one.voice]
-        return chosen.model.adapt(np.vstack(own) if own else chosen.read(VoiceMeasures.concatenate([]), {}))
+        """A saved baseline holds no further extractor's rows. Where they are needed, the person's own speech serves."""
+        given, extra = baseline.given, VOICE_GROUPS[self.group].extra
+        if given and given.voice and (extra is None or extra.name in given.extracted):
+            return self.classifier.adapt(self._read(given.voice, given.extracted), baseline.assumptions, neutral=True)
+        own = [self._read(one.voice, one.extracted) for one in baseline.own if one.voice]
+        features = np.vstack(own) if own else self._read(VoiceMeasures.concatenate([]), {})
+        return self.classifier.adapt(features, baseline.assumptions)
+
+    @classmethod
+    def training_needs(cls, start: Ensemble) -> list[Extractor]:
+        recipe = start.choice.features.voice
+        return list(_needs(recipe.group, ())) if recipe else []
+
+    @classmethod
+    def fit(cls, trials: TrainingSet, start: Ensemble) -> Iterator[Source]:
+        if not (len(trials.utterances) and (recipe := start.choice.features.voice)):
+            return
+        from semo_av.models.selectors import fit_reduction
+
+        heard, group = [(one.voice, one.extracted) for one in trials.speakers if one.voice], VOICE_GROUPS[recipe.group]
+        x = np.vstack([group.read(*one) for one in heard])
+        reduction = fit_reduction(recipe.selector, recipe.size, x, trials.labels[trials.utterances])
+        features = classifier_input(reduction(x), np.vstack([voice.features for voice, _ in heard]))
+        needs = _needs(recipe.group, [group.names[column] for column in reduction.columns])
+        yield cls(fit_classifier(features, trials), tuple(map(Need.of, needs, needs.values())), recipe.group, reduction)
+
+    def save(self, folder: Path) -> list[str]:
+        files = save_model(folder, _NAME, {"group": self.group, "features": self.feature_names}, vars(self.reduction))
+        self.classifier.save(folder / _FOLDER)
+        return [*files, f"{_FOLDER}/{FILE_NAME}"]
+
+    @classmethod
+    def load(cls, stored: Stored, choice: ModelChoice) -> Self:
+        with opened_model(stored.folder, _NAME) as (content, arrays):
+            group, names = content["group"], content["features"]
+            needs = tuple(stored.need(*wanted) for wanted in _needs(group, names).items())
+            today = {
+                old: one.extractor.columns[at]
+                for one in needs
+                for old, at in zip(one.names, one.positions, strict=True)
+            }
+            position = {name: at for at, name in enumerate(VOICE_GROUPS[group].names)}
+            columns = np.array([position[today.get(name, name)] for name in names])
+            reduction = replace(Reduction(**arrays), columns=columns)
+            source = cls(VoiceClassifier.load(stored.folder / _FOLDER), needs, group, reduction)
+            source.classifier.projection(source._read(VoiceMeasures.concatenate([]), {}))  # The parts must fit.
+        return source
+
+
+def _needs(group: str, names: Iterable[str]) -> dict[Extractor, list[str]]:
+    extra, wanted = VOICE_GROUPS[group].extra, set(names)
+    if extra in SMILE.values():
+        smile.installed_version()
+    return {one: [name for name in one.columns if name in wanted] for one in filter(None, (VOICE_FEATURES, extra))}

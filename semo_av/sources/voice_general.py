@@ -5,7 +5,7 @@ fusion finds on held-out people.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -13,29 +13,40 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.personal import Baseline
-from semo_av.fusion import Modality
 from semo_av.people.person import Person
+from semo_av.sources.source import Ensemble, ModelChoice, Source, Stored, TrainingSet
 from semo_av.sources.voice_model import VoiceModelSource
 
-FOLDER = "general"
+_FOLDER = "general"
 
 
-@dataclass(frozen=True)
-class GeneralVoiceSource:
-    source: VoiceModelSource
-    emotions: tuple[str, ...]
-    """The study's. One that the model does not know scores as chance."""
-    name: str = "general_voice_model"
-    modality: Modality = "voice"
-
-    @classmethod
-    def find(cls, folder: Path, emotions: Sequence[str]) -> Iterator[Self]:
-        return (cls(source, tuple(emotions)) for source in VoiceModelSource.find(folder / FOLDER))
+@dataclass(frozen=True, eq=False)
+class GeneralVoiceSource(VoiceModelSource):
+    kinds = ("general_voice_model",)
+    studied: tuple[str, ...] = ()
+    """The study's emotions. One that the model does not know scores as chance."""
 
     @property
-    def fingerprint(self) -> str:
-        return self.source.fingerprint
+    def emotions(self) -> tuple[str, ...]:
+        return self.studied
 
-    def log_scores(self, person: Person, baseline: Baseline) -> FloatArray:
-        scores, known = self.source.log_scores(person, baseline), self.source.emotions
-        return np.pad(scores, ((0, 0), (0, 1)))[:, [known.index(one) if one in known else -1 for one in self.emotions]]
+    def among(self, emotions: Sequence[str]) -> Self:
+        return replace(self, studied=tuple(emotions))
+
+    def score(self, person: Person, baseline: Baseline) -> FloatArray:
+        scores, known = super().score(person, baseline), self.classifier.emotions
+        padded = np.concatenate([scores, np.zeros_like(scores[..., :1])], axis=-1)
+        return padded[..., [known.index(one) if one in known else -1 for one in self.studied]]
+
+    @classmethod
+    def fit(cls, trials: TrainingSet, start: Ensemble) -> Iterator[Source]:
+        for source in start.sources:
+            if source.kind == "voice_model" and len({*source.emotions} & {*trials.emotions}) > 1:
+                yield cls(source.classifier, source.needs, trials.emotions, fingerprint=source.fingerprint)
+
+    def save(self, folder: Path) -> list[str]:
+        return [f"{_FOLDER}/{name}" for name in super().save(folder / _FOLDER)]
+
+    @classmethod
+    def load(cls, stored: Stored, choice: ModelChoice) -> Self:
+        return super().load(replace(stored, folder=stored.folder / _FOLDER), choice)

@@ -1,7 +1,6 @@
-"""The voice classifier as a source of evidence."""
+"""The skew-mixture voice classifier as a source of evidence."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -9,33 +8,52 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.baseline.personal import Baseline
-from semo_av.formats.storage import file_digest
-from semo_av.fusion import Modality
 from semo_av.models.voice_classifier import FILE_NAME, Adaptation, VoiceClassifier
 from semo_av.people.person import Person
+from semo_av.sources.source import Ensemble, ModelChoice, Need, Source, Stored, TrainingSet
+from semo_av.voice.extractors import VOICE_FEATURES
+
+_FIRST_FEATURES = VOICE_FEATURES.columns[:2583]
+"""What a model reads that does not say. New features are added after these."""
 
 
-@dataclass(frozen=True)
-class VoiceModelSource:
+class VoiceModelSource(Source):
+    kinds, modality = ("voice_model",), "voice"
     classifier: VoiceClassifier
-    fingerprint: str = ""
-    name: str = "voice_model"
-    modality: Modality = "voice"
 
-    @classmethod
-    def find(cls, folder: Path) -> Iterator[Self]:
-        """The folder's voice model, if it has one."""
-        if (folder / FILE_NAME).is_file():
-            yield cls(VoiceClassifier.load(folder), file_digest(folder / FILE_NAME))
-
-    @property
-    def emotions(self) -> tuple[str, ...]:
-        return tuple(self.classifier.emotions)
-
-    def log_scores(self, person: Person, baseline: Baseline) -> FloatArray:
+    def score(self, person: Person, baseline: Baseline) -> FloatArray:
         assert person.voice is not None
-        scores = self.classifier.log_scores(person.voice.features, baseline.adapted(self._adapt))
-        return scores + np.log(len(self.emotions))
+        features = person.voice.features[:, self.needs[0].positions]
+        return self.classifier.log_scores(features, baseline.adapted(self._adapt)) + np.log(
+            len(self.classifier.emotions)
+        )
 
     def _adapt(self, baseline: Baseline) -> Adaptation:
-        return self.classifier.adapt(baseline.utterances.features, neutral=baseline.voice_kind == "given")
+        features = baseline.utterances.features[:, self.needs[0].positions]
+        return self.classifier.adapt(features, baseline.assumptions, neutral=baseline.voice_kind == "given")
+
+    @classmethod
+    def fit(cls, trials: TrainingSet, start: Ensemble) -> Iterator[Source]:
+        if len(trials.utterances) and not start.choice.features.voice:
+            features = np.vstack([one.voice.features for one in trials.speakers if one.voice])
+            yield cls(fit_classifier(features, trials), (Need.of(VOICE_FEATURES),))
+
+    def save(self, folder: Path) -> list[str]:
+        self.classifier.save(folder)
+        return [FILE_NAME]
+
+    @classmethod
+    def load(cls, stored: Stored, choice: ModelChoice) -> Self:
+        classifier, need = VoiceClassifier.load(stored.folder), stored.need(VOICE_FEATURES, _FIRST_FEATURES)
+        if len(need.names) != len(classifier.projection.centre):
+            raise ValueError("it does not read as many features as it lists")
+        return cls(classifier, (need,))
+
+
+def fit_classifier(features: FloatArray, trials: TrainingSet) -> VoiceClassifier:
+    """From a row for each labelled utterance."""
+    from semo_av.models.voice_training import train_voice_classifier
+
+    rows = trials.utterances
+    labels, names, corpora = (column[rows].tolist() for column in (trials.labels, trials.names, trials.corpora))
+    return train_voice_classifier(features, labels, names, rows.tolist(), corpora)

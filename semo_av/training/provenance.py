@@ -6,15 +6,14 @@ from functools import cache
 from pathlib import Path
 from typing import TypeAlias
 
-from semo_av.analysis.method import SHIPPED_MODEL, Method
-from semo_av.analysis.neural_choice import NEURAL_MODELS
+from semo_av.analysis.method import Method, load_method
 from semo_av.errors import InputError
 from semo_av.formats.manifest import Trial, person_key
 from semo_av.formats.storage import read_document
 from semo_av.paths import short_name
 from semo_av.rules.fitting import FITTED
 from semo_av.rules.loading import SHIPPED, load_rules
-from semo_av.sources.voice_model import VoiceModelSource
+from semo_av.sources.registry import NEURAL_MODELS
 from semo_av.training.corpus_names import recognise
 from semo_av.training.dataset import Dataset, corpus_of
 
@@ -56,18 +55,15 @@ def forgetting(dataset: Dataset, start: Method) -> Method:
     trials, rules = [case.trial for case in dataset.cases], start.rules
     spoken, seen = (any(getattr(case.person, part) for case in dataset.cases) for part in ("voice", "face"))
     heard = [
-        model
-        for model in start.models
-        if isinstance(model, VoiceModelSource) and _shared(trials, model.classifier.trained_on)
+        model for model in start.models if model.kind == "voice_model" and _shared(trials, model.classifier.trained_on)
     ]
     met = bool(_shared(trials, _recorded(rules.name)))
     shipped = bool(_shared(trials, _shipped_voice_people()))
     stale = {"voice_rules": spoken and (met or shipped), "face_rules": seen and met}
     kept = tuple(rule for rule in rules.rules if not (stale.get(rule.source) and rule.keys.source == FITTED))
     return replace(
-        start,
+        start.with_models([model for model in start.models if model not in heard]),
         rules=replace(rules, rules=kept),
-        models=tuple(model for model in start.models if not any(model is one for one in heard)),
         stale_norms=start.stale_norms or stale["voice_rules"] or bool(heard),
     )
 
@@ -97,7 +93,7 @@ def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool)
 @cache
 def _shipped_voice_people() -> People:
     """The shipped voice model, voice norms and default voice rules all come from the same people."""
-    return next((source.classifier.trained_on for source in VoiceModelSource.find(SHIPPED_MODEL)), {})
+    return next(source.classifier.trained_on for source in load_method().models if source.kind == "voice_model")
 
 
 def _recorded(name: str) -> People:

@@ -6,7 +6,10 @@ import numpy as np
 
 from semo_av.analysis.method import Method
 from semo_av.analysis.scoring import Scoring
+from semo_av.analysis.unit_features import STATISTICS, unit_features
 from semo_av.fusion import Pooled
+from semo_av.models.reduction import NONE
+from semo_av.models.selectors import fit_reduction
 from semo_av.rules.fitting import candidates, fit_rules
 from semo_av.rules.ruleset import Condition, RuleSet, RuleSource
 from semo_av.rules.scoring import Scorecard
@@ -45,3 +48,14 @@ def fitted_rules(
             conditions, names = part.card.conditions, labels[rows].tolist()
             rules = fit_rules(rules, source, conditions, part.activations[rows], names, most_conditions=most_conditions)
     return rules
+
+
+def chosen_units(dataset: Dataset, start: Method) -> tuple[Condition, ...]:
+    """The units that own a selected column. Empty where nothing is to be selected."""
+    recipe, units = start.ensemble.choice.features.face, list(start.rules.face_units)
+    rows = [at for at, face in enumerate(dataset.faces) if face and dataset.labels[at]]
+    if recipe is None or recipe.selector == NONE or len(set(dataset.labels[rows])) < 2:
+        return ()
+    x = np.array([unit_features(dataset.faces[at], start.rules) for at in rows])
+    columns = fit_reduction(recipe.selector, recipe.size, x, dataset.labels[rows]).columns
+    return tuple(dict.fromkeys(Condition(units[column // len(STATISTICS)]) for column in columns))

@@ -3,14 +3,14 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from semo_av.analysis.method import Method
 from semo_av.errors import UsageError
 from semo_av.formats.storage import write_document
 from semo_av.outputs.record import versions
-from semo_av.rules.writing import write_rules
-from semo_av.sources.voice_general import FOLDER, GeneralVoiceSource
 from semo_av.training.dataset import Dataset, Listing
 from semo_av.training.provenance import FORMAT_VERSION, RECORD, people_of
 
@@ -30,15 +30,29 @@ def new_folder(folder: Path) -> Iterator[Path]:
         partial.rename(folder)
 
 
-def save_method(method: Method, folder: Path) -> None:
-    method.face_norms.save(folder / "face_norms.json")
-    method.voice_norms.save(folder / "voice_norms.json")
-    write_rules(method.rules, folder / "rules")
-    for model in method.models:
-        if isinstance(model, GeneralVoiceSource):
-            model.source.classifier.save(folder / FOLDER)
-        else:
-            model.classifier.save(folder)  # type: ignore[attr-defined]
+@dataclass(frozen=True)
+class TrainedModel:
+    """What `semo_av.train` returns. It can be given wherever a model's folder can."""
+
+    folder: Path
+    sources: tuple[str, ...]
+    emotions: tuple[str, ...]
+    people: int
+    notes: tuple[str, ...]
+    failures: tuple[str, ...]
+    """Why some trials could not be used."""
+
+    @classmethod
+    def of(cls, folder: Path, method: Method, dataset: Dataset) -> Self:
+        chosen, sources, notes = method.ensemble.choice.features, tuple(one.name for one in method.models), []
+        if chosen.voice and "voice_model" in sources:
+            notes.append(f"The voice model reads {chosen.voice}")
+        if chosen.face and any(case.person.face for case in dataset.cases):
+            notes.append(f"The face rules read {chosen.face}")
+        return cls(folder, sources, method.emotions, len(set(dataset.people)), tuple(notes), dataset.failures)
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
 
 
 def save_record(listing: Listing, dataset: Dataset, folder: Path) -> None:

@@ -19,8 +19,6 @@ from semo_av.voice.prosody import Prosody, measure_prosody
 from semo_av.voice.segmenter import Segmenter, Utterance
 from semo_av.voice.spectra import Spectra, measure_spectra
 
-VERSION = 6
-"""Raise it whenever a result changes: the cache depends on it."""
 _BREAK_S = 0.5
 _MOST_WAITING = 24
 """Utterances, about two minutes of them. It bounds the memory."""

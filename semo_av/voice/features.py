@@ -16,9 +16,6 @@ from semo_av.voice.frames import FRAMES_PER_S, quantiles, smooth
 from semo_av.voice.patterns import PatternBank
 from semo_av.voice.spectra import cosines
 
-VERSION = 1
-"""Raise it when a feature changes enough to mislead a trained model or a saved baseline."""
-
 PLAIN_CUES = (
     *("pitch_peak", "pitch_level", "pitch_range", "pitch_slope", "pitch_skew", "pitch_ending", "pitch_rise"),
     *("pitch_movement", "intensity_range", "effort", "speech_rate", "syllables", "voiced_s", "voiced_share"),

@@ -8,14 +8,15 @@ from functools import cached_property
 import numpy as np
 
 from semo_av.arrays import FloatArray
-from semo_av.voice import harmonic_product, smile
+from semo_av.extractor import Extractor
+from semo_av.voice import smile
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.contours import CONTOUR_NAMES
+from semo_av.voice.extractors import HPS, SMILE
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 
-HPS = "hps"
 _OWN_NAMES = (*FEATURE_NAMES, "intensity")
 _SUBJECTS = {
     "energy": r"intensity|effort|level|loudness|band\d|speech_rate|syllables|voiced_",
@@ -39,8 +40,8 @@ def _group_of(name: str) -> str:
 class VoiceGroup:
     parts: tuple[str, ...]
     """Of the features that are always measured."""
-    extra: str | None = None
-    """A set that is measured only on request."""
+    extra: Extractor | None = None
+    """One that runs only on request."""
 
     @cached_property
     def _columns(self) -> list[int]:
@@ -48,17 +49,17 @@ class VoiceGroup:
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        more = smile.column_names(self.extra) if self.extra in smile.SETS else harmonic_product.NAMES
-        return (*(_OWN_NAMES[at] for at in self._columns), *(more if self.extra else ()))
+        more = (self.extra.columns or smile.column_names(self.extra.name)) if self.extra else ()
+        return (*(_OWN_NAMES[at] for at in self._columns), *more)
 
-    def read(self, voice: VoiceMeasures, encoded: Mapping[str, UtteranceRows]) -> FloatArray:
+    def read(self, voice: VoiceMeasures, extracted: Mapping[str, UtteranceRows]) -> FloatArray:
         """Shape (utterances, names)."""
         own = np.column_stack([voice.features, voice.cues[:, CUE_NAMES.index("intensity")]])[:, self._columns]
         values = np.full((len(own), len(self.names)), np.nan, np.float32)
         values[:, : own.shape[1]] = own
-        if self.extra is not None and self.extra in encoded:
+        if self.extra and self.extra.name in extracted:
             for row, start_s in enumerate(voice.start_s):
-                if (found := encoded[self.extra].at(start_s)) is not None:
+                if (found := extracted[self.extra.name].at(start_s)) is not None:
                     values[row, own.shape[1] :] = found[0]
         return values
 
@@ -67,6 +68,6 @@ OWN_GROUPS = ("energy", "pitch", "spectral", "mfcc", "functionals", "patterns")
 VOICE_GROUPS = {
     **{name: VoiceGroup((name,), HPS if name == "pitch" else None) for name in OWN_GROUPS},
     "voice": VoiceGroup(OWN_GROUPS),
-    **{name: VoiceGroup((), name) for name in smile.SETS},
+    **{name: VoiceGroup((), extractor) for name, extractor in SMILE.items()},
 }
 """``voice`` is all that `analyze` measures anyway, so choosing from it costs no further pass over the sound."""

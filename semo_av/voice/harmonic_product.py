@@ -1,14 +1,16 @@
 """Pitch by the harmonic product spectrum: the frequency whose first harmonics, multiplied, are strongest."""
 
+from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.voice.frames import FRAMES_PER_S, decibels, median, quantiles, runs, windows
+from semo_av.voice.neural.rows import UtteranceRows
 
-VERSION = 2
 NAMES = tuple(
     f"hps_{name}"
     for name in ("mean", "deviation", "p5", "median", "p95", "range", "slope", "movement", "salience", "voiced_share")
@@ -78,3 +80,7 @@ def summarise(samples: FloatArray) -> FloatArray:
     slope, movement = np.polyfit(times_s, pitch_st, 1)[0], median(np.abs(np.diff(contour_st))) * FRAMES_PER_S
     spread = [pitch_st.mean(), pitch_st.std(), low, middle, high, high - low]
     return np.array([*spread, slope, movement, salience_db[voiced].mean(), voiced.mean()])
+
+
+def measure(utterances: Iterable[Any]) -> UtteranceRows:
+    return UtteranceRows.of(((one.start_s, summarise(one.samples)[None]) for one in utterances), np.float32)

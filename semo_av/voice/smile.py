@@ -1,6 +1,7 @@
 """openSMILE's standard sets of functionals, through the ``opensmile`` extra."""
 
 import importlib.metadata
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
@@ -9,8 +10,8 @@ import numpy as np
 from semo_av.arrays import FloatArray
 from semo_av.errors import missing_extra
 from semo_av.media.info import SAMPLE_RATE_HZ
+from semo_av.voice.neural.rows import UtteranceRows
 
-VERSION = 1
 SETS = {"is13": "IS13", "egemaps": "eGeMAPSv02"}
 _SHORTEST_S = 0.1
 _FULL_SCALE = 32767 / 32768
@@ -41,3 +42,7 @@ def summarise(name: str, samples: FloatArray) -> FloatArray:
         return np.full(_smile(name).num_features, np.nan)
     # openSMILE takes 16-bit samples, and a louder one would wrap around.
     return _smile(name)(samples.clip(-1, _FULL_SCALE), SAMPLE_RATE_HZ).ravel()
+
+
+def measure(utterances: Iterable[Any], name: str) -> UtteranceRows:
+    return UtteranceRows.of(((one.start_s, summarise(name, one.samples)[None]) for one in utterances), np.float32)

@@ -6,6 +6,7 @@ import pytest
 from semo_av.analysis.method import load_method
 from semo_av.baseline.calibration import Calibration
 from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.voice.extractors import VOICE_CUES
 from tests.support.media import DEMO
 
 
@@ -19,7 +20,7 @@ def test_a_baseline_with_an_impossible_number_is_named(cli, tmp_path, number):
 
 @pytest.mark.parametrize("variance", [10**400, -1], ids=["huge", "negative"])
 def test_norms_with_an_impossible_number_are_named(cli, tmp_path, variance):
-    load_method(model="none").voice_norms.save(path := tmp_path / "voice_norms.json")
+    load_method(model="none").voice_norms.save(path := tmp_path / "voice_norms.json", VOICE_CUES)
     document = json.loads(path.read_text())
     document["between"][0][0] = variance
     path.write_text(json.dumps(document))

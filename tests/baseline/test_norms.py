@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semo_av.baseline.norms import Norms
+from semo_av.extractor import Extractor
 
 SHIFTS = {"neutral": [0, 0, 0, 0], "happiness": [6, 0, 0, 0], "anger": [0, 6, 0, 0], "sadness": [0, 0, 6, 0]}
 NEUTRAL = np.array([10.0, 20, 30, 40])
@@ -53,5 +54,6 @@ def test_a_measure_that_is_always_missing_does_not_spoil_the_others(norms):
 
 
 def test_saved_norms_open_unchanged(norms, tmp_path):
-    norms.save(tmp_path / "norms.json")
-    assert Norms.load(tmp_path / "norms.json").to_dict() == norms.to_dict()
+    extractor = Extractor("made up", 1, "utterance", tuple("abcd"))
+    norms.save(tmp_path / "norms.json", extractor)
+    assert Norms.load(tmp_path / "norms.json", extractor).to_dict() == norms.to_dict()

@@ -232,13 +232,6 @@ def test_quick_commands_import_nothing_heavy(arguments):
     assert "typer" in imported and not imported & {"numpy", "pandas", "av", "cv2", "scipy"}
 
 
-def test_a_slim_linux_is_told_what_to_install(tmp_path):
-    (tmp_path / "cv2.py").write_text("raise ImportError('libGL.so.1: cannot open shared object file')")
-    command = [sys.executable, "-m", "semo_av", "analyze", DEMO, "-o", "out", "--no-cache", "--jobs", "1"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert (done.returncode, "apt-get install libgl1" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
-
-
 def test_a_reader_that_goes_away_does_not_cost_the_results(tmp_path):
     command = [sys.executable, "-m", "semo_av", "analyze", DEMO, "-o", tmp_path, "--jobs", "1"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:

@@ -10,7 +10,6 @@ from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.timeline import find_segments
 from semo_av.baseline.calibration import Calibration
 from semo_av.baseline.face import estimated_face, given_face, population_centres
-from semo_av.baseline.personal import Baseline
 from semo_av.face.catalog import APPEARANCE_MEASURES, MEASURE_NAMES
 from semo_av.face.geometry import measure_shapes
 from semo_av.face.track import FaceTrack
@@ -51,7 +50,7 @@ def scoring(method, frames, kind, rest, *, fps=FPS, timed=True):
     person = Person(0, len(frames) / fps, time_s, time_s + 1 / fps, track, None, timed)
     given = Calibration(given_face(rest), None) if kind == "given" else None
     own = [person] if kind == "single" else []
-    return Scoring(person, Baseline(method.face_norms, method.voice_norms, given, own), method)
+    return Scoring(person, method.baseline(given, own), method)
 
 
 def verdict(person):

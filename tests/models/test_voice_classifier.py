@@ -5,14 +5,14 @@ import json
 import numpy as np
 import pytest
 
-from semo_av.analysis.method import SHIPPED_MODEL
 from semo_av.emotions import EMOTIONS
 from semo_av.errors import InputError
+from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.voice_classifier import FILE_NAME, PITCH, VOICED_S, VoiceClassifier
 from semo_av.models.voice_training import train_voice_classifier
 from semo_av.voice.extract import measure_voice
 from semo_av.voice.features import FEATURE_NAMES
-from tests.support.voice import in_a_room, silence, speech
+from tests.support.voice import ASSUMED, in_a_room, silence, speech
 
 NAMES = np.array(["anger", "happiness", "neutral", "sadness"])
 PATTERNS = np.random.default_rng(0).normal(size=(4, len(FEATURE_NAMES)))
@@ -51,7 +51,7 @@ def test_it_learns_from_copies_to_ignore_what_a_format_changes(model):
     others, new = speak(50, np.tile(BALANCED, 3)), np.vstack([speak(person, BALANCED) for person in range(100, 110)])
     kept = []
     for one in (model, train(24, copies=(others, resaved(others)))):
-        clean, poor = (one.log_scores(rows, one.adapt(rows[:0])).argmax(axis=1) for rows in (new, resaved(new)))
+        clean, poor = (one.log_scores(rows, one.unadapted).argmax(axis=1) for rows in (new, resaved(new)))
         assert np.mean(clean == np.tile(BALANCED, 10)) > 0.75
         kept.append(np.mean(clean == poor))
     assert kept[0] < 0.8 and kept[1] > 0.95
@@ -64,7 +64,7 @@ def judge(model, emotions, baseline):
         features = speak(person, np.r_[emotions, [2] * 6])
         own, neutral = features[:-6], features[-6:]
         heard = {"none": own[:0], "own": own, "neutral": neutral}[baseline]
-        scores.append(model.log_scores(own, model.adapt(heard, neutral=baseline == "neutral")))
+        scores.append(model.log_scores(own, model.adapt(heard, ASSUMED, neutral=baseline == "neutral")))
     return np.argmax(scores, axis=2) == emotions, np.exp(np.max(scores, axis=2))
 
 
@@ -92,8 +92,8 @@ def test_a_baseline_helps_or_does_no_harm(model, emotions, baseline, least_gain)
 
 def test_the_voice_group_follows_the_person_not_the_emotion(model):
     assert model.groups.pitch_st == pytest.approx([0, 12], abs=0.7)
-    assert model.adapt(speak(100, np.full(8, 0))).groups[0] > 0.95
-    assert model.adapt(speak(101, np.full(8, 3))).groups[1] > 0.95
+    assert model.adapt(speak(100, np.full(8, 0)), ASSUMED).groups[0] > 0.95
+    assert model.adapt(speak(101, np.full(8, 3)), ASSUMED).groups[1] > 0.95
 
 
 def test_plain_mixtures_have_no_skew(model):
@@ -103,7 +103,7 @@ def test_plain_mixtures_have_no_skew(model):
 
 def test_two_recordings_each_from_two_people_train_and_one_person_does_not():
     small = train(2, np.arange(2))
-    assert np.isfinite(small.log_scores(speak(5, BALANCED), small.adapt(speak(5, BALANCED)))).all()
+    assert np.isfinite(small.log_scores(speak(5, BALANCED), small.adapt(speak(5, BALANCED), ASSUMED))).all()
     with pytest.raises(InputError, match="two people"):
         train(1)
 
@@ -112,14 +112,14 @@ def test_a_saved_model_scores_the_same(model, tmp_path):
     model.save(tmp_path)
     loaded, features = VoiceClassifier.load(tmp_path), speak(100, BALANCED)
     assert loaded.trained_on == model.trained_on
-    assert loaded.log_scores(features, loaded.adapt(features)) == pytest.approx(
-        model.log_scores(features, model.adapt(features)), abs=1e-4
+    assert loaded.log_scores(features, loaded.adapt(features, ASSUMED)) == pytest.approx(
+        model.log_scores(features, model.adapt(features, ASSUMED)), abs=1e-4
     )
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"features_version": 0}, "another release"), ({"known": None}, "damaged"), ({"emotions": ["anger"]}, "damaged")],
+    [({"format_version": 3}, "upgrade"), ({"known": None}, "damaged"), ({"emotions": ["anger"]}, "damaged")],
 )
 def test_an_unusable_model_is_refused_by_name(model, tmp_path, change, message):
     model.save(tmp_path)
@@ -130,17 +130,17 @@ def test_an_unusable_model_is_refused_by_name(model, tmp_path, change, message):
 
 
 def test_the_shipped_model_is_small_and_from_the_corpora_that_allow_it():
-    shipped = VoiceClassifier.load(SHIPPED_MODEL)
+    shipped = VoiceClassifier.load(SHIPPED / "voice")
     assert shipped.emotions == EMOTIONS
     assert set(shipped.trained_on) == {"banglaser", "crema-d", "emodb"}
-    assert (SHIPPED_MODEL / FILE_NAME).stat().st_size < 5e6
+    assert (SHIPPED / "voice" / FILE_NAME).stat().st_size < 5e6
 
 
 def test_the_shipped_model_hears_arousal_in_pitch_and_effort():
     """It would not if the features had drifted from those that it was trained on."""
-    shipped = VoiceClassifier.load(SHIPPED_MODEL)
+    shipped = VoiceClassifier.load(SHIPPED / "voice")
     voices = speech((110, 130, 110, 120, 90), tilt=1.6), speech((220, 330, 240, 310, 180), tilt=0.2)
     features = np.vstack([measure_voice([in_a_room(silence(0.3), voice, noise=3e-4)]).features for voice in voices])
-    chances = np.exp(shipped.log_scores(features, shipped.adapt(features[:0])))
+    chances = np.exp(shipped.log_scores(features, shipped.unadapted))
     subdued = chances[:, [EMOTIONS.index("neutral"), EMOTIONS.index("sadness")]].sum(axis=1)
     assert subdued[0] > 1.5 * subdued[1]

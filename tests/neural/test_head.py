@@ -9,6 +9,7 @@ from semo_av.errors import InputError
 from semo_av.models.neural import head_training
 from semo_av.models.neural.head import WhisperHead
 from semo_av.models.neural.head_training import Takes, train_head
+from tests.support.voice import ASSUMED
 
 EMOTIONS = np.array(["anger", "neutral", "sadness"])
 CHECKPOINT = SimpleNamespace(name="made-up", middle_layers=range(5, 10), fingerprint=lambda: "f")
@@ -34,7 +35,7 @@ def head():
 
 def scores(head, takes, *, adapted):
     own = [takes.layers[takes.person == person] for person in np.unique(takes.person)]
-    adaptations = [head.adapt(one[: 24 * adapted], np.full(24 * adapted, 2.0), neutral=False) for one in own]
+    adaptations = [head.adapt(one[: 24 * adapted], np.full(24 * adapted, 2.0), ASSUMED, neutral=False) for one in own]
     return np.vstack([head.log_scores(*pair) for pair in zip(own, adaptations, strict=True)])
 
 

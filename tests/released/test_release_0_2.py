@@ -31,7 +31,9 @@ def folder(tmp_path, monkeypatch):
 def test_each_source_scores_as_it_did(stored):
     reasons = semo_av.analyze("session", segments="spans.csv", jobs=1, **stored["options"]).reasons
     totals = reasons.groupby(["segment", "emotion", "source"])["contribution"].sum()
-    assert {" ".join(map(str, key)): total for key, total in totals.items()} == pytest.approx(stored["scores"], abs=2e-3)
+    assert {" ".join(map(str, key)): total for key, total in totals.items()} == pytest.approx(
+        stored["scores"], abs=2e-3
+    )
 
 
 @pytest.mark.usefixtures("tiny", "no_workers")
@@ -51,4 +53,10 @@ def test_the_studio_opens_its_results(folder):
 def test_its_manifest_runs_again_into_the_same_folder(cli):
     assert cli("analyze", "study.csv", "-o", "out", "--no-report", "--jobs", 1).status == 0
     [row] = pd.read_csv("out/summary.csv", dtype={"person": str}).itertuples()
-    assert (row.person, row.track, row.label, row.condition, row.face_baseline) == ("007", 1, "happiness", "joke", "given")
+    assert (row.person, row.track, row.label, row.condition, row.face_baseline) == (
+        "007",
+        1,
+        "happiness",
+        "joke",
+        "given",
+    )

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from semo_av.baseline.assumptions import Assumptions
+from semo_av.rules.loading import load_rules
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.extract import measure_voice
 
@@ -45,3 +47,6 @@ def cues_of(samples):
     """The cues, by name, of a sound that must prove to be one utterance."""
     [cues] = measure_voice([in_a_room(silence(0.3), samples, silence(0.5))]).cues
     return dict(zip(CUE_NAMES, cues, strict=True))
+
+
+ASSUMED = Assumptions.of(load_rules("thesis").settings)

@@ -6,7 +6,8 @@ import typer
 
 from semo_av.cli import options as opt
 from semo_av.cli.head_start import head_start
-from semo_av.cli.terminal import print_timeline, progress_bar, warn
+from semo_av.cli.terminal import print_timeline, warn
+from semo_av.progress import progress_bar
 
 if TYPE_CHECKING:
     from semo_av.analysis.result import RecordingAnalysis
@@ -52,28 +53,21 @@ def command(
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Say which emotion each person expresses, when, and why."""
+    given = dict(locals())
     head_start(inputs, jobs, cache=cache, scheduler=scheduler)
 
-    from semo_av.analysis.method import load_method
-    from semo_av.analysis.neural_choice import NeuralChoice
-    from semo_av.batch.inputs import Scope, collect_trials
-    from semo_av.batch.options import Options, parse_fps
-    from semo_av.batch.run import analyze_trials, settings_of
+    from semo_av.batch.run import Run
     from semo_av.formats.manifest import Trial
     from semo_av.outputs.results import Wanted, parse_exports, write_results
 
-    options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler)
-    method = load_method(rules, model, NeuralChoice(transcribe, language, encoder, recognizer))
-    trials = collect_trials(
-        inputs, Scope(neutral, start, end, track, channel, segments, tier, person, root, transcript)
-    )
-    paths = [(item if isinstance(item, Trial) else item.trial).path for item in trials]
-    wanted = Wanted(report, bin_s, settings_of(method, model, options), faces, parse_exports(export or ()))
+    run = Run.of(inputs, given)
+    paths = [(item if isinstance(item, Trial) else item.trial).path for item in run.trials]
+    wanted = Wanted(report, bin_s, run.settings, faces, parse_exports(export or ()))
     failures = []
 
     def show(recording: "RecordingAnalysis") -> None:
         for result in recording.tracks:
-            print_timeline(result, brief=len(trials) > _MOST_TIMELINES)
+            print_timeline(result, brief=len(paths) > _MOST_TIMELINES)
         for note in recording.notes:
             warn(f"{recording.path}: {note}")
         for message in dict.fromkeys(failure.message for failure in recording.failures):
@@ -81,7 +75,6 @@ def command(
             warn(message)
 
     with progress_bar("Measuring and drawing" if "overlay" in wanted.exports else "Measuring") as progress:
-        recordings = analyze_trials(trials, method, options, progress)
-        write_results(output, paths, recordings, wanted, show, warn, progress)
+        write_results(output, paths, run.recordings(progress), wanted, show, warn, progress)
     warn(f"Results are in {output}" + (f"; {len(failures)} failed." if failures else ""))
     raise typer.Exit(1 if failures else 0)

@@ -25,13 +25,14 @@ def command(
     from semo_av.batch.options import Options
     from semo_av.evaluation.mixture_experiment import GROUP, compare_mixtures
     from semo_av.evaluation.plan import Plan
-    from semo_av.evaluation.report import reserved
+    from semo_av.evaluation.report import publish, reserved
+    from semo_av.sources.source import ModelChoice
     from semo_av.training.dataset import read_listing
 
     listing = read_listing(manifest, Scope(root=root), [f"emotion={emotions}"])
-    plan = Plan(listing, model="none", train=True, seed=seed)
+    plan = Plan(listing, choice=ModelChoice("none"), train=True, seed=seed)
     plan.check()
     with reserved(output):
         dataset = labelled.measure_listing(listing, Options("voice", "single", jobs=jobs, cache=cache))
-        labelled.publish(compare_mixtures(plan, dataset, components), output, [GROUP], seed)
+        labelled.print_evaluation(publish(compare_mixtures(plan, dataset, components), output, [GROUP], seed), output)
     raise typer.Exit(1 if dataset.failures else 0)

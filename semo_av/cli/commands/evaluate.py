@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+import semo_av
 from semo_av.cli import labelled
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import progress_bar
 
 
 def command(
@@ -52,28 +52,7 @@ def command(
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Score voice, face and their fusion against a manifest's labels, with intervals and tests."""
-    from semo_av.analysis.neural_choice import NeuralChoice
-    from semo_av.batch.inputs import Scope
-    from semo_av.batch.options import Options, parse_fps
-    from semo_av.errors import UsageError
-    from semo_av.evaluation.evaluate import evaluate
-    from semo_av.evaluation.plan import Plan
-    from semo_av.evaluation.report import reserved
-    from semo_av.training.dataset import read_listing
-
-    if only_predictions and (not predictions or train or compare):
-        raise UsageError("--only-predictions needs --predictions, and goes with neither --train nor --compare")
-    neural = NeuralChoice(transcribe, language, encoder, recognizer, training=train)
-    listing = read_listing(manifest, Scope(neutral=neutral, channel=channel, root=root), where or ())
-    others, groups = tuple(predictions or ()), tuple(by or ())
-    plan = Plan(
-        listing, rules, model, compare, train, folds, split, all_emotions, groups, others, seed, neural, selection
-    )
-    plan.check()
-    options = Options(modality, baseline, parse_fps(fps), jobs, cache, scheduler, plan.methods[""].listening)
-    with reserved(output):
-        dataset = None if only_predictions else labelled.measure_listing(listing, options)
-        with progress_bar("Fitting") as progress:
-            experiment = evaluate(plan, dataset, progress)
-        labelled.publish(experiment, output, plan.groups, seed, report=report)
-    raise typer.Exit(1 if dataset and dataset.failures else 0)
+    evaluation = semo_av.evaluate(**locals(), progress=True)
+    labelled.warn_of_failures(evaluation.failures)
+    labelled.print_evaluation(evaluation, output)
+    raise typer.Exit(1 if evaluation.failures else 0)

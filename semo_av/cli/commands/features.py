@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+import semo_av
 from semo_av.cli import labelled
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import progress_bar, show
+from semo_av.cli.terminal import show
 
 
 def command(
@@ -26,22 +27,8 @@ def command(
     scheduler: opt.Scheduler = None,
 ) -> None:
     """Write a table of voice features and action units, with a row for each recording or manifest row."""
-    from semo_av.batch.inputs import Scope
-    from semo_av.batch.options import Options, parse_fps
-    from semo_av.outputs.tables import write_csv, write_parquet
-    from semo_av.selection.files import new_table
-    from semo_av.selection.table import OUR_GROUPS, measure_table, parse_groups
-    from semo_av.training.dataset import read_listing
-
-    wanted = parse_groups(groups or OUR_GROUPS)
-    options = Options("both", baseline, parse_fps(fps), jobs, cache, scheduler)
-    listing = read_listing(manifest, Scope(neutral=neutral, channel=channel, root=root), where or (), labelled=False)
-    with new_table(output, [manifest], (".csv", ".parquet"), overwrite=overwrite) as partial:
-        with progress_bar() as progress:
-            table = measure_table(listing, wanted, options, progress)
-        labelled.warn_of_failures(table.dataset)
-        table = table if groups else table.without_empty()
-        (write_parquet if output.suffix.lower() == ".parquet" else write_csv)(partial, [table.columns()])
-    sizes = ", ".join(f"{name} {len(block.names)}" for name, block in table.blocks.items())
-    show(f"{output}: {len(listing.trials)} rows; columns: {sizes}")
-    raise typer.Exit(1 if table.dataset.failures else 0)
+    table = semo_av.features(**locals(), progress=True)
+    labelled.warn_of_failures(table.attrs["failures"])
+    sizes = ", ".join(f"{group} {len(names)}" for group, names in table.attrs["groups"].items())
+    show(f"{output}: {len(table)} rows; columns: {sizes}")
+    raise typer.Exit(1 if table.attrs["failures"] else 0)

@@ -63,13 +63,13 @@ def fit(
     """Fit signed weights to a manifest's labels: one short voice rule and one short face rule for each emotion."""
     from semo_av.analysis.method import load_method
     from semo_av.batch.inputs import Scope
-    from semo_av.batch.options import Options, parse_fps
+    from semo_av.batch.options import Options
     from semo_av.rules.writing import write_rules
     from semo_av.training.dataset import read_listing
     from semo_av.training.fitting import train_rules
     from semo_av.training.saving import new_folder, save_record
 
-    options, start = Options(modality, baseline, parse_fps(fps), jobs, cache), load_method(rules, "none")
+    options, start = Options.of(locals()), load_method(rules, "none")
     listing = read_listing(manifest, Scope(neutral=neutral, root=root), where or ())
     with new_folder(output) as folder:
         dataset = labelled.measure_listing(listing, options)

@@ -6,7 +6,8 @@ import typer
 
 from semo_av.cli import labelled
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import progress_bar, show, warn
+from semo_av.cli.terminal import show, warn
+from semo_av.progress import progress_bar
 
 
 def command(
@@ -29,24 +30,25 @@ def command(
 ) -> None:
     """Compare feature groups and selectors on people left out, and rank the features. Give the folder to train."""
     from semo_av.batch.inputs import Scope
-    from semo_av.batch.options import Options, parse_fps
+    from semo_av.batch.options import Options
     from semo_av.evaluation.plan import Plan
     from semo_av.outputs.folders import locked, refuse_foreign
     from semo_av.selection import report, study
     from semo_av.selection.table import OUR_GROUPS, measure_table, parse_groups
+    from semo_av.sources.source import ModelChoice
     from semo_av.training.dataset import read_listing
 
     wanted = parse_groups(groups or (*OUR_GROUPS, "voice"))
     tried = study.parse_sizes(sizes), study.parse_selectors(selectors)
-    options = Options("both", baseline, parse_fps(fps), jobs, cache, scheduler)
+    options = Options.of(locals())
     listing = read_listing(manifest, Scope(channel=channel, root=root), where or ())
-    plan = Plan(listing, model="none", train=True, n_folds=folds, split=split, seed=seed)
+    plan = Plan(listing, choice=ModelChoice("none"), train=True, n_folds=folds, split=split, seed=seed)
     plan.check()
     with locked(output):
         refuse_foreign(output, report.FILES)
         with progress_bar() as progress:
             table = measure_table(listing, wanted, options, progress)
-        labelled.warn_of_failures(table.dataset)
+        labelled.warn_of_failures(table.dataset.failures)
         table = table.without_empty()
         if groups and (empty := [name for name in wanted if name not in table.blocks]):
             warn(f"Left out, because no recording has them: {', '.join(empty)}.")

@@ -7,7 +7,8 @@ import typer
 
 from semo_av.cli import labelled as shared
 from semo_av.cli import options as opt
-from semo_av.cli.terminal import progress_bar, show, warn
+from semo_av.cli.terminal import show, warn
+from semo_av.progress import progress_bar
 
 
 def command(
@@ -40,7 +41,7 @@ def command(
     """Rank unlabelled recordings by how much their labels would teach."""
     from semo_av.analysis.method import load_method
     from semo_av.batch.inputs import Scope
-    from semo_av.batch.options import Options, parse_fps
+    from semo_av.batch.options import Options
     from semo_av.emotions import canonical_emotion
     from semo_av.errors import UsageError
     from semo_av.outputs.tables import write_csv
@@ -50,7 +51,7 @@ def command(
 
     if threshold is not None and not 0 <= threshold <= 1:
         raise UsageError(f"--threshold is a share of the greatest entropy, from 0 to 1, not {threshold:g}")
-    method, options = load_method(model=model), Options(modality, "adapted", parse_fps(fps), jobs, cache, scheduler)
+    method, options = load_method(model=model), Options.of(locals())
     offered = [canonical_emotion(name) for name in emotions.split(",")] if emotions else method.emotions
     scope = Scope(channel=channel, root=root)
     more = [trial for path in labelled or () for trial in read_listing(path, scope).trials]
@@ -60,7 +61,7 @@ def command(
     with new_table(output, [pool, *(labelled or ())], (".csv",), overwrite=overwrite) as partial:
         with progress_bar() as progress:
             measured = LabelPool.measure(listing, method, options, progress)
-        shared.warn_of_failures(measured.dataset)
+        shared.warn_of_failures(measured.dataset.failures)
         labels = measured.dataset.labels
         found = measured.suggest(labels, offered, strategy, top, threshold)
         # The next run's --root would misplace paths that are relative to the output.

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import log_softmax
 
 from semo_av.arrays import FloatArray
+from semo_av.baseline.assumptions import Assumptions
 from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms
 from semo_av.models.neural.stored import opened_model, save_model
@@ -40,7 +41,9 @@ class WhisperHead:
     readouts: FloatArray
     """Shape (2, directions + 1, emotions): each reading's softmax weights, and last its biases."""
 
-    def adapt(self, utterances: Sequence[FloatArray | None], lengths_s: FloatArray, *, neutral: bool) -> HeadAdaptation:
+    def adapt(
+        self, utterances: Sequence[FloatArray | None], lengths_s: FloatArray, assumptions: Assumptions, *, neutral: bool
+    ) -> HeadAdaptation:
         """From a person's own utterances, unlabelled or known to be neutral. With none, they are a stranger."""
         points = self._points(utterances)
         read = np.isfinite(points[:, 0])
@@ -49,7 +52,7 @@ class WhisperHead:
             return HeadAdaptation(self.norms.calibrate(points).centre, trust_from(worth.sum()))
         if worth.sum() <= 1:  # An utterance is no baseline for itself.
             return HeadAdaptation(self.norms.neutral, 0.0)
-        mix = weigh_mixes(self.norms, points, worth)
+        mix = weigh_mixes(self.norms, points, worth, assumptions)
         return HeadAdaptation(mix.anchored_centre, mix.anchored * trust_from(worth.sum() - 1))
 
     def log_scores(self, utterances: Sequence[FloatArray | None], adaptation: HeadAdaptation) -> FloatArray:
@@ -68,12 +71,12 @@ class WhisperHead:
                 points[at] = self.projection.standardise(layers[[*self.rows]].ravel()) @ self.projection.directions
         return points
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path) -> list[str]:
         content = {
             name: getattr(self, name) for name in ("emotions", "encoder", "encoder_fingerprint", "layers", "rows")
         }
         arrays = vars(self.projection) | {"readouts": self.readouts}
-        save_model(folder, NAME, content | {"norms": self.norms.to_dict()}, arrays)
+        return save_model(folder, NAME, content | {"norms": self.norms.to_dict()}, arrays)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -90,7 +93,7 @@ class WhisperHead:
             )
             # Scoring one utterance proves that the parts fit one another.
             average = [np.zeros((max(head.rows) + 1, len(arrays["centre"]) // len(head.layers)), np.float32)]
-            scores = head.log_scores(average, head.adapt(average, np.ones(1), neutral=False))
+            scores = head.log_scores(average, HeadAdaptation(head.norms.neutral, 0.0))
             if np.isfinite(scores).sum() != len(head.emotions):
                 raise ValueError("no score for some emotion")
             return head

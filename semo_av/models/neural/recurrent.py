@@ -129,7 +129,7 @@ class RecurrentModel:
         """Log posteriors under equal priors, of shape (utterances, emotions)."""
         return self.network.logits(utterances).log_softmax(dim=1).double().numpy()
 
-    def save(self, folder: Path) -> None:
+    def save(self, folder: Path) -> list[str]:
         arrays = {name: tensor.numpy() for name, tensor in self.network.state_dict().items()}
         if self.english:
             # A whole language's embeddings are most of the file, and lose nothing in a byte each.
@@ -138,7 +138,7 @@ class RecurrentModel:
             arrays = {name: values.astype(np.float16) for name, values in arrays.items()}
             arrays |= {"text.embedding.weight": numbers, "step": step}
         content = {"emotions": self.emotions, "english": self.english, "vocabulary": list(self.vocabulary)}
-        save_model(folder, self.name, content, arrays)
+        return save_model(folder, self.name, content, arrays)
 
     @classmethod
     def load(cls, folder: Path, name: str) -> Self:

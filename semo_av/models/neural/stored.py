@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from semo_av.errors import InputError
-from semo_av.formats.storage import file_digest, read_document, whole_file, write_document
+from semo_av.formats.storage import read_document, whole_file, write_document
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "shipped"
@@ -27,14 +27,12 @@ _DAMAGE = (
 )
 
 
-def holds(folder: Path, name: str) -> bool:
-    return (folder / f"{name}.json").is_file()
-
-
-def save_model(folder: Path, name: str, content: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
+def save_model(folder: Path, name: str, content: Mapping[str, Any], arrays: Mapping[str, Any]) -> list[str]:
+    """Returns the names of the two files."""
     with whole_file(folder / f"{name}.npz") as partial, partial.open("wb") as stream:
         np.savez_compressed(stream, **arrays)
     write_document(folder / f"{name}.json", name.replace("_", " "), FORMAT_VERSION, content, indent=None)
+    return [f"{name}.json", f"{name}.npz"]
 
 
 @contextmanager
@@ -52,7 +50,3 @@ def opened_model(folder: Path, name: str) -> Iterator[tuple[dict[str, Any], dict
         raise InputError(f"{path}: {error.strerror or error}") from error
     except _DAMAGE as error:
         raise InputError(f"{path}: the model is damaged ({str(error)[:200]}); train it again") from error
-
-
-def fingerprint(folder: Path, name: str) -> str:
-    return file_digest(folder / f"{name}.json", folder / f"{name}.npz")

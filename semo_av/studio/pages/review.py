@@ -55,7 +55,7 @@ def analyze(workspace: Workspace, form: RecordingForm, progress: Progress) -> di
         output, options = recording_folders(workspace.path("results"), [path])[path], Options()
         recordings = tuple(analyze_trials([Trial(path, workspace.name(path))], method, options, progress))
         if recordings[0].tracks:
-            write_results(output, [path], recordings, Wanted(settings=settings_of(method, None, options)))
+            write_results(output, [path], recordings, Wanted(settings=settings_of(method, options)))
     if not recordings[0].tracks:
         raise InputError(recordings[0].failures[0].message)
     return {"results": workspace.name(recording_folders(output, [path])[path])}

@@ -4,7 +4,7 @@ The library's encoder takes nothing but 30 s of sound and runs every layer, whic
 sentence. Its layers are therefore applied here, straight from the checkpoint's file.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -16,9 +16,10 @@ from transformers.audio_utils import mel_filter_bank
 
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
+from semo_av.voice.extract import voices_among
 from semo_av.voice.neural.checkpoints import WEIGHTS, find_checkpoint
-
-VERSION = 1
+from semo_av.voice.neural.rows import UtteranceRows
+from semo_av.voice.segmenter import Utterance
 
 _LEVEL = 0.05
 """Every utterance is brought to this RMS, so that nothing depends on the microphone's gain."""
@@ -91,3 +92,9 @@ def _statistics(state: Tensor, units: Tensor) -> Tensor:
 @lru_cache(maxsize=1)
 def load_encoder(name: str, depth: int) -> Encoder:
     return Encoder(name, depth)
+
+
+def measure(utterances: Iterable[Utterance], encoder: Sequence[str], depth: int) -> UtteranceRows:
+    """``encoder`` is a checkpoint's name and fingerprint; by that, the cache notices when weights are replaced."""
+    voices = voices_among(utterances)
+    return UtteranceRows.of((one.start_s, load_encoder(encoder[0], depth).pooled(one.samples)) for one in voices)

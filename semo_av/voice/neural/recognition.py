@@ -6,7 +6,7 @@ its 30 s windows with the time between them cut out, and a window that it doubts
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -16,10 +16,9 @@ import torch
 from semo_av.arrays import FloatArray
 from semo_av.formats.transcripts import Transcript
 from semo_av.media.info import SAMPLE_RATE_HZ
+from semo_av.voice.extract import voices_among
 from semo_av.voice.neural.checkpoints import find_checkpoint
 from semo_av.voice.segmenter import Utterance
-
-VERSION = 2
 
 _WINDOW_S = 29.0
 _GAP_S = 0.4
@@ -165,3 +164,8 @@ def _line_openings(words: list[Word]) -> Iterator[bool]:
         ended = last is None or _SENTENCE_END.search(last[2]) or word[0] - last[1] > _LONGEST_PAUSE_IN_A_LINE_S
         length = 1 if ended or length == _MOST_WORDS_IN_A_LINE else length + 1
         yield length == 1
+
+
+def measure(utterances: Iterable[Utterance], recognizer: Sequence[str], language: str | None) -> Transcript:
+    """``recognizer`` is a checkpoint's name and fingerprint."""
+    return transcribe(voices_among(utterances), recognizer[0], language)

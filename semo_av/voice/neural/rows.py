@@ -43,3 +43,7 @@ class UtteranceRows:
     @cached_property
     def _each(self) -> list[FloatArray]:
         return np.split(self.values, self.counts.cumsum()[:-1])
+
+
+def rows_at(start_s: FloatArray, found: UtteranceRows | None) -> list[FloatArray | None]:
+    return [found.at(time_s) if found else None for time_s in start_s]

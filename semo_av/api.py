@@ -1,0 +1,263 @@
+"""The Python interface. The commands of the same names call these functions."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from semo_av.analysis.case import Failure
+from semo_av.analysis.result import Analysis
+from semo_av.baseline.calibration import Calibration
+from semo_av.baseline.personal import Mode
+from semo_av.batch.gathering import calibrate_trial
+from semo_av.batch.inputs import PathName, Scope, collect_trials
+from semo_av.batch.options import DEFAULT_FPS, Options, by_name
+from semo_av.batch.run import Run, analyze_sound
+from semo_av.errors import InputError, UsageError
+from semo_av.fusion import Modality
+from semo_av.progress import progress_bar
+from semo_av.sources.source import ModelChoice
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from semo_av.evaluation.results import Evaluation
+    from semo_av.training.saving import TrainedModel
+
+Neutral = PathName | tuple[float, float] | None
+
+
+def analyze(
+    inputs: PathName | Iterable[PathName],
+    *,
+    rules: PathName | None = None,
+    model: PathName | None = None,
+    modality: Modality = "both",
+    neutral: Neutral = None,
+    baseline: Mode = "adapted",
+    fps: float | str = DEFAULT_FPS,
+    start: float | str | None = None,
+    end: float | str | None = None,
+    track: int | None = None,
+    channel: int | None = None,
+    segments: PathName | None = None,
+    tier: str | None = None,
+    person: str | None = None,
+    root: PathName | None = None,
+    transcript: PathName | None = None,
+    transcribe: bool = False,
+    language: str | None = None,
+    recognizer: PathName | None = None,
+    encoder: PathName | None = None,
+    jobs: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+) -> Analysis:
+    """Say which emotion each person expresses in recordings, folders or manifests, when, and why.
+
+    An input that fails gets a summary row with the status ``error``. If nothing at all could be read,
+    `InputError` is raised instead.
+    """
+    run = Run.of(inputs, locals())
+    with progress_bar(shown=progress) as advance:
+        recordings = tuple(run.recordings(advance))
+    if not any(recording.tracks for recording in recordings):
+        causes = [failure.message for recording in recordings for failure in recording.failures]
+        raise InputError("\n".join(causes[:10]) or "no input was given")
+    return Analysis(recordings, run.settings)
+
+
+def analyze_samples(
+    samples: ArrayLike,
+    rate_hz: int,
+    *,
+    rules: PathName | None = None,
+    model: PathName | None = None,
+    baseline: Mode = "adapted",
+) -> Analysis:
+    """Analyse sound that is already in memory: floats or integers, with one channel or several."""
+    run = Run.of((), locals() | {"modality": "voice"})
+    return Analysis(tuple(analyze_sound(np.asarray(samples), rate_hz, run)), run.settings)
+
+
+def evaluate(
+    manifest: PathName,
+    output: PathName | None = None,
+    *,
+    train: bool = False,
+    by: str | Sequence[str] | None = None,
+    rules: PathName | None = None,
+    model: PathName | None = None,
+    selection: PathName | None = None,
+    modality: Modality = "both",
+    neutral: Neutral = None,
+    baseline: Mode = "single",
+    compare: PathName | None = None,
+    predictions: PathName | Sequence[PathName] | None = None,
+    only_predictions: bool = False,
+    folds: int | None = None,
+    split: str | None = None,
+    all_emotions: bool = False,
+    where: str | Sequence[str] | None = None,
+    seed: int = 0,
+    report: bool = True,
+    root: PathName | None = None,
+    channel: int | None = None,
+    transcribe: bool = False,
+    language: str | None = None,
+    recognizer: PathName | None = None,
+    encoder: PathName | None = None,
+    fps: float | str = DEFAULT_FPS,
+    jobs: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+) -> "Evaluation":
+    """Score voice, face and their fusion against a manifest's labels, with intervals and tests."""
+    given = dict(locals())
+    from semo_av.evaluation.evaluate import run_experiment
+    from semo_av.evaluation.plan import Plan
+    from semo_av.evaluation.report import publish, reserved
+    from semo_av.training.dataset import measure, read_listing
+
+    if only_predictions and (not predictions or train or compare):
+        raise UsageError("--only-predictions needs --predictions, and goes with neither --train nor --compare")
+    listing = read_listing(Path(manifest), by_name(Scope, given), _listed(where))
+    lists = {"by": _listed(by), "predictions": tuple(map(Path, _listed(predictions))), "n_folds": folds}
+    plan = by_name(Plan, given | lists | {"listing": listing, "choice": by_name(ModelChoice, given)})
+    plan.check()
+    options = replace(Options.of(given), needs=plan.methods[""].ensemble.needs)
+    with reserved(Path(output)) if output else nullcontext():
+        with progress_bar(shown=progress) as advance:
+            dataset = None if only_predictions else measure(listing, options, advance)
+        with progress_bar("Fitting", shown=progress) as advance:
+            experiment = run_experiment(plan, dataset, advance)
+        return publish(experiment, Path(output) if output else None, plan.groups, seed, report=report)
+
+
+def train(
+    manifest: PathName,
+    output: PathName,
+    *,
+    rules: PathName | None = None,
+    model: PathName | None = None,
+    selection: PathName | None = None,
+    modality: Modality = "both",
+    neutral: Neutral = None,
+    baseline: Mode = "single",
+    where: str | Sequence[str] | None = None,
+    seed: int = 0,
+    root: PathName | None = None,
+    channel: int | None = None,
+    transcribe: bool = False,
+    language: str | None = None,
+    recognizer: PathName | None = None,
+    encoder: PathName | None = None,
+    fps: float | str = DEFAULT_FPS,
+    jobs: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+) -> "TrainedModel":
+    """Fit norms, rule weights, classifiers and their fusion to a manifest. The result serves as ``model``."""
+    given = dict(locals())
+    from semo_av.analysis.method import load_method
+    from semo_av.training.dataset import measure, read_listing
+    from semo_av.training.fitting import train_method
+    from semo_av.training.parallel import one_thread
+    from semo_av.training.saving import TrainedModel, new_folder, save_record
+
+    start = load_method(rules, by_name(ModelChoice, given), training=True)
+    options = replace(Options.of(given), needs=start.ensemble.needs)
+    listing = read_listing(Path(manifest), by_name(Scope, given), _listed(where))
+    listing.named_people()
+    with new_folder(Path(output)) as folder:
+        with progress_bar(shown=progress) as advance:
+            dataset = measure(listing, options, advance)
+        with one_thread():
+            method = train_method(dataset, start, seed=seed)
+        method.save(folder)
+        save_record(listing, dataset, folder)
+    return TrainedModel.of(Path(output), method, dataset)
+
+
+def calibrate(
+    recording: PathName,
+    output: PathName,
+    *,
+    start: float | str | None = None,
+    end: float | str | None = None,
+    track: int | None = None,
+    channel: int | None = None,
+    cache: bool = True,
+) -> Calibration:
+    """Save a person's neutral face and voice. The file then serves as ``neutral``."""
+    given, path = dict(locals()), Path(output)
+    if path.suffix.lower() != ".json":
+        raise UsageError(f"{path}: a baseline's name must end in .json")
+    if path.exists():
+        raise UsageError(f"{path}: the file exists; choose another name, or remove it first")
+    trial, *others = collect_trials([recording], by_name(Scope, given))
+    if isinstance(trial, Failure):
+        raise InputError(trial.message)
+    if others:
+        raise UsageError(f"{recording}: it holds {len(others) + 1} recordings; a baseline is made from one")
+    calibration = calibrate_trial(trial, Options.of(given))
+    calibration.save(path)
+    return calibration
+
+
+def features(
+    manifest: PathName,
+    output: PathName | None = None,
+    *,
+    groups: str | Sequence[str] | None = None,
+    neutral: Neutral = None,
+    baseline: Mode = "single",
+    where: str | Sequence[str] | None = None,
+    overwrite: bool = False,
+    root: PathName | None = None,
+    channel: int | None = None,
+    fps: float | str = DEFAULT_FPS,
+    jobs: int | None = None,
+    cache: bool = True,
+    scheduler: str | None = None,
+    progress: bool | None = None,
+) -> "pd.DataFrame":
+    """A table of voice features and action units, with a row for each recording or manifest row.
+
+    Its ``attrs`` hold ``groups``, the columns of each group, and ``failures``, why some rows are empty.
+    """
+    given, path = dict(locals()), Path(manifest)
+    from semo_av.analysis.tables import to_frame
+    from semo_av.outputs.tables import write_csv, write_parquet
+    from semo_av.selection.files import new_table
+    from semo_av.selection.table import OUR_GROUPS, measure_table, parse_groups
+    from semo_av.training.dataset import read_listing
+
+    wanted, options = parse_groups(_listed(groups) or OUR_GROUPS), Options.of(given)
+    listing = read_listing(path, by_name(Scope, given), _listed(where), labelled=False)
+    with (
+        new_table(Path(output), [path], (".csv", ".parquet"), overwrite=overwrite) if output else nullcontext() as file
+    ):
+        with progress_bar(shown=progress) as advance:
+            table = measure_table(listing, wanted, options, advance)
+        table = table if groups else table.without_empty()
+        columns = table.columns()
+        if file:
+            (write_parquet if str(output).lower().endswith(".parquet") else write_csv)(file, [columns])
+    frame = to_frame([columns])
+    frame.attrs = {
+        "groups": {name: block.names for name, block in table.blocks.items()},
+        "failures": table.dataset.failures,
+    }
+    return frame
+
+
+def _listed(given: PathName | Sequence[PathName] | None) -> tuple[str, ...]:
+    return tuple(map(str, given)) if isinstance(given, list | tuple) else (str(given),) if given else ()
