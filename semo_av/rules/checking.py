@@ -39,6 +39,7 @@ class Draft:
     units: dict[str, Entry] = field(default_factory=dict)
     rules: dict[str, Entry] = field(default_factory=dict)
     fusion: dict[str, float] = field(default_factory=dict)
+    prior: dict[str, tuple[float, Place]] = field(default_factory=dict)
     reliability: dict[str, tuple[Any, Place]] = field(default_factory=dict)
     settings: dict[str, float] = field(default_factory=dict)
 
@@ -73,6 +74,10 @@ def check(name: str, draft: Draft) -> RuleSet:
             raise place.error(f"the reliability of the {modality} can use only cues of the {modality}")
     absent = draft.removed_emotions.difference(*emotions.values())
     known = {emotion: affect for emotion, affect in draft.emotions.items() if emotion not in absent}
+    for emotion, (_, place) in draft.prior.items():
+        if emotion not in draft.emotions:
+            raise place.error(unknown("emotion", emotion, known))
+    prior = {emotion: share for emotion, (share, _) in draft.prior.items() if emotion in known}
     return RuleSet(
         name,
         draft.description,
@@ -84,6 +89,7 @@ def check(name: str, draft: Draft) -> RuleSet:
         reliability,
         draft.settings,
         draft.format or FORMAT_VERSION,
+        prior,
     )
 
 

@@ -144,6 +144,9 @@ def _overlay(draft: Draft, file: RuleFile, place: Place, defined: dict[Any, Plac
     listed = {canonical_emotion(name): affect for name, affect in file.emotions.items()}
     draft.emotions |= listed
     draft.removed_emotions -= listed.keys()
+    for name, share in file.prior.items():
+        claim("prior", canonical_emotion(name), place["prior"][name])
+        draft.prior[canonical_emotion(name)] = share, place["prior"][name]
     for section in ("terms", "fusion", "settings", "reliability"):
         known = getattr(draft, section)
         for key, value in getattr(file, section).items():

@@ -84,6 +84,8 @@ class RuleSet:
     reliability: Mapping[str, tuple[Condition, ...]]
     settings: Mapping[str, float]
     format: int
+    prior: Mapping[str, float]
+    """How common each emotion is in everyday life, in any unit. Empty where the set does not say."""
 
     @cached_property
     def face_units(self) -> dict[str, Unit]:
@@ -97,7 +99,8 @@ class RuleSet:
             if (kept := [names[name] for name in rule.keys.emotion if name in names])
         )
         emotions = {new: self.emotions.get(old, Affect()) for old, new in names.items()}
-        return replace(self, rules=tuple(rules), emotions=emotions)
+        prior = {new: self.prior[old] for old, new in names.items() if old in self.prior}
+        return replace(self, rules=tuple(rules), emotions=emotions, prior=prior)
 
     def spelt_as(self, emotions: Iterable[str]) -> "RuleSet":
         """A rule file reads ``mild joy`` as ``mild_joy``. This gives such names a model's or a manifest's spelling."""

@@ -113,6 +113,7 @@ class RuleFile(Keys):
     units: list[UnitKeys] = []
     rules: list[RuleKeys] = []
     fusion: dict[str, Amount] = Field({}, description="The weight of each source of evidence.")
+    prior: dict[str, Annotated[Amount, Field(gt=0)]] = Field({}, description="How common each emotion is taken to be.")
     reliability: dict[Literal["voice", "face"], When] = {}
     settings: dict[str, Amount] = {}
 

@@ -31,6 +31,7 @@ def to_document(rules: RuleSet) -> dict[str, Any]:
         "emotions": {name: affect.model_dump(exclude_none=True) for name, affect in rules.emotions.items()},
         "terms": {name.replace("_", " "): ramp_keys(ramp) for name, ramp in rules.terms.items()},
         "fusion": dict(rules.fusion),
+        **({"prior": dict(rules.prior)} if rules.prior else {}),
         "reliability": {modality: to_when(when, rules) for modality, when in rules.reliability.items()},
         "settings": dict(rules.settings),
         "units": [item_keys(unit, rules) for unit in rules.units.values()],
