@@ -9,15 +9,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from semo_av.errors import InputError, unknown
-from semo_av.formats.sheets import Row, read_bytes, read_sheet
+from semo_av.formats.sheets import TIME_COLUMNS, Row, open_sheet, read_bytes
 
-_COLUMNS = {
-    "start": ("start_s", "start_time", "start_time_s", "begin", "begin_time", "begin_time_ss_msec", "onset", "tmin"),
-    "end": ("end_s", "end_time", "end_time_s", "end_time_ss_msec", "stop", "offset", "tmax"),
-    "duration": ("duration_s",),
-    "text": ("label", "emotion", "annotation", "code", "trial_type"),
-    "tier": (),
-}
+_COLUMNS = TIME_COLUMNS | {"text": ("label", "emotion", "annotation", "code", "trial_type"), "tier": ()}
 _ROUNDING_S = 0.0011
 """Segments that overlap by no more than a millisecond only touch."""
 _DEEPEST_REFERENCE = 50
@@ -62,9 +56,7 @@ def in_order(placed: list[Placed]) -> list[Annotation]:
 
 
 def row_annotation(row: Row, column: str = "text") -> Placed:
-    start_s, end_s = row.seconds("start"), row.seconds("end")
-    if start_s is not None and end_s is None and (duration_s := row.seconds("duration")) is not None:
-        end_s = round(start_s + duration_s, 6)
+    start_s, end_s = row.span()
     if start_s is None or end_s is None:
         raise row.error(f"the segment has no {'start' if start_s is None else 'end'}")
     return Annotation(start_s, end_s, row.cells.get(column, "")), f"{row.file}:{row.line}"
@@ -92,7 +84,7 @@ def _chosen(path: Path, sizes: list[tuple[str, int]], tier: str | None) -> int:
 
 
 def _table(path: Path, tier: str | None) -> list[Placed]:
-    rows = read_sheet(path, _COLUMNS, "start")
+    rows = open_sheet(path, _COLUMNS, "start", sole=TIME_COLUMNS).rows
     if rows and not {"end", "duration"} & rows[0].cells.keys():
         raise InputError(f"{path}: no header names the column 'end' or 'duration'")
     sizes = list(Counter(row.cells.get("tier", "") for row in rows).items())

@@ -10,25 +10,33 @@ from typing import Literal, TypeAlias
 
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError
-from semo_av.formats.sheets import Row, parse_seconds, read_sheet
+from semo_av.formats.face_at import FacePlace, parse_places
+from semo_av.formats.sheets import TIME_COLUMNS, Row, Sheet, open_sheet, parse_seconds
 from semo_av.formats.transcripts import names_subtitles
 from semo_av.paths import relative_path
 
 _SUFFIXES = (".csv", ".tsv", ".txt")
 _COLUMNS = {
     "path": ("file", "filename", "file_name", "filepath", "file_path"),
-    "person": (),
+    "person": ("participant", "subject", "speaker", "person_id", "participant_id", "subject_id", "speaker_id"),
     "emotion": (),
-    "start": ("start_s", "start_time"),
-    "end": ("end_s", "end_time"),
+    **TIME_COLUMNS,
     "neutral": (),
     "transcript": (),
     "face_track": (),
+    "face_at": (),
+    "voice_track": (),
+    "speakers": (),
+    "audio_track": (),
     "audio_channel": (),
     "segments_file": (),
     "segments_tier": (),
 }
-_NAMING_FILES = ("path", "neutral", "transcript", "segments_file")
+_ALSO_CARRIED = ("person", *TIME_COLUMNS, "voice_track", "speakers", "audio_track")
+"""Under a heading that the results do not have, these stay in them too, where the user's scripts look for them."""
+_TURNS_SUFFIXES = (".rttm", ".vtt")
+_COUNT = re.compile(r"0*([1-9]\d{0,3})([.,]0+)?")
+_NAMING_FILES = ("path", "neutral", "transcript", "segments_file", "speakers")
 NOT_GIVEN = ("NA", "N/A", "#N/A", "n/a", "NaN", "nan", "NULL", "null")
 """How R, pandas and spreadsheets write an empty cell."""
 
@@ -62,6 +70,17 @@ class Trial:
     """Its position among all the trials of a run."""
     study: int = 0
     """Trials can share a baseline only within one study: one manifest, or one file given by itself."""
+    joined: tuple[int, ...] = ()
+    """Other face tracks that are the same person as `track`."""
+    face_at: tuple[FacePlace, ...] = ()
+    """Where and when the person's face is seen, which finds it whatever its number."""
+    speaker: int | None = None
+    """Which voice is the person's, from 1."""
+    speakers: int | Path | None = None
+    """How many voices there are, or a file that says who speaks when."""
+    audio_track: int | None = None
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What the user should know of how its manifest or folder was read. All the trials from there have the same."""
 
 
 def is_manifest(path: Path) -> bool:
@@ -70,11 +89,52 @@ def is_manifest(path: Path) -> bool:
 
 def read_manifest(path: Path, root: Path | None = None) -> list[Trial]:
     """Paths in it are absolute, or relative to ``root``, which by default is the manifest's folder."""
-    rows = read_sheet(path, _COLUMNS, "path")
-    if not rows:
+    sheet = open_sheet(path, _COLUMNS, "path", sole=_COLUMNS)
+    if not sheet.rows:
         raise InputError(f"{path}: the manifest has a header and no rows")
-    _refuse_near_names(rows)
-    return [replace(_trial(row, root or path.parent), row=number) for number, row in enumerate(rows, 1)]
+    _refuse_near_names(sheet.rows)
+    unread = _users_own(sheet)
+    said = [
+        note
+        for note in sheet.notes
+        if not any(note.endswith(f"is read as '{name}'.") for name in (*unread, "duration"))
+    ]
+    if "duration" in sheet.headings and "duration" not in unread:
+        said.append(f"the column '{sheet.headings['duration']}' gives each trial's end, counted from its start.")
+    notes = tuple(f"{path}: {note}" for note in [*said, *filter(None, unread.values())])
+    carried = {name: name for row in sheet.rows for name in row.cells if name not in _COLUMNS}
+    for name, heading in sheet.headings.items():
+        if name in _ALSO_CARRIED and not re.fullmatch(r"person|(start|end)\W*_?(s|time)?\W*", heading, re.IGNORECASE):
+            carried[name] = heading
+    trials = []
+    for number, row in enumerate(sheet.rows, 1):
+        cells = {name: text if name in _NAMING_FILES else _plain(text) for name, text in row.cells.items()}
+        given = {name: text for name, text in cells.items() if text not in NOT_GIVEN and name not in unread}
+        columns = {heading: cells[name] for name, heading in carried.items() if name in cells}
+        trial = _trial(replace(row, cells=given), root or path.parent)
+        trials.append(replace(trial, columns=columns, row=number, notes=notes))
+    return trials
+
+
+def parse_speakers(text: str, folder: Path = Path()) -> int | Path:
+    """A count, or an RTTM or WebVTT file. Raises `ValueError` for anything else."""
+    if text.casefold().endswith(_TURNS_SUFFIXES):
+        return _file(text, folder)
+    if match := _COUNT.fullmatch(text.strip()):
+        return int(match[1])
+    raise ValueError(f"speakers '{text}' is neither a whole number from 1 nor an .rttm or .vtt file")
+
+
+def parse_tracks(text: str) -> tuple[int, ...]:
+    """Face tracks that are one person. Raises `ValueError` for anything else.
+
+    >>> parse_tracks("1 + 3")
+    (1, 3)
+    """
+    matches = [_COUNT.fullmatch(part.strip()) for part in text.split("+")]
+    if not all(matches):
+        raise ValueError(f"face_track '{text}' is not a whole number from 1, nor several joined as in 1+3")
+    return tuple(dict.fromkeys(int(match[1]) for match in matches if match))
 
 
 def parse_neutral(text: str, folder: Path = Path()) -> Neutral:
@@ -109,19 +169,40 @@ def _plain(text: str) -> str:
     return unicodedata.normalize("NFC", text.replace("\xa0", " "))
 
 
+def _users_own(sheet: Sheet) -> dict[str, str]:
+    """The columns that have one of our names and plainly mean something else, with a note where that may surprise."""
+    own, headings = {}, sheet.headings
+    if "start" not in headings:
+        own["duration"] = ""  # The recording's length.
+        if headings.get("end", "").casefold().startswith("offset"):
+            if "duration" in headings:
+                cause = f"without an onset, '{headings['end']}' could be the start or the end; rename it to one of them"
+                raise InputError(f"{sheet.rows[0].file}: {cause}")
+            own["end"] = f"there is no onset, so the column '{headings['end']}' is not read as 'end'."
+    elif "end" in headings and any(row.cells["end"] for row in sheet.rows):
+        own["duration"] = ""
+    for name in ("voice_track", "speakers", "audio_track"):
+        for row in sheet.rows:
+            text = row.cells.get(name, "")
+            is_file = name == "speakers" and text.casefold().endswith(_TURNS_SUFFIXES)
+            if text and text not in NOT_GIVEN and not is_file and not _COUNT.fullmatch(text):
+                kind = "a count or an .rttm or .vtt file" if name == "speakers" else "a whole number from 1"
+                cause = f"'{text}' on line {row.line} is not {kind}"
+                own.setdefault(name, f"the column '{headings[name]}' is only carried into the results: {cause}.")
+    return own
+
+
 def _trial(row: Row, folder: Path) -> Trial:
-    plain = {name: _plain(text) for name, text in row.cells.items() if name not in _NAMING_FILES}
-    row = replace(row, cells=row.cells | plain)
-    carried = {name: text for name, text in row.cells.items() if name not in _COLUMNS}
-    row = replace(row, cells={name: text for name, text in row.cells.items() if text not in NOT_GIVEN})
     cell = dict.fromkeys(_COLUMNS, "") | row.cells
     if not cell["path"]:
         raise row.error("the path is empty")
-    start_s, end_s = row.seconds("start") or 0.0, row.seconds("end")
-    if end_s is not None and end_s <= start_s:
-        raise row.error(f"end ({cell['end']}) must come after start ({cell['start'] or 0})")
+    start_s, end_s = row.span()
+    if end_s is not None and end_s <= (start_s or 0):
+        raise row.error(f"end ({cell['end'] or end_s}) must come after start ({cell['start'] or 0})")
     try:
         neutral = parse_neutral(cell["neutral"], folder) if cell["neutral"] else None
+        tracks = parse_tracks(cell["face_track"]) if cell["face_track"] else ()
+        face_at = parse_places(cell["face_at"])
     except ValueError as error:
         raise row.error(str(error)) from error
     return Trial(
@@ -129,21 +210,25 @@ def _trial(row: Row, folder: Path) -> Trial:
         name=cell["path"],
         person=cell["person"],
         label=canonical_emotion(cell["emotion"]),
-        start_s=start_s,
+        start_s=start_s or 0.0,
         end_s=math.inf if end_s is None else end_s,
         neutral=neutral,
         transcript=_file(cell["transcript"], folder) if names_subtitles(cell["transcript"]) else cell["transcript"],
-        track=_count(row, "face_track"),
+        track=tracks[0] if tracks else None,
+        joined=tracks[1:],
+        face_at=face_at,
+        speaker=_count(row, "voice_track"),
+        speakers=parse_speakers(cell["speakers"], folder) if cell["speakers"] else None,
+        audio_track=_count(row, "audio_track"),
         channel=_count(row, "audio_channel"),
         segments=_file(cell["segments_file"], folder) if cell["segments_file"] else None,
         tier=cell["segments_tier"] or None,
-        columns=carried,
     )
 
 
 def _count(row: Row, column: str) -> int | None:
     text = row.cells.get(column, "")
-    match = re.fullmatch(r"0*([1-9]\d{0,3})([.,]0+)?", text)
+    match = _COUNT.fullmatch(text)
     if text and not match:
         raise row.error(f"{column} '{text}' is not a whole number from 1")
     return int(match[1]) if match else None

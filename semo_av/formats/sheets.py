@@ -1,19 +1,36 @@
 """Tables as people save them from a spreadsheet or type them in an editor."""
 
 import csv
+import difflib
 import io
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from semo_av.errors import InputError, unknown
 
+TIME_COLUMNS = {
+    "start": ("start_s", "start_time", "start_time_s", "begin", "begin_time", "begin_time_ss_msec", "onset", "tmin"),
+    "end": ("end_s", "end_time", "end_time_s", "end_time_ss_msec", "stop", "offset", "tmax"),
+    "duration": ("duration_s",),
+}
+"""The words for a span of time, in any table."""
+
+_TIME_WORDS = {word for name, others in TIME_COLUMNS.items() for word in (name, *others)}
 _MOST_BYTES = 50_000_000
 _NOT_TEXT = "not UTF-8 text; save it as UTF-8 (in Excel, 'CSV UTF-8')"
 _SEPARATORS = ",;\t|"
-_HEADER_WITHIN_ROWS = 30
+_HEADER_WITHIN_ROWS, _MOST_COLUMNS = 30, 20_000
 _CLOCK = re.compile(r"(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,7}(?:\.\d*)?|\.\d+)(e[+-]?\d\d?)?\s*s?", re.IGNORECASE)
+_TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|sum|mean|average)([ :=]+[\d(].*|:)?", re.IGNORECASE)
+_SECONDS = re.compile(r"(_in)?_(s|secs?|seconds)$")
+_OTHER_UNITS = re.compile(r"(_in)?_(ms|msec|milliseconds|min|mins|minutes|frames?|samples?)$")
+_NEAR = 0.85
 _FORMULA = re.compile(r"[=+\-@\t\r]")
 _NUMBER = re.compile(r"[+-]?\d*[.,]?\d+(e[+-]?\d+)?", re.IGNORECASE)
 
@@ -37,6 +54,21 @@ class Row:
             return parse_seconds(text) if text else None
         except ValueError as error:
             raise self.error(f"{column} {error}") from error
+
+    def span(self) -> tuple[float | None, float | None]:
+        """The start and the end, which a duration may stand for."""
+        start_s, end_s = self.seconds("start"), self.seconds("end")
+        if start_s is not None and end_s is None and (duration_s := self.seconds("duration")) is not None:
+            end_s = round(start_s + duration_s, 6)
+        return start_s, end_s
+
+
+class Sheet(NamedTuple):
+    rows: list[Row]
+    headings: dict[str, str]
+    """Each known column's heading, as it was typed."""
+    notes: list[str]
+    """What was read under another name or passed over, for the user to check."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -64,14 +96,27 @@ def read_text(path: Path) -> str:
 
 
 def read_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str) -> list[Row]:
+    """The rows of `open_sheet`, for a table whose columns need no remark."""
+    return open_sheet(path, columns, required).rows
+
+
+def open_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str, sole: Collection[str] = ()) -> Sheet:
     """The rows under the header, which is the first line that names the ``required`` column.
 
-    ``columns`` maps each known column to its other spellings. Letter case, the separator, padding, empty rows,
-    a title above the header and a repeated header make no difference. Every cell stays text.
+    ``columns`` maps each known column to its other names. Our own name wins, and then the first of the others; but two
+    others for a column in ``sole`` are refused. Letter case, the separator, padding, empty rows, a title above the
+    header, a repeated header and a row of totals make no difference. Every cell stays text.
     """
     text = read_text(path)
     separator, header_line, header = _find_header(path, text, (required, *columns[required]))
-    names = _column_names(path, header_line, header, columns)
+    names = _column_names(f"{path}:{header_line}", header, columns, sole)
+    headings = {name: heading for name, heading in zip(names, header, strict=True) if name in columns}
+    notes = [
+        f"the column '{heading}' is read as '{name}'."
+        for name, heading in headings.items()
+        if _without_seconds(heading) != name
+    ]
+    notes += _near_misses([name for name in names if name not in columns], columns.keys() - headings.keys(), columns)
     rows = []
     for line, cells, lines in _records(path, text, separator):
         if line >= header_line and len(lines) > 1:
@@ -86,8 +131,12 @@ def read_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str
                 raise row.error(f"'{cell}' has no column; put quotes around text or numbers that hold '{separator}'")
             elif cell:
                 row.cells[f"column_{position + 1}"] = cell
-        rows.append(row)
-    return rows
+        label = row.cells[required] or next(filter(None, cells))
+        if _TOTAL.fullmatch(label) and not os.path.exists(path.parent / label):  # noqa: PTH110 (this never raises)
+            notes.append(f"line {line} ('{label}') sums up the others, so it is left out.")
+        else:
+            rows.append(row)
+    return Sheet(rows, headings, notes)
 
 
 def parse_seconds(text: str) -> float:
@@ -142,7 +191,7 @@ def _find_header(path: Path, text: str, spellings: tuple[str, ...]) -> tuple[str
             if line > _HEADER_WITHIN_ROWS:
                 break
             seen += cells
-            if any(_plain_name(cell) in spellings for cell in cells):
+            if any(_spells(cell, spelling) for cell in cells[:_MOST_COLUMNS] for spelling in spellings):
                 found.append((separator, line, cells))
                 break
     if not found:
@@ -151,18 +200,52 @@ def _find_header(path: Path, text: str, spellings: tuple[str, ...]) -> tuple[str
     return max(found, key=lambda header: len(header[2]))
 
 
+@lru_cache(_MOST_COLUMNS)
 def _plain_name(cell: str) -> str:
     return re.sub(r"\W+", "_", cell.casefold()).strip("_")
 
 
-def _column_names(path: Path, line: int, header: list[str], columns: Mapping[str, tuple[str, ...]]) -> list[str]:
+def _without_seconds(cell: str) -> str:
+    return _SECONDS.sub("", _plain_name(cell))
+
+
+def _spells(cell: str, spelling: str) -> bool:
+    """A time's heading may add its unit, as in 'Onset (s)'."""
+    return spelling == _plain_name(cell) or (spelling in _TIME_WORDS and spelling == _without_seconds(cell))
+
+
+def _column_names(
+    place: str, header: list[str], columns: Mapping[str, tuple[str, ...]], sole: Collection[str]
+) -> list[str]:
+    if len(header) > _MOST_COLUMNS:
+        raise InputError(f"{place}: the table has {len(header)} columns; the limit is {_MOST_COLUMNS}")
     names = list(header)
-    plain = [_plain_name(cell) for cell in header]
     for name, others in columns.items():
         # Our own spelling wins, so that a column such as 'file' beside 'path' stays the user's.
-        spelling = next((spelling for spelling in (name, *others) if spelling in plain), None)
-        names = [name if cell == spelling else known for known, cell in zip(names, plain, strict=True)]
-    for name in names:
-        if name and names.count(name) > 1:
-            raise InputError(f"{path}:{line}: the column '{name}' is given twice")
+        found = [cell for cell in header if _plain_name(cell) == name]
+        if not found:
+            rivals = list(dict.fromkeys(cell for other in (name, *others) for cell in header if _spells(cell, other)))
+            if name in sole and rivals[1:]:
+                raise InputError(
+                    f"{place}: both '{rivals[0]}' and '{rivals[1]}' could be the column '{name}'; "
+                    f"rename the one that you mean to '{name}'"
+                )
+            found = rivals[:1]
+        names = [name if cell in found else known for known, cell in zip(names, header, strict=True)]
+    for name, count in Counter(filter(None, names)).items():
+        if count > 1:
+            raise InputError(f"{place}: the column '{name}' is given twice")
     return names
+
+
+def _near_misses(own: list[str], absent: Collection[str], columns: Mapping[str, tuple[str, ...]]) -> Iterator[str]:
+    """A note for each of the user's own columns that looks like a slip for one of ours that the table lacks."""
+    meant = {spelling: name for name in columns if name in absent for spelling in (name, *columns[name])}
+    outranked = {spelling for name in columns if name not in absent for spelling in columns[name]}
+    for heading in (heading for heading in own if _plain_name(heading) not in outranked):
+        plain = _without_seconds(heading)
+        swapped = (spelling for spelling in meant if sorted(spelling) == sorted(plain))
+        if (word := _OTHER_UNITS.sub("", plain)) in meant and word in _TIME_WORDS:
+            yield f"the column '{heading}' is not read as '{meant[word]}', because times must be in seconds."
+        elif near := [*swapped, *difflib.get_close_matches(plain, meant, 1, _NEAR)]:
+            yield f"the column '{heading}' is only carried into the results; did you mean '{meant[near[0]]}'?"

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Self
@@ -17,6 +17,8 @@ SUBTITLE_SUFFIXES = (".srt", ".vtt")
 _MOST_CUES = 100_000
 _TIMING = re.compile(r"(\d[\d:.,]*)\s*-->\s*(\d[\d:.,]*)(\s|$)")
 _LIKE_A_TIMING = re.compile(r"\d+:\d[\d:.,]*\s*[-–—]*>|.*-->\s*\d+:\d")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{0,200})?\s([^<>]{1,200})>", re.I)
+_TIMED_WORD = re.compile(r"<[\d:.]{5,14}><c>")
 _MARKUP = re.compile(
     r"</?(?:[biusv]|c|font|lang|ruby|rt)(?:[ .][^<>]{0,200})?>|<[\d:.]{5,14}>|\{\\[^{}]{0,200}\}", re.I
 )
@@ -87,24 +89,45 @@ def names_subtitles(cell: str) -> bool:
 
 def read_subtitles(path: Path) -> Transcript:
     """Read SubRip or WebVTT. Styling, cue names and comments are left out."""
-    lines = [line.strip() for line in re.split(r"\r\n|\r|\n", read_text(path))]
+    return Transcript.of((start_s, end_s, html.unescape(_MARKUP.sub("", text))) for start_s, end_s, text in _cues(path))
+
+
+def read_voices(path: Path) -> list[tuple[float, float, str]]:
+    """Who speaks when, by WebVTT's ``<v Anna>``: start, end and name. A cue with several voices is each one's."""
+    return sorted(
+        (start_s, end_s, name)
+        for start_s, end_s, text in _cues(path)
+        for name in {" ".join(html.unescape(name).split()) for name in _VOICE.findall(text)} - {""}
+    )
+
+
+def _cues(path: Path) -> Iterator[tuple[float, float, str]]:
+    """Each one's times and its text, with the markup."""
+    content = read_text(path)
+    typed = re.split(r"\r\n|\r|\n", content)
+    lines = [line.strip() for line in typed]
     is_web = next(filter(None, lines), "").upper().startswith("WEBVTT")
     timings = [at for at, line in enumerate(lines) if _LIKE_A_TIMING.match(line)]
     if len(timings) > _MOST_CUES:
         raise InputError(f"{path}: it has {len(timings)} subtitles; the limit is {_MOST_CUES}")
     if not timings and not is_web:
         raise InputError(f"{path}: no subtitles in it; SRT and WebVTT have times such as 00:00:01,000 --> 00:00:02,500")
-    cues = []
+    # Automatic captions time each word, and scroll: a cue begins with the last line of the one before.
+    scrolls, last_line = is_web and bool(_TIMED_WORD.search(content)), None
     for at, following in zip(timings, [*timings[1:], None], strict=False):
-        text = " ".join(_cue_lines(lines[at + 1 : following], is_web=is_web, is_last=following is None))
-        cues.append((*_times(lines[at], f"{path}:{at + 1}"), html.unescape(_MARKUP.sub("", text))))
-    return Transcript.of(cues)
+        text = _cue_lines(typed[at + 1 : following], is_web=is_web, is_last=following is None)
+        repeated = scrolls and text[:1] == [last_line]
+        last_line = _MARKUP.sub("", text[-1]) if text else None
+        yield *_times(lines[at], f"{path}:{at + 1}"), " ".join(text[repeated:])
 
 
-def _cue_lines(lines: list[str], *, is_web: bool, is_last: bool) -> list[str]:
+def _cue_lines(typed: list[str], *, is_web: bool, is_last: bool) -> list[str]:
     """The text among the lines from one timing to the next."""
-    if is_web and "" in lines:
-        return lines[: lines.index("")]
+    lines = [line.strip() for line in typed]
+    if is_web and "" in typed:  # Only a line with nothing at all ends a cue; a space does not.
+        return [line for line in lines[: typed.index("")] if line]
+    if is_web and "" in lines[1:]:  # Unless a space is all that parts it from the next.
+        return [line for line in lines[: lines.index("", 1)] if line]
     # A blank line inside a SubRip text is common, so the text runs on to the next subtitle's number.
     return lines[:-1] if lines and not is_last and lines[-1].isdigit() else lines
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semo_av.errors import InputError
-from semo_av.formats.manifest import read_manifest
+from semo_av.formats.manifest import Trial, read_manifest
 from semo_av.formats.sheets import guarded
 
 CLEAN = "path,person,emotion,start,end,neutral,Group\nday 1/a.mp4,007,happiness,61.5,70,0-2.5,x\nb.wav,8,,,,first,y\n"
@@ -86,3 +86,67 @@ def test_an_accent_in_either_spelling_is_one_person_and_file_names_stay_as_writt
     first, second = read(tmp_path, "path,person,neutral\na,Jos\xe9,\ne\u0301.wav,Jose\u0301,e\u0301\xa01.wav\n")
     assert first.person == second.person == "Jos\xe9"
     assert (second.path.name, second.neutral.name) == ("e\u0301.wav", "e\u0301\xa01.wav")
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "announced"),
+    [
+        ("participant,onset,offset", "p1,2,5", ["participant", "onset", "offset"]),
+        ("Subject,start,stop", "p1,2,5", ["Subject", "stop"]),
+        ("speaker,start,duration", "p1,2,3", ["speaker", "duration"]),
+        ("Participant ID,Onset (s),Duration (sec)", "p1,2,3", ["Participant ID", "Onset (s)", "Duration (sec)"]),
+        ("person,speaker,start,onset,end,stop,duration", "p1,loud,2,7,5,8,9", []),
+    ],
+)
+def test_other_words_for_person_and_time_are_read_and_announced(tmp_path, header, cells, announced):
+    [trial] = read(tmp_path, f"path,{header}\na.wav,{cells}\n")
+    assert (trial.person, trial.start_s, trial.end_s) == ("p1", 2, 5)
+    assert [note.split("'")[1] for note in trial.notes] == announced
+    typed = dict(zip(header.split(","), cells.split(","), strict=True))
+    assert trial.columns == {name: text for name, text in typed.items() if name not in ("person", "start", "end")}
+
+
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ("participant,subject", "both 'participant' and 'subject' could be the column 'person'"),
+        ("begin,onset", "both 'begin' and 'onset' could be the column 'start'"),
+        ("offset,duration", "'offset' could be the start or the end"),
+    ],
+)
+def test_columns_that_compete_are_refused(tmp_path, header, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, f"path,{header}\na.wav,1,2\n")
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "note"),
+    [
+        ("strat", "2", "did you mean 'start'?"),
+        ("particpant", "p1", "did you mean 'person'?"),
+        ("onset_ms", "2000", "times must be in seconds"),
+        ("offset", "2", "there is no onset"),
+        ("speakers", "Anna and Bo", "'Anna and Bo' on line 2 is not a count"),
+        ("audio_track", "a.wav", "is not a whole number"),
+        ("voice_track", "left", "is not a whole number"),
+        ("duration", "long", None),
+        ("state", "calm", None),
+    ],
+)
+def test_a_column_that_only_looks_like_ours_stays_the_users(tmp_path, column, cell, note):
+    [trial] = read(tmp_path, f"path,{column}\na.wav,{cell}\n")
+    assert trial == Trial(tmp_path / "a.wav", "a.wav", columns={column: cell})
+    assert [note in text for text in trial.notes] == ([True] if note else [])
+
+
+@pytest.mark.parametrize("row", ["Total,,3", "TOTAL: 2,,", ",Sum,3", "Grand total,2 people,3"])
+def test_a_row_of_totals_is_not_a_recording(tmp_path, row):
+    trials = read(tmp_path, f"path,person,score\ntotal.wav,total,1\nb.wav,2,2\n{row}\n")
+    assert [trial.name for trial in trials] == ["total.wav", "b.wav"]
+    assert "line 4" in trials[0].notes[0]
+
+
+def test_faces_voices_and_sound_tracks_are_chosen(tmp_path):
+    text = "path,face_track,voice_track,speakers,audio_track\na,1 + 3,2,3,2\nb,2,,turns/b.RTTM,NA\n"
+    found = [(t.track, t.joined, t.speaker, t.speakers, t.audio_track) for t in read(tmp_path, text)]
+    assert found == [(1, (3,), 2, 3, 2), (2, (), None, tmp_path / "turns" / "b.RTTM", None)]
