@@ -18,7 +18,7 @@ from semo_av.batch.inputs import PathName, Scope, collect_trials
 from semo_av.batch.options import DEFAULT_FPS, Options, by_name
 from semo_av.batch.run import Run, analyze_sound
 from semo_av.errors import InputError, UsageError
-from semo_av.fusion import Modality
+from semo_av.fusion import Modality, Prior
 from semo_av.progress import progress_bar
 from semo_av.sources.source import ModelChoice
 
@@ -36,6 +36,7 @@ def analyze(
     *,
     rules: PathName | None = None,
     model: PathName | None = None,
+    prior: Prior | None = None,
     modality: Modality = "both",
     neutral: Neutral = None,
     baseline: Mode = "adapted",
@@ -78,6 +79,7 @@ def analyze_samples(
     *,
     rules: PathName | None = None,
     model: PathName | None = None,
+    prior: Prior | None = None,
     baseline: Mode = "adapted",
 ) -> Analysis:
     """Analyse sound that is already in memory: floats or integers, with one channel or several."""
@@ -97,6 +99,7 @@ def evaluate(
     modality: Modality = "both",
     neutral: Neutral = None,
     baseline: Mode = "single",
+    prior: Prior = "balanced",
     compare: PathName | None = None,
     predictions: PathName | Sequence[PathName] | None = None,
     only_predictions: bool = False,

@@ -1,17 +1,20 @@
 """Evidence from each source, pooled over time and summed into one log score for each emotion."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, replace
+from typing import Literal, Self, TypeAlias
 
 import numpy as np
 from scipy.special import softmax
 
-from semo_av.arrays import BoolArray, FloatArray
+from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.people.person import row_at
 from semo_av.rules.scoring import Scorecard, Term, spread
 
 Modality: TypeAlias = Literal["voice", "face", "both"]
+Prior: TypeAlias = Literal["everyday", "balanced"]
+_RULED_OUT = 30.0
+"""Log units below the rest: a probability of zero in any table, and still a number."""
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,10 @@ class Judgement:
     spans: int
     parts: tuple[Pooled, ...]
     weights: Mapping[str, float]
+    log_prior: FloatArray | float = 0.0
+    """For each emotion, or each span and emotion. Zero is as common as any other."""
+    needs_face: BoolArray | bool = False
+    """Which emotions no source can hear."""
 
     def say(self, part: Pooled) -> FloatArray:
         """The factor on a source's scores in each span."""
@@ -79,16 +86,53 @@ class Judgement:
 
     def scores(self, modality: Modality = "both") -> FloatArray:
         """Shape (spans, emotions). A row is NaN where no source has a say."""
-        total, heard = np.zeros((self.spans, len(self.emotions))), np.zeros(self.spans, bool)
+        total = np.zeros((self.spans, len(self.emotions)))
+        heard, seen = np.zeros((2, self.spans), bool)
         for part in self.parts:
             if modality in ("both", part.modality):
-                total += self.say(part)[:, None] * part.scores
-                heard |= self.say(part) > 0
+                say = self.say(part)
+                total += say[:, None] * part.scores
+                heard |= say > 0
+                seen |= (say > 0) & (part.modality != "voice")
         # Rules that all stay silent leave a tie between every emotion, and a tie is no verdict.
-        return np.where((heard & (np.ptp(total, axis=1) > 0))[:, None], total, np.nan)
+        total = np.where((heard & (np.ptp(total, axis=1) > 0))[:, None], total + self.log_prior, np.nan)
+        return np.where(~seen[:, None] & self.needs_face, total.min(axis=1, keepdims=True) - _RULED_OUT, total)
 
     def probabilities(self, modality: Modality = "both") -> FloatArray:
         return softmax(self.scores(modality), axis=1)
+
+    def only(self, source: str) -> Self:
+        """One source by itself, even if the fusion has switched it off."""
+        parts = tuple(part for part in self.parts if part.source == source)
+        return replace(self, parts=parts, weights={source: self.weights[source] or 1.0})
+
+    def well_founded(self, settings: Mapping[str, float]) -> BoolArray:
+        """Where a reliable source has a say, and the evidence would favour the winner without the prior."""
+        scores, trusted = self.scores(), [part.reliability for part in self.parts if self.weights[part.source]]
+        alone = softmax(scores - self.log_prior, axis=1)[np.arange(self.spans), winners(scores)]
+        reliable = np.max([np.zeros(self.spans), *trusted], axis=0) >= settings["certain_reliability"]
+        return reliable & (alone * len(self.emotions) >= settings["certain_evidence"])
+
+    def certain(self, settings: Mapping[str, float]) -> FloatArray:
+        return certainty(self.probabilities(), self.well_founded(settings), settings)
+
+
+def certainty(probabilities: FloatArray, well_founded: BoolArray, settings: Mapping[str, float]) -> FloatArray:
+    """1 where the verdict is well founded and no close call, else 0. NaN where there is none."""
+    ranked = np.sort(np.pad(probabilities, ((0, 0), (1, 0))), axis=1)
+    clear = ranked[:, -1] >= settings["certain_odds"] * ranked[:, -2]
+    return np.where(np.isnan(ranked[:, -1]), np.nan, clear & well_founded)
+
+
+def winners(scores: FloatArray) -> IntArray:
+    """Each row's best emotion, or -1 where there is no evidence."""
+    return np.where(np.isnan(scores[:, 0]), -1, np.nan_to_num(scores).argmax(axis=1))
+
+
+def time_shares(scores: FloatArray, length_s: FloatArray) -> FloatArray:
+    """Of the time that has a verdict, the share for which each emotion wins."""
+    seconds = np.bincount(winners(scores) + 1, length_s, scores.shape[1] + 1)[1:]
+    return seconds / (seconds.sum() or 1)
 
 
 def model_card(parts: Sequence[tuple[str, str]], known: Sequence[str], emotions: Sequence[str]) -> Scorecard:

@@ -54,8 +54,17 @@ settings:
   # A change of expression makes a new segment if it lasts this long, and leads by this much probability.
   shortest_segment_s: 0.8
   change_margin: 0.15
-  # A recording longer than this may show several emotions, and its verdict leans to the one that prevails.
+  # A recording longer than this may show several emotions, and its verdict is the one that holds most time.
   longest_act_s: 8
+  # In such a recording, an emotion that fills more than this share of the time is not rare. What it has beyond that,
+  # times the pull, is added to its share of the everyday prior.
+  prior_moves_from: 0.25
+  prior_pull: 1
+  # A verdict is certain if it is this many times as likely as the next, if the evidence without the prior gives it this
+  # many times the chance of a guess, and if some source is at least this reliable.
+  certain_odds: 2
+  certain_evidence: 1.25
+  certain_reliability: 0.5
   # An estimated baseline weighs several guesses at a person's mix of emotions: varied, mostly neutral, or just one or two.
   # "Mostly neutral" means this share of plainly neutral speech, and starts this many log units behind.
   mostly_neutral_share: 0.7

@@ -6,10 +6,10 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from semo_av.analysis.scoring import Scoring
-from semo_av.analysis.timeline import smoothed_probabilities, winners
+from semo_av.analysis.timeline import smoothed_probabilities
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.fusion import Judgement, Modality
+from semo_av.fusion import Judgement, Modality, certainty, winners
 from semo_av.rules.ruleset import LOUDNESS, RuleSet
 from semo_av.voice.catalog import CUE_NAMES
 
@@ -25,7 +25,12 @@ _CONDITIONS: tuple[Modality, ...] = ("both", "voice", "face")
 
 
 def verdict_columns(
-    rules: RuleSet, emotions: tuple[str, ...], fused: FloatArray, voice: FloatArray, face: FloatArray
+    rules: RuleSet,
+    emotions: tuple[str, ...],
+    certain: FloatArray,
+    fused: FloatArray,
+    voice: FloatArray,
+    face: FloatArray,
 ) -> Columns:
     """From each condition's probabilities, of shape (rows, emotions)."""
     names = np.array([*emotions, None], object)
@@ -35,13 +40,15 @@ def verdict_columns(
         "voice_emotion": names[winners(voice)],
         "face_emotion": names[winners(face)],
         **{f"p_{emotion}": column for emotion, column in zip(emotions, fused.T, strict=True)},
+        "certain": certain,
         **{scale: _affect(rules, emotions, fused, scale) for scale in ("valence", "arousal")},
     }
 
 
 def judged_columns(scoring: Scoring, judgement: Judgement) -> Columns:
     probabilities = (judgement.probabilities(condition) for condition in _CONDITIONS)
-    return verdict_columns(scoring.method.rules, judgement.emotions, *probabilities)
+    rules = scoring.method.rules
+    return verdict_columns(rules, judgement.emotions, judgement.certain(rules.settings), *probabilities)
 
 
 def share_columns(emotions: tuple[str, ...], segments: Columns, start_s: FloatArray, end_s: FloatArray) -> Columns:
@@ -77,10 +84,12 @@ def moment_columns(scoring: Scoring) -> Columns:
     speaking = (person.utterance_at(person.tick_s) >= 0).astype(np.float32)
     if scoring.face and not person.heard:
         speaking = _at(scoring.face.speaking, frames)
-    probabilities = (smoothed_probabilities(scoring, condition).astype(np.float32) for condition in _CONDITIONS)
+    fused, *sides = (smoothed_probabilities(scoring, condition).astype(np.float32) for condition in _CONDITIONS)
+    founded = np.concatenate([moments.well_founded(method.rules.settings) for moments in scoring.moments()])
+    certain = certainty(fused, founded, method.rules.settings).astype(np.float32)
     return {
         "time_s": person.tick_s,
-        **verdict_columns(method.rules, method.emotions, *probabilities),
+        **verdict_columns(method.rules, method.emotions, certain, fused, *sides),
         "face_seen": (frames >= 0).astype(np.int8),
         "speaking": speaking if person.heard or scoring.face else np.full(ticks, np.nan, np.float32),
         "blink": _at(_blinks(scoring), frames),

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semo_av.analysis.timeline import winners
-from semo_av.fusion import Judgement
+from semo_av.fusion import Judgement, winners
 from semo_av.rules.schema import REGIONS
 
-_ORDER = {region: rank for rank, region in enumerate((*REGIONS, "model"))}
+PRIOR = "prior"
+_ORDER = {region: rank for rank, region in enumerate((*REGIONS, "model", PRIOR))}
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Reason:
 def explain(judgement: Judgement, emotion: str | None = None) -> list[list[Reason]]:
     """For each span, every contribution to its winning emotion, or to ``emotion``.
 
-    They come in the thesis's order of examining: mouth, brows, eyes, the rest of the face, and then the voice.
+    They come in the thesis's order of examining: mouth, brows, eyes, the rest of the face, the voice and the prior.
     """
     best = winners(judgement.scores())
     chosen = best if emotion is None else np.where(best < 0, -1, judgement.emotions.index(emotion))
@@ -47,14 +47,20 @@ def explain(judgement: Judgement, emotion: str | None = None) -> list[list[Reaso
             strength = truth if term.is_sign else None
             name = judgement.emotions[chosen[span]]
             spans[span].append(Reason(part.source, term.rule, term.region, term.text, strength, name, contribution))
+    log_prior = np.broadcast_to(judgement.log_prior, (judgement.spans, len(judgement.emotions)))
+    for span in np.flatnonzero((chosen >= 0) & log_prior.any(axis=1)).tolist():
+        name, contribution = judgement.emotions[chosen[span]], float(log_prior[span, chosen[span]])
+        text = f"{name} is {'common' if contribution > 0 else 'rare'}"
+        spans[span].append(Reason(PRIOR, PRIOR, PRIOR, text, None, name, contribution))
     return [sorted(reasons, key=lambda reason: (_ORDER[reason.region], -reason.contribution)) for reasons in spans]
 
 
 def headline(reasons: list[Reason], most: int = 3) -> str:
-    """The few conditions that speak most for the emotion, in a line."""
+    """The few conditions that speak most for the emotion, in a line. Where none does, that is the prior."""
     totals: dict[str, float] = {}
     for reason in reasons:
         if reason.strength is not None or not reason.rule:
             totals[reason.text] = totals.get(reason.text, 0) + reason.contribution
     ranked = sorted(totals, key=lambda text: -totals[text])
-    return "; ".join(text for text in ranked[:most] if totals[text] >= 0.05)
+    usual = (reason.text for reason in reasons if reason.source == PRIOR and reason.contribution > 0)
+    return "; ".join(text for text in ranked[:most] if totals[text] >= 0.05) or next(usual, "")

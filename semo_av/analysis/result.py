@@ -24,6 +24,7 @@ from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.study import mixed_baselines
 from semo_av.analysis.tables import Table, to_frame, trial_columns
 from semo_av.analysis.timeline import find_segments, judge_segments
+from semo_av.analysis.verdict import Timeline, Verdicts, judge_trial
 from semo_av.arrays import FloatArray
 from semo_av.errors import UsageError
 from semo_av.formats.transcripts import Transcript
@@ -48,8 +49,10 @@ class CaseResult:
     scoring: Scoring
 
     @cached_property
-    def verdict(self) -> Judgement:
-        return self.scoring.verdict()
+    def verdict(self) -> Verdicts:
+        if not self.scoring.is_long:
+            return judge_trial(self.scoring)
+        return judge_trial(self.scoring, Timeline(self.judgement, self.spans[1] - self.spans[0]))
 
     @cached_property
     def spans(self) -> tuple[FloatArray, FloatArray]:
@@ -61,10 +64,11 @@ class CaseResult:
 
     @cached_property
     def judgement(self) -> Judgement:
-        """A span for each segment. A user's own is judged as a trial is."""
+        """A span for each segment. A user's own is judged at its peak, unless it is too long to be one act."""
         if self.case.segments is None:
             return judge_segments(self.scoring, *self.spans)
-        return self.scoring.judge(*self.spans, at_peak=True)
+        acts = self.spans[1] - self.spans[0] <= self.scoring.method.rules.settings["longest_act_s"]
+        return self.scoring.judge(*self.spans, at_peak=acts | (not self.scoring.person.timed))
 
     @cached_property
     def reasons(self) -> list[list[Reason]]:
@@ -165,6 +169,7 @@ class CaseResult:
             | {
                 "voice_baseline": scoring.baseline.voice_kind if scoring.voice else None,
                 "face_baseline": scoring.baseline.face_kind if scoring.face else None,
+                "prior": scoring.method.prior,
                 "message": " ".join(case.notes) or None,
             }
             | self._said(start_s, end_s, _MOST_SUMMARY_CHARACTERS)

@@ -8,16 +8,17 @@ import numpy as np
 
 from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.method import Method
-from semo_av.analysis.prevailing import favouring_prevailing
 from semo_av.analysis.voice_evidence import VoiceReading
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.baseline.personal import Baseline
-from semo_av.fusion import Evidence, Judgement, Modality
+from semo_av.emotions import NEUTRAL
+from semo_av.fusion import Evidence, Judgement, Modality, time_shares
 from semo_av.people.person import Person
 from semo_av.rules.ruleset import RULE_SOURCES, VOICE_CUES
 from semo_av.rules.scoring import Readings, Scorecard
 
 _TICKS_AT_ONCE = 6000
+_TICKS_FOR_THE_PRIOR = 1000
 
 
 @dataclass(frozen=True)
@@ -46,28 +47,39 @@ class Scoring:
     def judge(self, start_s: FloatArray, end_s: FloatArray, *, at_peak: bool | BoolArray = False) -> Judgement:
         """Each span's evidence, pooled."""
         parts = tuple(evidence.over(start_s, end_s, at_peak=at_peak) for evidence in self.evidence)
-        return Judgement(self.method.emotions, len(start_s), parts, self.method.rules.fusion)
+        return self.method.judgement(len(start_s), parts, self._prior_shares)
 
     def verdict(self) -> Judgement:
-        """The whole trial as one span, with strong expressions counting most."""
-        person, rules, sources = self.person, self.method.rules, list(self.evidence)
-        if person.timed and person.end_s - person.start_s > rules.settings["longest_act_s"]:
-            sources = [source for source in self.evidence if source.modality == "both"]
-            for modality in ("voice", "face"):
-                if side := [source for source in self.evidence if source.modality == modality]:
-                    sources += favouring_prevailing(side, self.method.emotions, rules.fusion)
-        whole = np.array([person.start_s]), np.array([person.end_s])
-        parts = tuple(source.over(*whole, at_peak=True) for source in sources)
-        return Judgement(self.method.emotions, 1, parts, rules.fusion)
+        """All of it as one act, with strong expressions counting most."""
+        return self.judge(np.array([self.person.start_s]), np.array([self.person.end_s]), at_peak=True)
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it is too long to be one act."""
+        person = self.person
+        return person.timed and person.end_s - person.start_s > self.method.rules.settings["longest_act_s"]
+
+    def moments(self, modality: Modality = "both") -> Iterator[Judgement]:
+        """Each row of the timeline judged by itself, some thousands at a time."""
+        sources = [evidence for evidence in self.evidence if modality in ("both", evidence.modality)]
+        for time_s in np.array_split(self.person.tick_s, len(self.person.tick_s) // _TICKS_AT_ONCE + 1):
+            yield self.method.judgement(len(time_s), [one.at(time_s) for one in sources], self._prior_shares)
 
     def moment_scores(self, modality: Modality) -> FloatArray:
-        """Shape (ticks, emotions): each row of the timeline judged by itself."""
-        tick_s, scores = self.person.tick_s, []
-        sources = [evidence for evidence in self.evidence if modality in ("both", evidence.modality)]
-        for time_s in np.array_split(tick_s, len(tick_s) // _TICKS_AT_ONCE + 1):
-            parts = tuple(evidence.at(time_s) for evidence in sources)
-            scores.append(Judgement(self.method.emotions, len(time_s), parts, self.method.rules.fusion).scores())
-        return np.vstack(scores)
+        """Shape (ticks, emotions)."""
+        return np.vstack([moments.scores() for moments in self.moments(modality)])
+
+    @cached_property
+    def _prior_shares(self) -> FloatArray:
+        """An emotion that fills much of a long trial is not rare there. No other trial has a say in that."""
+        method, settings = self.method, self.method.rules.settings
+        if method.prior == "balanced" or not self.is_long:
+            return method.prior_shares
+        time_s = self.person.tick_s[:: len(self.person.tick_s) // _TICKS_FOR_THE_PRIOR + 1]
+        scores = method.judgement(len(time_s), [one.at(time_s) for one in self.evidence]).scores()
+        beyond = (time_shares(scores, np.ones(len(time_s))) - settings["prior_moves_from"]).clip(0)
+        shares = method.prior_shares + settings["prior_pull"] * beyond * (np.array(method.emotions) != NEUTRAL)
+        return shares / shares.sum()
 
     def rule_evidence(self, source: str, card: Scorecard) -> Evidence | None:
         """The truth of a card's conditions, over the rows that this source of rules reads."""

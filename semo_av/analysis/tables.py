@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 Table: TypeAlias = dict[str, np.ndarray]
 """Columns of one length. Text is an object array with `None` for missing, and a missing number is NaN."""
 
-WHOLE_NUMBERS = frozenset({"track", "row", "segment", "bin", "blinks", "blink", "speaking", "face_seen", "disagree"})
+WHOLE_NUMBERS = frozenset(
+    {"track", "row", "segment", "bin", "blinks", "blink", "speaking", "face_seen", "disagree", "certain"}
+)
 _DECIMALS = 6
 
 

@@ -8,8 +8,9 @@ from scipy.ndimage import uniform_filter1d
 from scipy.special import softmax
 
 from semo_av.analysis.scoring import Scoring
-from semo_av.arrays import FloatArray, IntArray
+from semo_av.arrays import FloatArray
 from semo_av.fusion import Judgement, Modality, overlaps
+from semo_av.fusion import winners as winners
 
 
 @dataclass
@@ -47,11 +48,6 @@ def judge_segments(scoring: Scoring, start_s: FloatArray, end_s: FloatArray) -> 
     if voice := scoring.person.voice:
         acts[[span for span, *_ in overlaps(voice.start_s, voice.end_s, start_s, end_s)]] = True
     return scoring.judge(start_s, end_s, at_peak=acts)
-
-
-def winners(scores: FloatArray) -> IntArray:
-    """Each row's best emotion, or -1 where there is no evidence."""
-    return np.where(np.isnan(scores[:, 0]), -1, np.nan_to_num(scores).argmax(axis=1))
 
 
 def _cuts(scoring: Scoring) -> FloatArray:

@@ -13,6 +13,15 @@ Rules = Annotated[str | None, Option("--rules", metavar="NAME|DIR", help="The ru
 Model = Annotated[
     str | None, Option("--model", metavar="NAME|DIR", help="The model: default, whisper, none, or yours.")
 ]
+Prior = Annotated[
+    Literal["everyday", "balanced"] | None,
+    Option(
+        case_sensitive=False,
+        metavar="KIND",
+        help="How common each emotion is taken to be: mostly neutral as in 'everyday' life, or 'balanced' as among "
+        "actors.",
+    ),
+]
 Modality = Annotated[Literal["voice", "face", "both"], Option(case_sensitive=False, help="What to go by.")]
 Neutral = Annotated[
     str | None,

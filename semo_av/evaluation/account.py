@@ -45,6 +45,7 @@ def run_record(plan: Plan, dataset: Dataset | None) -> dict[str, Any]:
         **{name: getattr(dataset.options, name) for name in ("modality", "baseline", "fps")},
         "model": short_name(plan.model),
         "methods": [{"rules": short_name(one.rules.name), "hashes": one.fingerprints} for one in plan.methods.values()],
+        "prior": plan.prior,
         "train": plan.train,
         "folds": {name: sorted(set(part["person"])) for name, part in plan.scored.groupby("fold")},
         "failures": dataset.failures,
@@ -108,6 +109,8 @@ def _analysis(plan: Plan, dataset: Dataset) -> Iterator[str]:
     else:
         yield f"The neutral baseline was {stated if given else _BASELINES[options.baseline]}."
     yield "The sources' log scores were weighted by their reliability and summed."
+    taken = "All emotions were taken as equally likely" if plan.prior == "balanced" else "The everyday prior was added"
+    yield f"{taken}. False alarms are the neutral trials that got another emotion under the everyday prior."
 
 
 def _fitting(plan: Plan, conditions: Collection[str]) -> Iterator[str]:

@@ -7,16 +7,25 @@ from itertools import combinations
 import pandas as pd
 
 from semo_av.analysis.method import Method
+from semo_av.analysis.verdict import Verdicts
 from semo_av.evaluation import account
+from semo_av.evaluation.metrics import EVERYDAY
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.results import Experiment
 from semo_av.evaluation.support import rule_support
-from semo_av.fusion import Judgement
 from semo_av.training.dataset import Dataset
 from semo_av.training.fitting import train_method
 from semo_av.training.parallel import fit_each
 from semo_av.training.provenance import forgetting
-from semo_av.training.verdicts import FUSED, answers, condition_scores, judge, predictions_table, with_faces_read
+from semo_av.training.verdicts import (
+    FUSED,
+    answers,
+    condition_scores,
+    judge,
+    predictions_table,
+    under_prior,
+    with_faces_read,
+)
 
 Answers = dict[str, pd.DataFrame]
 """For each condition, a table indexed by the trials' positions in the listing."""
@@ -41,7 +50,9 @@ def run_experiment(
             given = judge(read, method.with_models(()) if plan.train else method)
             lines = rule_support(dataset, given, method.rules, seed=plan.seed)
             support += [line | {"rule": prefix + line["rule"]} for line in lines]
-            found = _held_out(plan, read, method, advance) if plan.train else _answers(dataset, given, plan.allowed)
+            found = (
+                _held_out(plan, read, method, advance) if plan.train else _answers(dataset, method, given, plan.allowed)
+            )
             conditions |= {prefix + name: table for name, table in found.items()}
     ours = list(conditions)
     conditions |= {f"{name} (file)" if name in ours else name: table for name, table in plan.outside.items()}
@@ -57,7 +68,7 @@ def run_experiment(
     )
 
 
-def _answers(dataset: Dataset, judgement: Judgement, allowed: Sequence[str] | None) -> Answers:
+def _answers(dataset: Dataset, method: Method, judgement: Verdicts, allowed: Sequence[str] | None) -> Answers:
     """A modality is a condition where some recording has it, even if nothing was found in any."""
     modality = dataset.options.modality
     absent = {
@@ -65,9 +76,11 @@ def _answers(dataset: Dataset, judgement: Judgement, allowed: Sequence[str] | No
         "face": modality == "voice" or not any(case.info.width for case in dataset.cases),
         FUSED: modality != "both",
     }
-    known = judgement.emotions
+    known, everyday = judgement.emotions, condition_scores(under_prior("everyday", judgement, dataset, method))
     return {
-        name: answers(scores, known, allowed or known).set_axis(dataset.positions)
+        name: answers(scores, known, allowed or known)
+        .assign(**{EVERYDAY: answers(everyday[name], known, known)["predicted"]})
+        .set_axis(dataset.positions)
         for name, scores in condition_scores(judgement).items()
         if not absent.get(name)
     }
@@ -86,7 +99,8 @@ def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[],
 
 
 def _test_fold(start: Method, allowed: Sequence[str] | None, seed: int, train: Dataset, test: Dataset) -> Answers:
-    return _answers(test, judge(test, train_method(train, start, seed=seed)), allowed)
+    method = train_method(train, start, seed=seed)
+    return _answers(test, method, judge(test, method), allowed)
 
 
 def _pairs(plan: Plan, conditions: Mapping[str, pd.DataFrame], ours: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -13,12 +13,15 @@ import pandas as pd
 from scipy.special import ndtr, stdtrit
 
 from semo_av.arrays import FloatArray, IntArray
+from semo_av.emotions import NEUTRAL
 
 RESAMPLES = 2000
 CONFIDENCE_BINS = 10
 LEVEL = 0.95
 FEWEST_FOR_INTERVAL = 5
 """People. A resample stays within their own figures, and four people's all lie on one side of the truth 1 time in 8."""
+EVERYDAY = "predicted_everyday"
+"""The column of answers under the everyday prior, among all emotions: those that `analyze` gives."""
 OTHER, NO_ANSWER = "other", "no answer"
 _RESAMPLES_AT_ONCE = 100
 
@@ -114,6 +117,7 @@ def score(table: pd.DataFrame, emotions: Sequence[str], *, seed: int = 0) -> dic
     return {
         **{name: number(values[0]) for name, values in total.figures().items()},
         "intervals": {name: interval(values, n_people) for name, values in tally.resampled(seed).figures().items()},
+        **_in_everyday_use(table),
         "trials": len(table),
         "people": n_people,
         "emotions": {
@@ -131,6 +135,16 @@ def score(table: pd.DataFrame, emotions: Sequence[str], *, seed: int = 0) -> dic
             if answers
         ],
     }
+
+
+def _in_everyday_use(table: pd.DataFrame) -> dict[str, float | None]:
+    """Of neutral trials, the share taken for an emotion; and the mean recall of the other emotions."""
+    if EVERYDAY not in table or table[EVERYDAY].isna().all():
+        return {"false_alarms": None, "emotions_found": None}
+    answer, neutral = table[EVERYDAY], table["emotion"] == NEUTRAL
+    recalls = (answer == table["emotion"])[~neutral].groupby(table["emotion"]).mean()
+    alarms = (answer.notna() & (answer != NEUTRAL))[neutral]
+    return {"false_alarms": number(alarms.mean()), "emotions_found": number(recalls.mean())}
 
 
 def number(value: float) -> float | None:

@@ -10,6 +10,7 @@ import pandas as pd
 from semo_av.analysis.method import Method, load_method
 from semo_av.errors import InputError, UsageError
 from semo_av.evaluation.other_tools import read_predictions
+from semo_av.fusion import Prior
 from semo_av.sources.source import ModelChoice
 from semo_av.training.dataset import Listing, carried_name
 from semo_av.training.folds import Fold, given_folds, person_folds
@@ -33,6 +34,7 @@ class Plan:
     by: tuple[str, ...] = ()
     predictions: tuple[Path, ...] = ()
     seed: int = 0
+    prior: Prior = "balanced"
 
     @property
     def model(self) -> str:
@@ -54,7 +56,7 @@ class Plan:
             named[f"{Path(self.compare).resolve().name}: "] = self.compare
         methods, labels = {}, self.listing.table["emotion"].dropna()
         for prefix, rules in named.items():
-            method = load_method(rules, self.choice, training=self.train)
+            method = load_method(rules, self.choice, self.prior, training=self.train)
             methods[prefix] = replace(method, rules=method.rules.spelt_as(labels.unique()))
         return methods
 

@@ -102,12 +102,14 @@ def summary_lines(metrics: Mapping[str, Any]) -> Iterator[str]:
 
 def _table_lines(rows: Mapping[str, Any]) -> Iterator[str]:
     width = max(map(len, rows)) + 2
-    yield f"{'':{width}}{'UAR':>5} {'95% interval':>14} {'accuracy':>9} {'F1':>6} {'ECE':>6} {'coverage':>9}"
+    yield f"{'':{width}}  UAR   95% interval  accuracy     F1    ECE  coverage  false alarms"
     for name, scores in rows.items():
         bounds = " to ".join(map(percent, scores["intervals"]["uar"] or [None]))
-        uar, accuracy, f1, coverage = (percent(scores[key]) for key in ("uar", "accuracy", "f1", "coverage"))
+        uar, accuracy, f1, coverage, alarms = (
+            percent(scores[key]) for key in ("uar", "accuracy", "f1", "coverage", "false_alarms")
+        )
         ece = "–" if scores["ece"] is None else f"{scores['ece']:.3f}"
-        yield f"{name:{width}}{uar:>5} {bounds:>14} {accuracy:>9} {f1:>6} {ece:>6} {coverage:>9}"
+        yield f"{name:{width}}{uar:>5} {bounds:>14} {accuracy:>9} {f1:>6} {ece:>6} {coverage:>9} {alarms:>13}"
 
 
 def _plain(column: pd.Series) -> np.ndarray:

@@ -42,7 +42,7 @@ class Evaluation:
     @property
     def scores(self) -> pd.DataFrame:
         """The headline figures, with a row for each condition."""
-        columns = ["uar", "accuracy", "f1", "ece", "coverage", "trials", "people"]
+        columns = ["uar", "accuracy", "f1", "ece", "coverage", "false_alarms", "emotions_found", "trials", "people"]
         return pd.DataFrame.from_dict(self.metrics["conditions"], orient="index")[columns]
 
 

@@ -139,8 +139,13 @@ class Source(ABC):
         return self.kind
 
     @property
-    def emotions(self) -> tuple[str, ...]:
+    def learnt(self) -> tuple[str, ...]:
         return tuple(self.classifier.emotions)
+
+    @property
+    def emotions(self) -> tuple[str, ...]:
+        """Those that it gives scores for."""
+        return self.learnt
 
     @property
     def parts(self) -> tuple[Part, ...]:

@@ -25,7 +25,7 @@ from semo_av.training.folds import Fold
 from semo_av.training.where import rows_where
 
 MOST_EMOTIONS = 50
-_OUR_COLUMNS = ("row", "fold", "condition", "predicted", "confidence")
+_OUR_COLUMNS = ("row", "fold", "condition", "predicted", "predicted_everyday", "confidence")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from semo_av.analysis.method import Method
 from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.unit_features import STATISTICS, unit_features
+from semo_av.analysis.verdict import stack
 from semo_av.fusion import Pooled
 from semo_av.models.reduction import NONE
 from semo_av.models.selectors import fit_reduction
@@ -14,7 +15,7 @@ from semo_av.rules.fitting import candidates, fit_rules
 from semo_av.rules.ruleset import Condition, RuleSet, RuleSource
 from semo_av.rules.scoring import Scorecard
 from semo_av.training.dataset import Dataset
-from semo_av.training.verdicts import scorings, stack
+from semo_av.training.verdicts import scorings
 
 MOST_CONDITIONS = 10
 _FITTED: tuple[RuleSource, ...] = ("voice_rules", "face_rules")
@@ -34,7 +35,7 @@ def candidate_truths(dataset: Dataset, method: Method, units: tuple[Condition, .
         found = (scoring.rule_evidence(source, card) for source, card in cards.items())
         return [evidence.over(*span, at_peak=True) for evidence in found if evidence]
 
-    parts = {part.source: part for part in stack(map(pooled, scorings(dataset, method)), len(dataset.cases))}
+    parts = {part.source: part for part in stack([*map(pooled, scorings(dataset, method))])}
     return {source: parts[source] for source in _FITTED if source in parts}
 
 

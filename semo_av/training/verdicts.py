@@ -1,6 +1,6 @@
 """The interpreting stage of `analyze` over many trials, and the answer that each condition gives."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,10 +11,11 @@ from scipy.special import softmax
 from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.method import Method
 from semo_av.analysis.scoring import Scoring
+from semo_av.analysis.verdict import Verdicts, judge_trial
 from semo_av.arrays import FloatArray
 from semo_av.baseline.personal import Baseline
 from semo_av.batch.run import baselines_of
-from semo_av.fusion import Judgement, Pooled
+from semo_av.fusion import Judgement, Prior
 from semo_av.training.dataset import Dataset
 
 FUSED = "fused"
@@ -40,33 +41,33 @@ def with_faces_read(dataset: Dataset, method: Method) -> Dataset:
     return dataset if dataset.faces else replace(dataset, faces=tuple(one.face for one in scorings(dataset, method)))
 
 
-def judge(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Judgement:
+def judge(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Verdicts:
     """Each case's verdict, as one judgement with a span for each case."""
-    parts = stack((scoring.verdict().parts for scoring in scorings(dataset, method, baselines)), len(dataset.cases))
-    return Judgement(method.emotions, len(dataset.cases), parts, method.rules.fusion)
+    trials = [judge_trial(scoring) for scoring in scorings(dataset, method, baselines)]
+    return Verdicts.joined(trials) if trials else Verdicts(**vars(method.judgement(0, ())))
 
 
-def stack(cases: Iterable[Iterable[Pooled]], count: int) -> tuple[Pooled, ...]:
-    """Join each case's one-span evidence, source by source. A source that a case lacks has no reliability there."""
-    stacked: dict[str, Pooled] = {}
-    for row, parts in enumerate(cases):
-        for part in parts:
-            if part.source not in stacked:
-                empty = np.zeros((count, part.activations.shape[1]))
-                stacked[part.source] = replace(part, activations=empty, reliability=np.zeros(count))
-            stacked[part.source].activations[row] = part.activations[0]
-            stacked[part.source].reliability[row] = part.reliability[0]
-    return tuple(stacked.values())
+def under_prior(prior: Prior, verdicts: Verdicts, dataset: Dataset, method: Method) -> Verdicts:
+    """The same trials under another prior. Only a long one's segments depend on it."""
+    if prior == method.prior:
+        return verdicts
+    method = replace(method, asked_prior=prior)
+    return (
+        judge(dataset, method)
+        if verdicts.timelines
+        else Verdicts(**vars(method.judgement(verdicts.spans, verdicts.parts)))
+    )
 
 
 def condition_scores(judgement: Judgement) -> dict[str, FloatArray]:
-    """Log scores of each modality, of their fusion, and of each source alone. A row without evidence is NaN."""
-    scores = {"voice": judgement.scores("voice"), "face": judgement.scores("face"), FUSED: judgement.scores()}
-    for part in judgement.parts:
-        # A source that the fusion has switched off can still be asked by itself.
-        weights = {part.source: judgement.weights[part.source] or 1.0}
-        scores[part.source] = replace(judgement, parts=(part,), weights=weights).scores()
-    return scores
+    """Log probabilities of each modality, of their fusion, and of each source alone. A row without evidence is NaN."""
+    found = {
+        "voice": judgement.probabilities("voice"),
+        "face": judgement.probabilities("face"),
+        FUSED: judgement.probabilities(),
+    }
+    found |= {part.source: judgement.only(part.source).probabilities() for part in judgement.parts}
+    return {name: np.log(probabilities + np.finfo(float).tiny) for name, probabilities in found.items()}
 
 
 def answers(scores: FloatArray, known: Sequence[str], allowed: Sequence[str]) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from semo_av.analysis.method import load_method
+from semo_av.analysis.reasons import explain
 from semo_av.analysis.result import Analysis
 from semo_av.batch.cases import cases_of
 from semo_av.batch.run import interpret
@@ -87,11 +88,72 @@ def test_twitches_and_short_pauses_make_no_segments(method):
     assert [row[:2] for row in timeline(analyse(method, during(), [(0.3, 9), (9.4, 19.6)]))] == [(0, 9.4), (9.4, 20)]
 
 
+def with_rules(tmp_path, more, prior=None):
+    (tmp_path / "rules.yaml").write_text(RULES + more)
+    return load_method(tmp_path, "none", prior)
+
+
 def test_a_long_verdict_is_not_the_emotion_that_comes_second_everywhere(tmp_path):
-    (tmp_path / "rules.yaml").write_text(RULES + "  - {id: second, emotion: sadness, base: 4, when: {smile: 0}}")
-    analysis = analyse(load_method(tmp_path, "none"), during((0, 0.9)))
-    assert list(analysis.segments.emotion) == ["happiness", "neutral"]
-    assert analysis.summary.emotion[0] == "happiness"
+    method = with_rules(tmp_path, "  - {id: second, emotion: sadness, base: 5.7, when: {smile: 0}}")
+    [row] = analyse(method, during((0, 11))).summary.itertuples()
+    assert (row.emotion, row.share_sadness, row.certain) == ("happiness", 0, 0) and row.p_sadness < row.p_happiness
+
+
+def test_a_long_verdict_has_the_timelines_probabilities_and_reasons_that_add_up(method):
+    analysis = analyse(method, during((0, 4)))
+    [row], verdict = analysis.summary.itertuples(), analysis.recordings[0].tracks[0].verdict
+    assert (row.emotion, row.certain) == ("neutral", 1)
+    assert (row.p_neutral, row.p_happiness) == pytest.approx((0.8, 0.2), abs=0.02)
+    [reasons] = explain(verdict)
+    assert sum(reason.contribution for reason in reasons) == pytest.approx(verdict.scores().max()) == pytest.approx(6)
+
+
+EVERYDAY = "prior: {Neutral: 88, happy: 2}"
+"""The five others get 2 too, so neutral leads each by 3.8 log units."""
+
+
+@pytest.mark.parametrize(
+    ("more", "asked", "prior", "emotion"),
+    [
+        ("", None, "balanced", "happiness"),
+        ("", "everyday", "everyday", "neutral"),
+        (EVERYDAY, None, "everyday", "neutral"),
+        (EVERYDAY, "balanced", "balanced", "happiness"),
+    ],
+)
+def test_the_prior_is_the_rule_sets_unless_one_is_asked_for(tmp_path, more, asked, prior, emotion):
+    analysis = analyse(with_rules(tmp_path, more, asked), 0.6 * during((0, 20)))
+    assert analysis.summary[["prior", "emotion"]].values.tolist() == [[prior, emotion]]
+    [result] = analysis.recordings[0].tracks
+    assert analysis.reasons.contribution.sum() == pytest.approx(result.judgement.scores().max())
+
+
+@pytest.mark.parametrize(
+    ("more", "smile", "width", "expected"),
+    [
+        ("", 1, 100, ("happiness", 1)),
+        ("", 0.51, 100, ("happiness", 0)),  # A close call.
+        ("", 1, 40, ("happiness", 0)),  # A face too small to trust.
+        (EVERYDAY, 0, 100, ("neutral", 1)),
+        (EVERYDAY, 0.68, 100, ("neutral", 0)),  # The prior alone.
+    ],
+)
+def test_what_is_certain(tmp_path, more, smile, width, expected):
+    analysis = analyse(with_rules(tmp_path, more), smile * during((0, 20)), width=width)
+    for table in (analysis.summary, analysis.segments, analysis.frames):
+        assert set(zip(table.emotion, table.certain, strict=True)) == {expected}
+
+
+def test_an_emotion_that_fills_a_trial_is_not_rare_there_and_stays_so_in_the_next(tmp_path):
+    method, mild = with_rules(tmp_path, EVERYDAY), 0.7 * during((0, 20))
+    assert analyse(method, np.maximum(mild, during((0, 12)))).summary.share_happiness[0] == 1
+    assert analyse(method, np.maximum(mild, during((0, 3)))).summary.share_happiness[0] == pytest.approx(0.15, abs=0.02)
+    assert analyse(method, np.maximum(mild, during((0, 10))), start_s=10).summary.share_happiness[0] == 0
+
+
+def test_an_emotion_that_only_face_rules_name_gets_nothing_from_sound_alone(method):
+    row = analyse(method, during(), [(2, 5)], faces=0, speaker=OFF_CAMERA).summary.iloc[0]
+    assert (row.emotion, row.p_happiness) == ("anger", 0) and row.p_sadness > 0.01
 
 
 def test_speech_itself_is_not_given_as_a_sign_of_an_emotion(tmp_path):

@@ -22,6 +22,7 @@ def command(
     output: opt.Output,
     rules: opt.Rules = None,
     model: opt.Model = None,
+    prior: opt.Prior = None,
     modality: opt.Modality = "both",
     neutral: opt.Neutral = None,
     baseline: opt.Baseline = "adapted",

@@ -18,6 +18,7 @@ def command(
     rules: opt.Rules = None,
     model: opt.Model = None,
     selection: opt.Chosen = None,
+    prior: opt.Prior = "balanced",
     modality: opt.Modality = "both",
     neutral: opt.Neutral = None,
     baseline: opt.Baseline = "single",
