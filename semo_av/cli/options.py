@@ -50,7 +50,27 @@ Root = Annotated[
 ]
 Start = Annotated[str | None, Option(metavar="TIME", help="From this time: 90 or 1:30.", rich_help_panel=_CHOOSING)]
 End = Annotated[str | None, Option(metavar="TIME", help="Up to this time.", rich_help_panel=_CHOOSING)]
-Track = Annotated[int | None, Option(min=1, help="Only this face track and its speech.", rich_help_panel=_CHOOSING)]
+Track = Annotated[
+    int | None, Option(metavar="N", help="Only this face and its speech; 1+3 joins two.", rich_help_panel=_CHOOSING)
+]
+FaceAt = Annotated[
+    str | None,
+    Option(metavar="'X Y SECONDS'", help="Only the face that is there at that time.", rich_help_panel=_CHOOSING),
+]
+VoiceTrack = Annotated[
+    str | None, Option(metavar="N", help="Only this voice; 1+2 joins two.", rich_help_panel=_CHOOSING)
+]
+Speakers = Annotated[
+    str | None,
+    Option(
+        metavar="N|FILE",
+        help="How many voices there are, or who speaks when (RTTM or WebVTT). By default they are found.",
+        rich_help_panel=_CHOOSING,
+    ),
+]
+AudioTrack = Annotated[
+    int | None, Option(min=1, help="Which sound track; by default the one with speech.", rich_help_panel=_CHOOSING)
+]
 Channel = Annotated[int | None, Option(min=1, help="Only this audio channel.", rich_help_panel=_CHOOSING)]
 Person = Annotated[str | None, Option(help="Only this person's rows of a manifest.", rich_help_panel=_CHOOSING)]
 Segments = Annotated[

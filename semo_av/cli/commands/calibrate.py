@@ -15,6 +15,10 @@ def command(
     start: opt.Start = None,
     end: opt.End = None,
     track: opt.Track = None,
+    face_at: opt.FaceAt = None,
+    voice_track: opt.VoiceTrack = None,
+    speakers: opt.Speakers = None,
+    audio_track: opt.AudioTrack = None,
     channel: opt.Channel = None,
     cache: opt.Cache = True,
 ) -> None:

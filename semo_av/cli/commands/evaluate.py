@@ -42,6 +42,8 @@ def command(
     seed: labelled.Seed = 0,
     report: opt.Report = True,
     root: opt.Root = None,
+    speakers: opt.Speakers = None,
+    audio_track: opt.AudioTrack = None,
     channel: opt.Channel = None,
     transcribe: opt.Transcribe = False,
     language: opt.Language = None,

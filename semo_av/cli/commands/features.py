@@ -20,6 +20,8 @@ def command(
     where: labelled.Where = None,
     overwrite: opt.Overwrite = False,
     root: opt.Root = None,
+    speakers: opt.Speakers = None,
+    audio_track: opt.AudioTrack = None,
     channel: opt.Channel = None,
     fps: opt.Fps = "10",
     jobs: opt.Jobs = None,

@@ -21,6 +21,8 @@ def command(
     where: labelled.Where = None,
     seed: labelled.Seed = 0,
     root: opt.Root = None,
+    speakers: opt.Speakers = None,
+    audio_track: opt.AudioTrack = None,
     channel: opt.Channel = None,
     transcribe: opt.Transcribe = False,
     language: opt.Language = None,
