@@ -49,6 +49,9 @@ def main(arguments: list[str] | None = None) -> None:
         atexit.register(gc.freeze)
     try:
         build_app()(arguments, prog_name="semo-av")
-    except (SemoError, OSError, ImportError) as error:
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+        sys.exit(1)
+    except (SemoError, ImportError) as error:
         warn(str(error))
         sys.exit(2 if isinstance(error, UsageError | RuleError) else 1)

@@ -59,7 +59,7 @@ class Cache:
         self.limit_bytes = _limit_bytes()
         self.enabled = enabled
         self.failure: str | None = None
-        """Why something could not be stored. Measuring goes on without it."""
+        """Why something could not be stored. Measuring goes on without it. It goes into results, so it has no path."""
 
     def identify(self, path: Path) -> Source:
         """Hash a recording, unless its size, times and inode are as they were when it was last hashed."""
@@ -172,7 +172,7 @@ class Cache:
         except FileNotFoundError:  # Another run has just trimmed or cleared this folder.
             pass
         except OSError as error:
-            self.failure = f"measurements were not cached: {self.folder}: {error.strerror}"
+            self.failure = f"measurements were not cached: {error.strerror}; 'semo-av cache info' names the folder"
 
 
 def _limit_bytes() -> float:

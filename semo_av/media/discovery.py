@@ -3,12 +3,15 @@
 import os
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from semo_av.errors import InputError
 
-PICTURE_SUFFIXES = frozenset({".bmp", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"})
+PHONE_PICTURE_SUFFIXES = frozenset({".avif", ".heic", ".heif", ".hif"})
+PICTURE_SUFFIXES = PHONE_PICTURE_SUFFIXES.union(
+    {".bmp", ".jfif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
+)
 VIDEO_SUFFIXES = frozenset(
     {".3gp", ".avi", ".dv", ".flv", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".mxf", ".ogv"}
     | {".ts", ".vob", ".webm", ".wmv"}
@@ -20,19 +23,39 @@ AUDIO_SUFFIXES = frozenset(
 MEDIA_SUFFIXES = PICTURE_SUFFIXES | VIDEO_SUFFIXES | AUDIO_SUFFIXES
 SESSION_MEASUREMENTS = "measurements.semo"
 
+_OTHER_MEDIA = frozenset(
+    {".arw", ".cr2", ".cr3", ".dng", ".gif", ".jp2", ".jxl", ".nef", ".orf", ".pbm", ".psd", ".raf", ".rw2", ".tga"}
+    | {".3g2", ".asf", ".divx", ".f4v", ".h264", ".h265", ".hevc", ".m2t", ".m2v", ".mjpeg", ".mod", ".qt", ".rm"}
+    | {".rmvb", ".y4m", ".3ga", ".aifc", ".ape", ".ds2", ".dss", ".m4b", ".mp2", ".pcm", ".spx", ".weba", ".wv"}
+)
+"""What looks like a recording, and is not taken from a folder."""
+_MOST_NAMED = 3
 _NUMBERED = re.compile(r"(.*?)(\d+)(\D*)", re.DOTALL)
 _FRAMES_PER_STRAY = 3
 _SYSTEM_NAMES = (".", "__macosx", "$recycle.bin", "system volume information", "lost+found", "@eadir", "#recycle")
 """How the names of hidden files, wastebaskets and a file server's thumbnails begin."""
 
 
-def find_recordings(path: Path) -> list[Path]:
-    """A file or a sequence gives itself; another folder gives the recordings in and below it, in natural order."""
+def find_recordings(path: Path, note: Callable[[str], None] = lambda text: None) -> list[Path]:
+    """A file or a sequence gives itself; another folder gives the recordings in and below it, in natural order.
+
+    ``note`` is told of the files that look like recordings and are left out.
+    """
     if not path.is_dir():
         return [path]
-    found = list(_search(path, set()))
+    skipped: list[Path] = []
+    found = list(_search(path, set(), skipped))
+    names = ", ".join(file.relative_to(path).as_posix() for file in skipped[:_MOST_NAMED]) + "…" * bool(
+        skipped[_MOST_NAMED:]
+    )
+    count = (
+        "1 file that looks like media was" if len(skipped) == 1 else f"{len(skipped)} files that look like media were"
+    )
+    left_out = f"{count} skipped ({names}); give such a file by its name, or convert it."
     if not found:
-        raise InputError(f"{path}: the folder holds no video, sound or picture file")
+        raise InputError(f"{path}: the folder holds no video, sound or picture file" + f". {left_out}" * bool(skipped))
+    if skipped:
+        note(f"{path}: {left_out}")
     return found
 
 
@@ -72,23 +95,25 @@ def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES and not path.is_dir()
 
 
-def _search(folder: Path, visited: set[Path]) -> Iterator[Path]:
+def _search(folder: Path, visited: set[Path], skipped: list[Path]) -> Iterator[Path]:
     if folder.resolve() in visited:  # Links may form a loop.
         return
     visited.add(folder.resolve())
     if is_session(folder):
         yield folder
         return
-    is_sequence = bool(sequence_pictures(folder))
-    if is_sequence:
+    frames = set(sequence_pictures(folder))
+    if frames:
         yield folder
     for entry in _entries(folder):
         if entry.is_dir():
             try:
-                yield from _search(entry, visited)
+                yield from _search(entry, visited, skipped)
             except InputError:  # A folder that cannot be listed fails by itself, when it is measured.
                 yield entry
-        elif entry.suffix.lower() in MEDIA_SUFFIXES and not (is_sequence and is_picture(entry)) and not _is_ours(entry):
+        elif entry.suffix.lower() in _OTHER_MEDIA or (frames and is_picture(entry) and entry not in frames):
+            skipped.append(entry)
+        elif entry.suffix.lower() in MEDIA_SUFFIXES and entry not in frames and not _is_ours(entry):
             yield entry
 
 

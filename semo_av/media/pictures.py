@@ -9,6 +9,7 @@ from PIL import ImageOps
 
 from semo_av.arrays import Image
 from semo_av.errors import InputError
+from semo_av.media.discovery import PHONE_PICTURE_SUFFIXES
 from semo_av.media.info import MAX_PIXELS, check_size
 
 # Pillow goes by content, and hands some other formats to outside programs.
@@ -16,17 +17,23 @@ _FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF", "WEBP")
 
 
 def read_picture(path: Path) -> Image:
+    formats: tuple[str, ...] = _FORMATS
+    if path.suffix.lower() in PHONE_PICTURE_SUFFIXES:
+        from pillow_heif import register_heif_opener
+
+        register_heif_opener(thumbnails=False)
+        formats += ("AVIF", "HEIF")
     try:
         # Pillow warns of odd metadata and of large pictures; we ignore the one and refuse the other.
-        with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=_FORMATS) as picture:
+        with warnings.catch_warnings(action="ignore"), Pillow.open(path, formats=formats) as picture:
             check_size(path, *picture.size)
             ImageOps.exif_transpose(picture, in_place=True)
             return _as_rgb(picture)
     except Pillow.DecompressionBombError as error:
         raise InputError(f"{path}: the picture is over the limit of {MAX_PIXELS // 10**6} megapixels") from error
     except Pillow.UnidentifiedImageError as error:
-        raise InputError(f"{path}: not a picture in a format that semo-av reads ({', '.join(_FORMATS)})") from error
-    except (OSError, ValueError, SyntaxError) as error:
+        raise InputError(f"{path}: not a picture in a format that semo-av reads ({', '.join(formats)})") from error
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"{path}: the picture cannot be read: {getattr(error, 'strerror', None) or error}") from error
 
 
