@@ -19,7 +19,7 @@ from semo_av.face.track import FaceTrack
 from semo_av.formats.manifest import Trial
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
-from semo_av.outputs.report import write_report
+from semo_av.outputs.report import Report
 from semo_av.voice.measures import VoiceMeasures
 
 DEMO = Path(__file__).parents[1] / "examples" / "demo.mp4"
@@ -49,13 +49,19 @@ def repeated_demo(duration_s: float) -> RecordingAnalysis:
     return next(interpret(cases, load_method(), "single"))
 
 
+def write_report(page: Path, recording: RecordingAnalysis) -> None:
+    report = Report(recording)
+    report.add(recording.tracks[0])
+    report.write(page, {})
+
+
 def main(folder: Path) -> None:
     for name, duration_s in (("first", 3), ("clip", 3), ("minute", 60), ("hour", 3600), ("three-hours", 10800)):
         recording, page = repeated_demo(duration_s), folder / name / "report.html"
         segments = len(recording.parts("segments")[0]["segment"])
         recording.parts("frames"), recording.parts("summary")  # The tables are made with or without a report.
         began_s = time.process_time()
-        write_report(page, recording, {})
+        write_report(page, recording)
         cost_ms = 1000 * (time.process_time() - began_s)
         print(
             f"{name:12}{duration_s:6} s{segments:6} segments{cost_ms:6.0f} CPU ms{page.stat().st_size / 1000:7.0f} kB"

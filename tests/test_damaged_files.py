@@ -20,7 +20,7 @@ from semo_av.measuring.measurements import Request
 from semo_av.measuring.session import Journal, SessionFacts, read_session
 from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.voice_classifier import VoiceClassifier
-from semo_av.outputs.folders import rewriting
+from semo_av.outputs.folders import replacing
 from semo_av.sources.registry import load_sources, save_sources
 from semo_av.training.dataset import read_listing
 from semo_av.voice.extract import measure_voice
@@ -42,7 +42,7 @@ WRONG_VALUES = [None, "x", [], {}, 0, -1, [[1]], True, float("nan"), float("inf"
 
 
 def rewrite(ledger):
-    with rewriting(ledger.parent, ["summary.csv"], keep=True):
+    with replacing(ledger.parent, rows="summary.csv"):
         pass
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TextIO
 if TYPE_CHECKING:
     from semo_av.analysis.result import CaseResult
 
-_MOST_SEGMENTS = 12
+_MOST_LINES = 12
 
 
 def show(text: str) -> None:
@@ -27,25 +27,20 @@ def _write(text: str, stream: TextIO) -> None:
 
 
 def print_timeline(result: "CaseResult", *, brief: bool) -> None:
-    """The verdict in a line, and unless ``brief`` the first segments under it."""
-    from semo_av.outputs.wording import clock
+    """The verdict in a line, and unless ``brief`` the first stretches of one emotion under it."""
+    from semo_av.outputs.stretches import stretches_of
+    from semo_av.outputs.wording import clock, heading, who_in
 
-    row = {name: values[0] for name, values in result.summary.items()}
-    who = [row["path"], row["person"], f"face {result.case.track}" if result.case.track else None]
-    if row["status"] == "ok":
-        sides = ", ".join(f"{side} {row[f'{side}_emotion']}" for side in ("voice", "face") if row[f"{side}_emotion"])
-        verdict = f"{row['emotion']} {row['confidence']:.0%} ({sides})"
-    else:
-        verdict = row["status"]
-    lines = [f"{', '.join(filter(None, who))}: {verdict}"]
-    if not brief:
-        table = result.segments
-        for index, emotion in enumerate(table["emotion"][:_MOST_SEGMENTS]):
-            span = f"{clock(table['start_s'][index])} - {clock(table['end_s'][index])}"
-            judged = f"{emotion:<10}{table['confidence'][index]:4.0%}  {table['why'][index] or ''}" if emotion else "-"
-            lines.append(f"  {span}  {judged}".rstrip())
-        if (more := len(table["emotion"]) - _MOST_SEGMENTS) > 0:
-            lines.append(f"  and {more} more in segments.csv")
+    table = result.segments
+    lines = [f"{', '.join(filter(None, [result.case.trial.name, *who_in(result)]))}: {heading(result)}"]
+    stretches = [] if brief else stretches_of(table)
+    for stretch in stretches[:_MOST_LINES]:
+        why = table["why"][stretch.segments][stretch.weights.argmax()]
+        remark = "; ".join(filter(None, ["" if stretch.certain else "uncertain", why]))
+        judged = f"{stretch.emotion:<10}{stretch.confidence:4.0%}  {remark}" if stretch.emotion else "-"
+        lines.append(f"  {clock(stretch.start_s)} - {clock(stretch.end_s)}  {judged}".rstrip())
+    if stretches[_MOST_LINES:]:
+        lines.append(f"  and {len(table['emotion']) - stretches[_MOST_LINES].segments.start} more in segments.csv")
     show("\n".join(lines))
 
 

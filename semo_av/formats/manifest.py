@@ -76,6 +76,8 @@ class Trial:
     """Where and when the person's face is seen, which finds it whatever its number."""
     speaker: int | None = None
     """Which voice is the person's, from 1."""
+    joined_speakers: tuple[int, ...] = ()
+    """Other voices that are the same person as `speaker`."""
     speakers: int | Path | None = None
     """How many voices there are, or a file that says who speaks when."""
     audio_track: int | None = None
@@ -111,7 +113,7 @@ def read_manifest(path: Path, root: Path | None = None) -> list[Trial]:
         cells = {name: text if name in _NAMING_FILES else _plain(text) for name, text in row.cells.items()}
         given = {name: text for name, text in cells.items() if text not in NOT_GIVEN and name not in unread}
         columns = {heading: cells[name] for name, heading in carried.items() if name in cells}
-        trial = _trial(replace(row, cells=given), root or path.parent)
+        trial = trial_of(replace(row, cells=given), root or path.parent)
         trials.append(replace(trial, columns=columns, row=number, notes=notes))
     return trials
 
@@ -125,15 +127,15 @@ def parse_speakers(text: str, folder: Path = Path()) -> int | Path:
     raise ValueError(f"speakers '{text}' is neither a whole number from 1 nor an .rttm or .vtt file")
 
 
-def parse_tracks(text: str) -> tuple[int, ...]:
-    """Face tracks that are one person. Raises `ValueError` for anything else.
+def parse_tracks(text: str, column: str = "face_track") -> tuple[int, ...]:
+    """Faces, or voices, that are one person. Raises `ValueError` for anything else.
 
     >>> parse_tracks("1 + 3")
     (1, 3)
     """
     matches = [_COUNT.fullmatch(part.strip()) for part in text.split("+")]
     if not all(matches):
-        raise ValueError(f"face_track '{text}' is not a whole number from 1, nor several joined as in 1+3")
+        raise ValueError(f"{column} '{text}' is not a whole number from 1, nor several joined as in 1+3")
     return tuple(dict.fromkeys(int(match[1]) for match in matches if match))
 
 
@@ -185,14 +187,16 @@ def _users_own(sheet: Sheet) -> dict[str, str]:
         for row in sheet.rows:
             text = row.cells.get(name, "")
             is_file = name == "speakers" and text.casefold().endswith(_TURNS_SUFFIXES)
-            if text and text not in NOT_GIVEN and not is_file and not _COUNT.fullmatch(text):
+            numbers = text.split("+") if name == "voice_track" else [text]
+            if text not in ("", *NOT_GIVEN) and not is_file and not all(_COUNT.fullmatch(n.strip()) for n in numbers):
                 kind = "a count or an .rttm or .vtt file" if name == "speakers" else "a whole number from 1"
                 cause = f"'{text}' on line {row.line} is not {kind}"
                 own.setdefault(name, f"the column '{headings[name]}' is only carried into the results: {cause}.")
     return own
 
 
-def _trial(row: Row, folder: Path) -> Trial:
+def trial_of(row: Row, folder: Path) -> Trial:
+    """From cells under our own column names."""
     cell = dict.fromkeys(_COLUMNS, "") | row.cells
     if not cell["path"]:
         raise row.error("the path is empty")
@@ -202,6 +206,7 @@ def _trial(row: Row, folder: Path) -> Trial:
     try:
         neutral = parse_neutral(cell["neutral"], folder) if cell["neutral"] else None
         tracks = parse_tracks(cell["face_track"]) if cell["face_track"] else ()
+        voices = parse_tracks(cell["voice_track"], "voice_track") if cell["voice_track"] else ()
         face_at = parse_places(cell["face_at"])
     except ValueError as error:
         raise row.error(str(error)) from error
@@ -217,7 +222,8 @@ def _trial(row: Row, folder: Path) -> Trial:
         track=tracks[0] if tracks else None,
         joined=tracks[1:],
         face_at=face_at,
-        speaker=_count(row, "voice_track"),
+        speaker=voices[0] if voices else None,
+        joined_speakers=voices[1:],
         speakers=parse_speakers(cell["speakers"], folder) if cell["speakers"] else None,
         audio_track=_count(row, "audio_track"),
         channel=_count(row, "audio_channel"),

@@ -1,9 +1,11 @@
 """Writing files whole or not at all, and reading our versioned JSON formats."""
 
 import hashlib
+import itertools
 import json
+import os
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NoReturn
@@ -22,8 +24,9 @@ def whole_file(path: Path) -> Iterator[Path]:
             partial.chmod(path.stat().st_mode & 0o777 | 0o200)
         partial.replace(path)
     except OSError as error:
-        if error.filename in (partial, str(partial)):  # The user knows nothing of the temporary name.
-            raise OSError(error.errno, error.strerror, str(path)) from error
+        # The user knows nothing of the temporary name, and a full disk names no file at all.
+        if error.errno and error.filename in (partial, str(partial), None):
+            raise OSError(error.errno, os.strerror(error.errno), str(path)) from error
         raise
     finally:
         partial.unlink(missing_ok=True)
@@ -46,8 +49,30 @@ def write_text(path: Path, text: str) -> None:
 
 def write_document(path: Path, kind: str, version: int, content: Mapping[str, Any], *, indent: int | None = 1) -> None:
     """Write JSON that states its own kind and format version. Missing numbers must be ``None``."""
-    document = {"format": f"semo-av {kind}", "format_version": version, **content}
-    write_text(path, json.dumps(document, indent=indent, ensure_ascii=False, allow_nan=False) + "\n")
+    write_text(path, _json(_stated(kind, version, content), indent) + "\n")
+
+
+@contextmanager
+def growing_document(
+    path: Path, kind: str, version: int, content: Mapping[str, Any], key: str
+) -> Iterator[Callable[[Any], None]]:
+    """As `write_document`, with a last ``key`` whose list the yielded function adds to, an item on each line."""
+    separators = itertools.chain(["\n"], itertools.repeat(",\n"))
+    with (
+        whole_file(path) as partial,
+        partial.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
+    ):
+        file.write(_json(_stated(kind, version, content) | {key: []}, 1).removesuffix("]\n}"))
+        yield lambda item: file.writelines([next(separators), _json(item, None)])
+        file.write("\n ]\n}\n")
+
+
+def _stated(kind: str, version: int, content: Mapping[str, Any]) -> dict[str, Any]:
+    return {"format": f"semo-av {kind}", "format_version": version, **content}
+
+
+def _json(value: Any, indent: int | None) -> str:
+    return json.dumps(value, indent=indent, ensure_ascii=False, allow_nan=False)
 
 
 def read_document(path: Path, kind: str, version: int) -> dict[str, Any]:

@@ -10,24 +10,28 @@ from xml.etree.ElementTree import Element, SubElement
 from semo_av.analysis.result import RecordingAnalysis
 from semo_av.formats.annotations import Annotation
 from semo_av.formats.storage import write_text
+from semo_av.outputs.stretches import is_certain
 from semo_av.outputs.tiers import Tier, tiers_of
 from semo_av.outputs.wording import clean, speaker_names
-from semo_av.paths import link_to
+from semo_av.paths import link_to, relative_path
 
 _ELAN_TYPES = {".wav": "audio/x-wav", ".mp4": "video/mp4", ".mov": "video/quicktime", ".mpg": "video/mpeg"}
+_SPELLS_HOME = (
+    "The ELAN files name your home folder, because ELAN finds a recording in no other way from where the results are."
+)
 _ELAN_SCHEMA = {
     "xmlns:xsi": "http://www.w3.org/2001/XMLSchema-instance",
     "xsi:noNamespaceSchemaLocation": "http://www.mpi.nl/tools/elan/EAFv3.0.xsd",
 }
 
 
-def write_elan(path: Path, recording: RecordingAnalysis) -> None:
+def write_elan(path: Path, recording: RecordingAnalysis) -> list[str]:
     """EAF 3.0, linked to the recording so that ELAN opens the two together."""
     date = datetime.now(UTC).isoformat(timespec="seconds")
     document = Element("ANNOTATION_DOCUMENT", _ELAN_SCHEMA, AUTHOR="semo-av", DATE=date, FORMAT="3.0", VERSION="3.0")
     header = SubElement(document, "HEADER", MEDIA_FILE="", TIME_UNITS="milliseconds")
     kind = recording.tracks[0].case.info.kind
-    if kind in ("video", "audio") and recording.path.is_file():
+    if linked := kind in ("video", "audio") and recording.path.is_file():
         SubElement(header, "MEDIA_DESCRIPTOR", _media_link(recording.path.resolve(), path.parent, kind))
     order, slots, count = SubElement(document, "TIME_ORDER"), list[tuple[float, str]](), 0
     for tier in tiers_of(recording):
@@ -49,6 +53,7 @@ def write_elan(path: Path, recording: RecordingAnalysis) -> None:
     SubElement(document, "LINGUISTIC_TYPE", LINGUISTIC_TYPE_ID="semo-av", TIME_ALIGNABLE="true")
     ElementTree.indent(document)
     write_text(path, f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(document, "unicode")}\n')
+    return [_SPELLS_HOME] if linked and link_to(recording.path, path.parent).startswith("~") else []
 
 
 def write_textgrid(path: Path, recording: RecordingAnalysis) -> None:
@@ -74,24 +79,28 @@ def write_vtt(path: Path, recording: RecordingAnalysis) -> None:
     names, cues = speaker_names(recording.tracks), set()
     for name, result in zip(names, recording.tracks, strict=True):
         table, who = result.segments, f"{name}: " if len(set(names)) > 1 else ""
+        certain = is_certain(table)
         for index, emotion in enumerate(table["emotion"]):
             start_ms, end_ms = (round(1000 * times[index]) for times in result.spans)
             words = table["transcript"][index] if "transcript" in table else None
+            doubt = "" if certain[index] else ", uncertain"
             if emotion and end_ms > start_ms:
-                lines = filter(None, [f"{who}{emotion} {table['confidence'][index]:.0%}", words])
+                lines = filter(None, [f"{who}{emotion} {table['confidence'][index]:.0%}{doubt}", words])
                 cues.add((start_ms, end_ms, "\n".join(filter(None, map(_cue_text, lines)))))
     blocks = (f"{_cue_time(start_ms)} --> {_cue_time(end_ms)}\n{text}\n\n" for start_ms, end_ms, text in sorted(cues))
     write_text(path, "WEBVTT\n\n" + "".join(blocks))
 
 
 def _media_link(media: Path, folder: Path, kind: str) -> dict[str, str]:
-    """The absolute address, which ELAN requires, holds only the name. It then tries the relative one, and else asks.
+    """ELAN requires an absolute address. It holds only the name, so ELAN goes on to the relative one, and else asks.
 
     Its addresses are plain paths, with nothing percent-encoded.
     """
     link = {"MEDIA_URL": f"file:///{media.name}", "MIME_TYPE": _ELAN_TYPES.get(media.suffix.lower(), f"{kind}/*")}
-    if (relative := link_to(media, folder)).startswith("../"):
-        link["RELATIVE_MEDIA_URL"] = relative
+    if Path(relative := relative_path(media, folder.resolve())).is_absolute():  # It is on another drive.
+        link["MEDIA_URL"] = f"file:///{relative.lstrip('/')}"
+    else:
+        link["RELATIVE_MEDIA_URL"] = relative if relative.startswith("../") else f"./{relative}"
     return {name: clean(value) for name, value in link.items()}
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.result import CaseResult
 from semo_av.arrays import FloatArray
+from semo_av.formats.markers import Marker
 from semo_av.media.info import SEQUENCE_FPS
-from semo_av.outputs.bands import BAND_PX, draw_band, draw_key
+from semo_av.outputs.bands import BAND_PX, draw_band, draw_key, draw_markers
 from semo_av.outputs.drawing import (
     LEFT,
     MOST_COLUMNS,
@@ -26,6 +27,7 @@ from semo_av.outputs.drawing import (
 from semo_av.outputs.key_frames import MOST_KEY_FRAMES, choose_key_frames
 from semo_av.outputs.pages import data_address
 from semo_av.outputs.palette import FAINT_INK, INK, RULE, emotion_colours, ink_on
+from semo_av.outputs.stretches import is_certain
 from semo_av.outputs.tiers import lanes_of
 from semo_av.rules.ruleset import RAW, RuleSet
 from semo_av.rules.schema import REGIONS
@@ -42,11 +44,10 @@ _TRACK = "#F3F5F8"
 class Figures:
     """Each method gives SVG, or `None` where there is nothing to draw."""
 
-    def __init__(self, result: CaseResult) -> None:
+    def __init__(self, result: CaseResult, markers: Sequence[Marker] = ()) -> None:
         self._result, self._person = result, result.scoring.person
         self.colours = emotion_colours(result.scoring.method.emotions)
-        rate = None if self._person.timed else SEQUENCE_FPS
-        self.axis = TimeAxis(self._person.start_s, max(self._person.end_s, self._person.start_s + 1e-3), rate)
+        self.axis, self._markers = time_axis(result), markers
         self._still = result.case.info.kind == "picture"
         self.condensed = len(self._person.tick_s) > MOST_COLUMNS
         """Whether a column of the figures is a mean over several frames."""
@@ -92,6 +93,10 @@ class Figures:
             lefts, rights = (self.axis.x(times[differ]) for times in self._result.spans)
             draw_band(drawing, top + 1, lefts, rights, np.full(differ.sum(), ""), {"": INK}, 8)
             top += 12
+        if self._markers:
+            drawing.label(top + 10, "markers", fill=FAINT_INK)
+            time_s, names = zip(*self._markers, strict=True)
+            top = draw_markers(drawing, top, self.axis.x(np.array(time_s)), names)
         top, height = top + 10, 30
         drawing.text(
             0,
@@ -183,7 +188,8 @@ class Figures:
     def _band(self, drawing: Drawing, top: float, column: str, name: str) -> list[str]:
         drawing.label(top + BAND_PX / 2, name, font_weight="normal" if name.islower() else "bold")
         lefts, rights = (self.axis.x(times) for times in self._result.spans)
-        return draw_band(drawing, top, lefts, rights, self._result.segments[column], self.colours)
+        certain = is_certain(self._result.segments) if column == "emotion" else None
+        return draw_band(drawing, top, lefts, rights, self._result.segments[column], self.colours, certain=certain)
 
     def _heat_map(self, drawing: Drawing, values: FloatArray, tops: FloatArray) -> None:
         x, columns = self.axis.x(self._edges_s), len(values)
@@ -193,6 +199,11 @@ class Figures:
             own = levels.ravel()[firsts] == level
             rows, first = np.divmod(firsts[own], columns)
             drawing.blocks(x[first], x[stops[own] - rows * columns], tops[rows], 12, colour)
+
+
+def time_axis(result: CaseResult) -> TimeAxis:
+    person = result.scoring.person
+    return TimeAxis(person.start_s, max(person.end_s, person.start_s + 1e-3), None if person.timed else SEQUENCE_FPS)
 
 
 def everyone(results: Sequence[CaseResult], names: Sequence[str]) -> str | None:
@@ -208,7 +219,8 @@ def everyone(results: Sequence[CaseResult], names: Sequence[str]) -> str | None:
         drawing.label(top + BAND_PX / 2, speaker)
         lefts, rights = axis.x(np.hstack([result.spans for result in lane]))
         emotions = np.concatenate([result.segments["emotion"] for result in lane])
-        unnamed.update(draw_band(drawing, top, lefts, rights, emotions, colours))
+        certain = np.concatenate([is_certain(result.segments) for result in lane])
+        unnamed.update(draw_band(drawing, top, lefts, rights, emotions, colours, certain=certain))
         top += BAND_PX + 4
     return drawing.svg(draw_key(drawing, axis.draw(drawing, top), sorted(unnamed), colours))
 

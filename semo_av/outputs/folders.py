@@ -1,11 +1,13 @@
 """Output folders in which a run replaces only what an earlier run wrote, and only one run works at a time."""
 
+import csv
 import hashlib
 import itertools
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,8 @@ from semo_av.paths import portable_name
 LEDGER = ".semo-av.json"
 FORMAT_VERSION = 1
 _UNFINISHED = ""
+_NEW, _OLD = ".semo-av-new.", ".semo-av-old."
+_PARTIAL = re.compile(r"\.[0-9a-f]{32}\.partial")
 
 
 @contextmanager
@@ -34,37 +38,162 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
+def is_foreign(path: Path) -> bool:
+    return path.exists() and path.name not in _ledger(path.parent)["files"]
+
+
 def refuse_foreign(folder: Path, names: Iterable[str]) -> None:
-    ours = _ledger(folder)["files"]
     for name in names:
-        if name not in ours and (folder / name).exists():
+        if is_foreign(folder / name):
             raise UsageError(f"{folder / name}: semo-av did not write this file; move it, or choose another folder")
 
 
-@contextmanager
-def rewriting(folder: Path, names: Collection[str], about: str = "", *, keep: bool = False) -> Iterator[list[str]]:
-    """Clear the folder of our earlier files, let the block write ``names``, and record them.
+def refuse_held(folder: Path) -> None:
+    """Find out before a long run, and not after it, that Windows will not let go of an earlier result."""
+    for path in _earlier(folder):
+        _move(path, path.with_name(_OLD + path.name))
+        path.with_name(_OLD + path.name).rename(path)
 
-    A file that the user has edited since is renamed rather than removed; with ``keep``, so is every file that was
-    ``about`` something else. The block gets a note for each. A folder with some new files thus never holds stale ones.
+
+class Replacement:
+    """A folder's new files, which wait under other names until all of them are whole."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.names: list[str] = []
+        self.notes: list[str] = []
+        """One for each earlier file that was kept under another name."""
+
+    def __truediv__(self, name: str) -> Path:
+        """Where to write the file that is to have this name."""
+        refuse_foreign(self.folder, [name])
+        self.names.append(name)
+        return self.folder / (_NEW + name)
+
+
+@contextmanager
+def replacing(folder: Path, about: str = "", *, rows: str | None = None) -> Iterator[Replacement]:
+    """Let the block write new files, and then put them in the place of all our earlier ones, or change nothing.
+
+    A file that the user has edited since is renamed rather than removed. So are all of them where the table ``rows``
+    was ``about`` other inputs, or has somebody whom the new one lacks.
     """
+    _sweep(folder)
+    new = Replacement(folder)
+    try:
+        yield new
+        _commit(new, about, rows)
+    except OSError as error:
+        if isinstance(error.filename, str) and Path(error.filename).name.startswith(_NEW):
+            meant = folder / Path(error.filename).name.removeprefix(_NEW)
+            raise OSError(error.errno, error.strerror, str(meant)) from error
+        raise
+    finally:
+        for name in new.names:
+            (folder / (_NEW + name)).unlink(missing_ok=True)
+
+
+def claim(folder: Path, names: Collection[str], about: str) -> None:
+    """Make way for files that grow in place. A later run replaces them without a spare copy, also after a crash."""
     refuse_foreign(folder, names)
-    ledger, notes = _ledger(folder), []
-    for name, digest in ledger["files"].items():
-        if not (path := folder / Path(name).name).is_file():
-            continue
-        edited = digest not in (_UNFINISHED, file_digest(path))
-        if edited or (keep and ledger["about"] != about):
-            spares = (path.with_name(f"{path.stem}.kept-{number}{path.suffix}") for number in itertools.count(1))
-            spare = path.rename(next(spare for spare in spares if not spare.exists()))
-            notes.append(f"{path} {'was edited' if edited else 'was about other inputs'}; it is kept as {spare.name}.")
-        else:
-            path.unlink()
-    for abandoned in folder.glob(f".{'[0-9a-f]' * 32}.partial"):
-        abandoned.unlink()
+    _commit(Replacement(folder), about, None)
     _record(folder, about, dict.fromkeys(names, _UNFINISHED))
-    yield notes
+
+
+@contextmanager
+def rewriting(folder: Path, names: Collection[str], about: str = "") -> Iterator[list[str]]:
+    refuse_foreign(folder, names)
+    new = Replacement(folder)
+    _commit(new, about, None)
+    _record(folder, about, dict.fromkeys(names, _UNFINISHED))
+    yield new.notes
     _record(folder, about, {name: file_digest(folder / name) for name in names if (folder / name).is_file()})
+
+
+def _commit(new: Replacement, about: str, rows: str | None) -> None:
+    folder, earlier = new.folder, _earlier(new.folder)
+    written = {name: path for name in new.names if (path := folder / (_NEW + name)).is_file()}
+    lost = _loss(folder, about, rows) if rows and earlier.get(folder / rows) else None
+    aside = {}
+    with ExitStack() as undo:
+        for path, digest in earlier.items():
+            cause = "was edited" if digest not in (_UNFINISHED, file_digest(path)) else lost
+            spares = (path.with_name(f"{path.stem}.kept-{number}{path.suffix}") for number in itertools.count(1))
+            spare = next(spare for spare in spares if not spare.exists()) if cause else path.with_name(_OLD + path.name)
+            _move(path, spare)
+            undo.callback(spare.replace, path)
+            aside[path] = spare, cause
+        digests = {name: file_digest(path) for name, path in written.items()}
+        for name, path in written.items():
+            with suppress(KeyError, OSError):  # A file that its owner has made private stays so.
+                path.chmod(aside[folder / name][0].stat().st_mode & 0o777 | 0o200)
+        # The ledger comes first, so that after a crash no file of ours looks like somebody else's.
+        if earlier:
+            undo.callback(_record, folder, **{key: _ledger(folder)[key] for key in ("about", "files")})
+        _record(folder, about, digests)
+        for name, path in written.items():
+            _move(path, folder / name)
+            undo.callback((folder / name).replace, path)
+        undo.pop_all()
+    kept: dict[str, dict[str, str]] = {}
+    for path, (spare, cause) in aside.items():
+        if cause:
+            kept.setdefault(cause, {})[path.name] = spare.name
+        else:
+            spare.unlink()
+    for cause, spares_by_name in kept.items():
+        (first, first_spare), *others = spares_by_name.items()
+        likewise = f" So {'are' if others[1:] else 'is'} {', '.join(name for _, name in others)}." if others else ""
+        new.notes.append(f"{folder / first} {cause}; it is kept as {first_spare}.{likewise}")
+
+
+def _move(path: Path, target: Path) -> None:
+    try:
+        path.replace(target)
+    except PermissionError as error:
+        name = path.name.removeprefix(_NEW)
+        cause = f"{error.strerror}. If it is open in another program, close it and run again; it is as it was"
+        raise OSError(error.errno, cause, str(path.with_name(name))) from error
+
+
+def _earlier(folder: Path) -> dict[Path, str]:
+    """Our files that are still there, with their digests as we wrote them."""
+    files = {folder / Path(name).name: digest for name, digest in _ledger(folder)["files"].items()}
+    return {path: digest for path, digest in files.items() if path.is_file()}
+
+
+def _sweep(folder: Path) -> None:
+    """Clear up after a run that was killed. An earlier result that it had moved aside goes back, unless replaced."""
+    for path in list(folder.iterdir()) if folder.is_dir() else ():
+        if path.name.startswith(_OLD) and not (former := path.with_name(path.name.removeprefix(_OLD))).exists():
+            path.rename(former)
+        elif path.name.startswith((_NEW, _OLD)) or _PARTIAL.fullmatch(path.name):
+            path.unlink()
+
+
+def _loss(folder: Path, about: str, table: str) -> str | None:
+    """Why the earlier files hold something that the new ones do not, if they do."""
+    if _ledger(folder)["about"] != about:
+        return "was about other inputs"
+    before, after = _people(folder / table), _people(folder / (_NEW + table))
+    for person, rows in before.items():
+        others = after.get(person, set())
+        faces, other_faces = ({track for _, track, _ in some if track} for some in (rows, others))
+        if len(others) < len(rows) or (other_faces and faces - other_faces):
+            return "had people or trials that this run lacks"
+    return None
+
+
+def _people(table: Path) -> dict[tuple[str, str], set[tuple[str, str, str]]]:
+    """For each recording and named person, a table's trials, faces and voices."""
+    people: dict[tuple[str, str], set[tuple[str, str, str]]] = {}
+    # A table that cannot be read was edited, and is kept for that.
+    with suppress(OSError, csv.Error), table.open(encoding="utf-8", errors="replace", newline="") as stream:
+        for row in csv.DictReader(stream):
+            if row.get("status") != "error":
+                who = people.setdefault((row.get("results", ""), row.get("person", "")), set())
+                who.add((row.get("row", ""), row.get("track", ""), row.get("speaker", "")))
+    return people
 
 
 def recording_folders(output: Path, recordings: Iterable[Path]) -> dict[Path, Path]:

@@ -8,21 +8,22 @@ from typing import Any
 
 import jinja2
 
-_SAVE_FIGURES = """
-for (const button of document.querySelectorAll("figure button[data-file]")) button.onclick = () => {
-  const drawing = new XMLSerializer().serializeToString(button.closest("figure").querySelector("svg"));
-  const href = URL.createObjectURL(new Blob([drawing], {type: "image/svg+xml"}));
-  Object.assign(document.createElement("a"), {href, download: button.dataset.file}).click();
-};
-"""
-"""The only script that a page may run: its security policy names this one by its hash."""
+_COMMON_SCRIPT = "page.js"
 
 
-def render(package: str, template: str, filters: Mapping[str, Callable[..., Any]] = {}, /, **values: Any) -> str:
-    """Fill a template from the ``templates`` folder of ``package``."""
+def render(
+    package: str,
+    template: str,
+    filters: Mapping[str, Callable[..., Any]] = {},
+    /,
+    *,
+    scripts: tuple[str, ...] = (),
+    **values: Any,
+) -> str:
+    """Fill a template from the ``templates`` folder of ``package``. It may run only its ``scripts``, from there too."""
     pages = _environment(package)
     pages.filters.update(filters)
-    return pages.get_template(template).render(values)
+    return pages.get_template(template).render(values | _script(package, scripts))
 
 
 def data_address(content: str | bytes, media_type: str = "image/svg+xml") -> str:
@@ -33,7 +34,14 @@ def data_address(content: str | bytes, media_type: str = "image/svg+xml") -> str
 @cache
 def _environment(package: str) -> jinja2.Environment:
     loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("semo_av.outputs")])
-    pages = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, auto_reload=False)
-    digest = base64.b64encode(hashlib.sha256(_SAVE_FIGURES.encode()).digest()).decode()
-    pages.globals |= {"script": _SAVE_FIGURES, "script_hash": f"sha256-{digest}"}
-    return pages
+    return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, auto_reload=False)
+
+
+@cache
+def _script(package: str, names: tuple[str, ...]) -> dict[str, str]:
+    """The page's one script, and the hash by which its security policy names it."""
+    pages = _environment(package)
+    assert pages.loader
+    script = "\n".join(pages.loader.get_source(pages, name)[0] for name in (_COMMON_SCRIPT, *names))
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return {"script": script, "script_hash": f"sha256-{digest}"}

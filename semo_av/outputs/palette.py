@@ -33,3 +33,8 @@ def ink_on(colour: str) -> str:
     """A colour for text that is legible on this one."""
     red, green, blue = rgb(colour)
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 140 else "#FFFFFF"
+
+
+def paler(colour: str) -> str:
+    """For what is uncertain."""
+    return "#" + bytes(round(255 - 0.4 * (255 - part)) for part in rgb(colour)).hex().upper()

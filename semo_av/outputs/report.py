@@ -1,31 +1,32 @@
 """report.html: one recording's verdicts, figures and reasons on a page that needs no other file."""
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from semo_av.analysis.reasons import Reason
 from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.formats.markers import Marker
 from semo_av.formats.storage import write_text
 from semo_av.media.info import SEQUENCE_FPS, MediaInfo
-from semo_av.outputs.figures import FAINTEST_UNIT, Figures, everyone
+from semo_av.outputs.drawing import TimeAxis
+from semo_av.outputs.figures import FAINTEST_UNIT, Figures, everyone, time_axis
 from semo_av.outputs.pages import data_address, render
 from semo_av.outputs.palette import emotion_colours
-from semo_av.outputs.wording import clean, clock, speaker_names
+from semo_av.outputs.stretches import Stretch, heading_shares, is_certain, stretches_of, uncertain_share
+from semo_av.outputs.wording import BASELINES, PRIORS, clean, clock, speaker_names
 from semo_av.version import __version__
 
 REPORT = "report.html"
 MOST_SECTIONS, MOST_OVERVIEW_ROWS, MOST_SEGMENTS = 24, 1000, 3000
-_OPEN_SEGMENTS = 20
+_OPEN_LINES = 20
 _MOST_FOR, _MOST_AGAINST, _LEAST_CONTRIBUTION = 5, 2, 0.05
-_BASELINES = {
-    "given": "from a neutral frame, range or recording",
-    "adapted": "from this person's recordings",
-    "single": "from this recording alone",
-    "population": "the norms of many people",
-}
+_MOST_MARKERS = 500
 
 
 class Why(NamedTuple):
@@ -35,78 +36,132 @@ class Why(NamedTuple):
     score: float
 
 
-@dataclass(frozen=True)
-class Section:
-    """One row of the summary."""
+class Line(NamedTuple):
+    """A row of a section's table: one segment, or neighbours of one emotion."""
 
-    result: CaseResult
-    who: str
-    figures: Figures
+    stretch: Stretch
+    time: str
+    voice_emotion: str | None
+    face_emotion: str | None
+    disagreeing: int
+    why: Why
+    parts: list[dict[str, Any]]
+    """Its segments."""
 
-    @property
-    def row(self) -> dict[str, Any]:
-        return {name: values[0] for name, values in self.result.summary.items()}
 
-    @property
-    def trial(self) -> str:
-        """What sets the trial apart: its time, and its columns in the manifest."""
-        trial, axis = self.result.case.trial, self.figures.axis
-        part = axis.span(axis.start_s, axis.end_s) if trial.start_s or trial.end_s < math.inf else ""
-        columns = {"label": trial.label, **trial.columns}
-        return " · ".join(filter(None, [part, *(f"{name}: {text}" for name, text in columns.items() if text)]))
+class Report:
+    """Takes a recording's results one at a time, and keeps only what it will show of each."""
 
-    def segments(self, most: int) -> list[dict[str, Any]]:
-        table, reasons = self.result.segments, self.result.reasons
-        shown = ("segment", "emotion", "confidence", "voice_emotion", "face_emotion", "disagree", "annotation")
-        return [
-            {name: table[name][index] for name in (*shown, "transcript") if name in table}
-            | {"time": self.figures.axis.span(start_s, end_s), "why": chief_reasons(reasons[index])}
-            for index, (start_s, end_s) in enumerate(zip(table["start_s"][:most], table["end_s"], strict=False))
+    def __init__(self, recording: RecordingAnalysis, markers: Sequence[Marker] = (), *, faces: bool = True) -> None:
+        self._recording, self._markers, self._faces = recording, markers, faces
+        self._details: list[dict[str, Any]] = []
+
+    def add(self, result: CaseResult) -> None:
+        if len(self._details) == MOST_SECTIONS:
+            return
+        person, most = result.scoring.person, MOST_SEGMENTS // min(len(self._recording.tracks), MOST_SECTIONS)
+        markers = [marker for marker in self._markers if person.start_s <= marker.time_s <= person.end_s]
+        figures = Figures(result, markers)
+        drawn = {name: getattr(figures, name)() for name in ("timeline", "verdict", "voice", "units")}
+        self._details.append(
+            drawn
+            | {
+                "key_frames": figures.key_frames() if self._faces else None,
+                "condensed": figures.condensed,
+                "crowded": figures.crowded,
+                "lines": _lines(result, figures.axis, most),
+                "segments": len(result.segments["emotion"]),
+                "differing": (result.segments["disagree"] == 1).sum(),
+                "uncertain": uncertain_share(result.segments),
+                "markers": [(figures.axis.moment(time_s), name) for time_s, name in markers[:_MOST_MARKERS]],
+                "unlisted_markers": len(markers[_MOST_MARKERS:]),
+            }
+        )
+
+    def write(self, path: Path, settings: Mapping[str, Any]) -> None:
+        recording = self._recording
+        results, info = recording.tracks[:MOST_OVERVIEW_ROWS], recording.tracks[0].case.info
+        names = speaker_names(results)
+        page = render(
+            "semo_av.outputs",
+            REPORT,
+            {"percent": "{:.0%}".format, "signed": lambda number: f"{number:+z.1f}".replace("-", "−")},
+            title=recording.path.resolve().name if info.kind == "sequence" else recording.path.name,
+            medium=_medium(info),
+            kind=info.kind,
+            warnings=recording.notes + [failure.message for failure in recording.failures],
+            sections=[_overview(result, who) for result, who in zip(results, names, strict=True)],
+            details=self._details,
+            everyone=everyone(results, names),
+            portraits=_portraits(results) if self._faces else {},
+            unlisted=len(recording.tracks) - len(results),
+            open_lines=_OPEN_LINES,
+            colours=emotion_colours(recording.method.emotions),
+            baselines=BASELINES,
+            prior=settings.get("prior"),
+            priors=PRIORS,
+            faintest_unit=FAINTEST_UNIT,
+            made={"semo-av": __version__, **{name: value or "all" for name, value in settings.items()}},
+            hashes=recording.method.fingerprints,
+        )
+        write_text(path, clean(page))
+
+
+def _overview(result: CaseResult, who: str) -> dict[str, Any]:
+    """One row of the summary, and what sets its trial apart: its time, and its columns in the manifest."""
+    trial, axis = result.case.trial, time_axis(result)
+    part = axis.span(axis.start_s, axis.end_s) if trial.start_s or trial.end_s < math.inf else ""
+    columns = (f"{name}: {text}" for name, text in {"label": trial.label, **trial.columns}.items() if text)
+    row = {name: values[0] for name, values in result.summary.items()}
+    return {"who": who, "trial": " · ".join(filter(None, [part, *columns])), "row": row, "shares": heading_shares(row)}
+
+
+def _lines(result: CaseResult, axis: TimeAxis, most_segments: int) -> list[Line]:
+    table, certain, lines = result.segments, is_certain(result.segments), []
+    shown = [name for name in ("segment", "confidence", "disagree", "why", "annotation", "transcript") if name in table]
+    for stretch in stretches_of(table):
+        rows = range(stretch.segments.start, min(stretch.segments.stop, most_segments))
+        if not rows:
+            break
+        parts = [
+            {name: table[name][row] for name in shown}
+            | {"time": axis.span(table["start_s"][row], table["end_s"][row]), "certain": certain[row]}
+            for row in rows
         ]
+        sides = (_longest(table[f"{side}_emotion"][stretch.segments], stretch.weights) for side in ("voice", "face"))
+        why = chief_reasons(result.reasons[stretch.segments], stretch.weights.tolist())
+        disagreeing = int((table["disagree"][stretch.segments] == 1).sum())
+        lines.append(
+            Line(stretch, axis.span(stretch.start_s, stretch.end_s), next(sides), next(sides), disagreeing, why, parts)
+        )
+    return lines
 
 
-def write_report(path: Path, recording: RecordingAnalysis, settings: Mapping[str, Any], *, faces: bool = True) -> None:
-    results, case = recording.tracks[:MOST_OVERVIEW_ROWS], recording.tracks[0].case
-    names = speaker_names(results)
-    sections = [Section(result, who, Figures(result)) for result, who in zip(results, names, strict=True)]
-    page = render(
-        "semo_av.outputs",
-        REPORT,
-        {"percent": "{:.0%}".format, "signed": lambda number: f"{number:+z.1f}".replace("-", "−")},
-        title=recording.path.resolve().name if case.info.kind == "sequence" else recording.path.name,
-        medium=_medium(case.info),
-        kind=case.info.kind,
-        warnings=recording.notes + [failure.message for failure in recording.failures],
-        sections=sections,
-        everyone=everyone(results, names),
-        portraits=_portraits(results) if faces else {},
-        unlisted=len(recording.tracks) - len(sections),
-        detailed=sections[:MOST_SECTIONS],
-        most_segments=MOST_SEGMENTS // len(sections[:MOST_SECTIONS]),
-        open_segments=_OPEN_SEGMENTS,
-        faces=faces,
-        colours=emotion_colours(recording.method.emotions),
-        baselines=_BASELINES,
-        faintest_unit=FAINTEST_UNIT,
-        made={"semo-av": __version__, **{name: value or "all" for name, value in settings.items()}},
-        hashes=recording.method.fingerprints,
-    )
-    write_text(path, clean(page))
+def _longest(emotions: np.ndarray, weights: np.ndarray) -> str | None:
+    return max(dict.fromkeys(filter(None, emotions)), key=lambda name: weights[emotions == name].sum(), default=None)
 
 
-def chief_reasons(reasons: Sequence[Reason]) -> Why:
-    """The few that weigh most for and against. A condition that several rules share is given once."""
-    merged: dict[str, Reason] = {}
-    for reason in reasons:
-        if known := merged.get(reason.text):
-            merged[reason.text] = replace(known, contribution=known.contribution + reason.contribution)
-        else:
-            merged[reason.text] = reason
-    ranked = sorted(merged.values(), key=lambda reason: -reason.contribution)
-    chief = [reason for reason in ranked[:_MOST_FOR] if reason.contribution >= _LEAST_CONTRIBUTION]
-    chief += [reason for reason in ranked[-_MOST_AGAINST:] if reason.contribution <= -_LEAST_CONTRIBUTION]
-    score = sum(reason.contribution for reason in ranked)
-    return Why(chief, score - sum(reason.contribution for reason in chief), score)
+def chief_reasons(segments: Sequence[Sequence[Reason]], weights: Sequence[float]) -> Why:
+    """The few that weigh most for and against, as means over segments. A condition of several rules is given once."""
+    firsts: dict[str, Reason] = {}
+    added: dict[str, float] = defaultdict(float)
+    truths: dict[str, float] = defaultdict(float)
+    for reasons, weight in zip(segments, weights, strict=True):
+        own = {reason.text: reason for reason in reasons}
+        firsts |= own
+        for text, reason in own.items():
+            truths[text] += weight * (reason.strength or 0)
+        for reason in reasons:
+            added[reason.text] += weight * reason.contribution
+    ranked = sorted(added, key=lambda text: -added[text])
+    chief = [text for text in ranked[:_MOST_FOR] if added[text] >= _LEAST_CONTRIBUTION]
+    chief += [text for text in ranked[-_MOST_AGAINST:] if added[text] <= -_LEAST_CONTRIBUTION]
+    means = [
+        replace(firsts[text], strength=firsts[text].strength and truths[text], contribution=added[text])
+        for text in chief
+    ]
+    score = sum(added.values())
+    return Why(means, score - sum(added[text] for text in chief), score)
 
 
 def _portraits(results: Sequence[CaseResult]) -> dict[int, str]:

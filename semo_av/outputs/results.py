@@ -1,6 +1,7 @@
 """A run's folder: the study's tables, and a folder of files for each recording."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
@@ -10,23 +11,29 @@ from typing import Any
 
 import numpy as np
 
-from semo_av.analysis.result import Analysis, RecordingAnalysis
+from semo_av.analysis.result import Analysis, CaseResult, RecordingAnalysis
 from semo_av.analysis.study import mixed_baselines
 from semo_av.analysis.tables import Table, joined
 from semo_av.batch.gathering import Progress
 from semo_av.errors import InputError, UsageError, unknown
-from semo_av.outputs.exports import write_elan, write_textgrid, write_vtt
-from semo_av.outputs.folders import locked, recording_folders, refuse_foreign, rewriting, source_mark
-from semo_av.outputs.record import RECORD, write_record
-from semo_av.outputs.tables import write_csv, write_parquet
+from semo_av.formats.markers import Marker, read_markers
+from semo_av.outputs.catalog import FILE_EXPORTS, PERSON_TABLES, RECORDING_TABLES, Export
+from semo_av.outputs.folders import (
+    Replacement,
+    is_foreign,
+    locked,
+    recording_folders,
+    refuse_held,
+    replacing,
+    source_mark,
+)
+from semo_av.outputs.record import RECORD, record_writer
+from semo_av.outputs.report import REPORT, Report
+from semo_av.outputs.study.page import INDEX, StudyReport
+from semo_av.outputs.tables import AddRows, csv_writer, parquet_writer
 
-EXPORTS = ("elan", "textgrid", "vtt", "parquet", "overlay")
+EXPORTS = (*FILE_EXPORTS, "parquet", "overlay")
 _MOST_PARTS = 200
-_SEGMENT_FILES = {
-    "elan": ("segments.eaf", write_elan),
-    "textgrid": ("segments.TextGrid", write_textgrid),
-    "vtt": ("segments.vtt", write_vtt),
-}
 
 
 @dataclass(frozen=True)
@@ -47,9 +54,9 @@ class Wanted:
         if "overlay" in self.exports and not self.faces:
             raise UsageError("an overlay shows faces, so it cannot be exported with --no-faces")
 
-    @property
-    def table_formats(self) -> dict[str, Callable[..., None]]:
-        return {"csv": write_csv} | ({"parquet": write_parquet} if "parquet" in self.exports else {})
+    def table_writers(self, files: Replacement, table: str) -> list[AbstractContextManager[AddRows]]:
+        formats = {"csv": csv_writer} | ({"parquet": parquet_writer} if "parquet" in self.exports else {})
+        return [writer(files / f"{table}.{suffix}") for suffix, writer in formats.items()]
 
 
 def parse_exports(names: str | Iterable[str]) -> frozenset[str]:
@@ -91,69 +98,126 @@ def write_results(
     progress: Progress = lambda done_s, total_s: None,
 ) -> None:
     """Write each recording as it comes, and the study's tables last. ``paths`` are those of all the recordings."""
-    study: dict[str, list[Table]] = {"summary": []} | ({"bins": []} if wanted.bin_s else {})
-    files = {
-        f"{table}.{kind}": (write, study[table]) for table in study for kind, write in wanted.table_formats.items()
-    }
-    with locked(output):
-        refuse_foreign(output, files)
+    study, notes = _Study(wanted), list[str]()
+    # Where recordings have gone since the last run, its tables cannot be made again, and so they are kept.
+    with locked(output), replacing(output, source_mark(*filter(exists, paths)), rows="summary.csv") as files:
+        writers = {table: wanted.table_writers(files, table) for table in study.tables}
+        refuse_held(output)
         folders = recording_folders(output, paths)
-        # Where recordings have gone since the last run, its tables cannot be made again, and so they are kept.
-        with rewriting(output, files, source_mark(*filter(exists, paths)), keep=True) as notes:
-            for recording in recordings:
-                folder = folders[recording.path.resolve()]
-                if recording.tracks:
-                    notes += _write_recording(folder, recording, wanted, progress)
-                name = np.array([folder.name if recording.tracks else None], object)
-                study["summary"] += [row | {"results": name} for row in recording.parts("summary")]
-                if wanted.bin_s:
-                    study["bins"] += [track.bins(wanted.bin_s) for track in recording.tracks]
-                for parts in study.values():
-                    if len(parts) > _MOST_PARTS:  # A part of one row takes a hundred times the memory of its values.
-                        parts[:] = [joined(parts)]
-                written(recording)
-            for file, (write, parts) in files.items():
-                if parts:
-                    write(output / file, parts)
-    for text in notes + mixed_baselines(study["summary"]):
+        for recording in recordings:
+            for text in study.new_notes(recording):
+                note(text)
+            folder = folders[recording.path.resolve()]
+            if recording.tracks:
+                notes += _write_recording(folder, recording, wanted, progress, study.follow)
+            study.add(recording, folder.name)
+            written(recording)
+        for table, parts in study.tables.items():
+            _write_table(writers[table], parts)
+        mixed = mixed_baselines(study.tables["summary"])
+        if study.report and is_foreign(output / INDEX):
+            notes.append(f"{output / INDEX}: semo-av did not write this file, so the study's report is left out.")
+        elif study.report and study.tables["summary"]:
+            summary = joined(study.tables["summary"])
+            study.report.write(files / INDEX, summary, wanted.settings, [*study.notes, *mixed])
+    for text in dict.fromkeys(notes + files.notes + mixed):
         note(text)
 
 
-def _write_recording(folder: Path, recording: RecordingAnalysis, wanted: Wanted, progress: Progress) -> list[str]:
-    """The record comes last, so a folder without one is unfinished."""
-    worded = any(track.case.person.transcript is not None for track in recording.tracks)
-    writers: dict[str, Callable[..., None]] = {
-        f"{table}.{kind}": partial(write, parts=recording.frame_pieces(), piecewise=True)
-        if table == "frames"
-        else partial(write, parts=recording.parts(table))
-        for table in ("segments", "frames", *(["transcript"] if worded else []))
-        for kind, write in wanted.table_formats.items()
-    }
-    for file, write_segments in (entry for export, entry in _SEGMENT_FILES.items() if export in wanted.exports):
-        writers[file] = partial(write_segments, recording=recording)
-    if wanted.report:
-        from semo_av.outputs.report import REPORT, write_report
+class _Study:
+    """What is kept of each recording until the last one is written."""
 
-        writers[REPORT] = partial(write_report, recording=recording, settings=wanted.settings, faces=wanted.faces)
-    overlay = _overlay_writer(recording, progress) if "overlay" in wanted.exports else {}
-    writers |= overlay | {RECORD: partial(write_record, recording=recording, settings=wanted.settings)}
-    with rewriting(folder, writers, source_mark(recording.path)) as notes:
-        for name, write in writers.items():
+    def __init__(self, wanted: Wanted) -> None:
+        self._bin_s = wanted.bin_s
+        self.tables: dict[str, list[Table]] = {"summary": []} | ({"bins": []} if wanted.bin_s else {})
+        self.report = StudyReport() if wanted.report else None
+        self.notes: list[str] = []
+        """On how the manifests and folders were read."""
+
+    def new_notes(self, recording: RecordingAnalysis) -> list[str]:
+        trials = [result.case.trial for result in recording.tracks] + [failure.trial for failure in recording.failures]
+        new = [text for text in dict.fromkeys(t for trial in trials for t in trial.notes) if text not in self.notes]
+        self.notes += new
+        return new
+
+    def follow(self, result: CaseResult, markers: Sequence[Marker]) -> None:
+        """Take what needs a person's readings."""
+        if self._bin_s:
+            self.tables["bins"].append(result.bins(self._bin_s))
+        if self.report:
+            self.report.follow(result, markers)
+
+    def add(self, recording: RecordingAnalysis, folder: str) -> None:
+        name = np.array([folder if recording.tracks else None], object)
+        self.tables["summary"] += [row | {"results": name} for row in recording.parts("summary")]
+        for parts in self.tables.values():
+            if len(parts) > _MOST_PARTS:  # A part of one row takes a hundred times the memory of its values.
+                parts[:] = [joined(parts)]
+        if self.report:
+            self.report.add(recording, folder)
+
+
+def _write_table(writers: Iterable[AbstractContextManager[AddRows]], parts: Sequence[Table]) -> None:
+    for writer in writers if parts else ():
+        with writer as add:
+            add(parts)
+
+
+def _write_recording(
+    folder: Path,
+    recording: RecordingAnalysis,
+    wanted: Wanted,
+    progress: Progress,
+    follow: Callable[[CaseResult, Sequence[Marker]], None],
+) -> list[str]:
+    markers, notes = _markers(recording)
+    tables: dict[str, list[Table | None]] = {name: [] for name in PERSON_TABLES}
+    report = Report(recording, markers, faces=wanted.faces) if wanted.report else None
+    with replacing(folder, source_mark(recording.path), rows="segments.csv") as files:
+        with ExitStack() as streams:
+            frames = [streams.enter_context(writer) for writer in wanted.table_writers(files, "frames")]
+            record = streams.enter_context(record_writer(files / RECORD, recording, wanted.settings))
+            # One person at a time, because the readings of a long recording take far more memory than its measurements.
+            for result in recording.tracks:
+                for piece in result.frame_pieces():
+                    for add in frames:
+                        add([piece])
+                for name, make in PERSON_TABLES.items():
+                    tables[name].append(make(result))
+                record(result)
+                follow(result, markers)
+                if report:
+                    report.add(result)
+        for name, parts in (tables | {name: [make(recording)] for name, make in RECORDING_TABLES.items()}).items():
+            if some := [part for part in parts if part]:
+                _write_table(wanted.table_writers(files, name), some)
+        if report:
+            report.write(files / REPORT, wanted.settings)
+        exports = [export for name, export in FILE_EXPORTS.items() if name in wanted.exports]
+        for name, write in exports + ([_overlay(recording, progress)] if "overlay" in wanted.exports else []):
             try:
-                write(folder / name)
-            except InputError as error:  # Only an overlay reads the recording again, and it may have gone.
+                notes += write(files / name, recording) or ()
+            except InputError as error:
                 notes.append(f"{name} was not written: {error}")
-    if "overlay" in wanted.exports and not overlay:
-        notes.append(f"{recording.path}: it is not a video, a picture or a sequence, so it gets no overlay.")
-    return notes
+    return notes + files.notes
 
 
-def _overlay_writer(recording: RecordingAnalysis, progress: Progress) -> dict[str, Callable[..., None]]:
+def _markers(recording: RecordingAnalysis) -> tuple[list[Marker], list[str]]:
+    """A live session's, and a note if they cannot be read."""
+    try:
+        return read_markers(recording.path), []
+    except InputError as error:
+        return [], [f"{error}; the reports show no markers."]
+
+
+def _overlay(recording: RecordingAnalysis, progress: Progress) -> Export:
     from semo_av.outputs.overlay import write_overlay, write_overlay_picture
 
     info = recording.tracks[0].case.info
     if info.kind == "picture":
-        return {"overlay.png": partial(write_overlay_picture, recording=recording)}
+        return Export("overlay.png", write_overlay_picture)
     # A live session is a folder that may hold measurements alone.
-    has_pixels = info.width and (info.kind == "sequence" or not info.path.is_dir())
-    return {"overlay.mp4": partial(write_overlay, recording=recording, progress=progress)} if has_pixels else {}
+    if info.width and (info.kind == "sequence" or not info.path.is_dir()):
+        return Export("overlay.mp4", partial(write_overlay, progress=progress))
+    note = f"{recording.path}: it is not a video, a picture or a sequence, so it gets no overlay."
+    return Export("overlay.mp4", lambda path, recording: [note])

@@ -1,10 +1,10 @@
 """Tables as CSV and Parquet files."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache
-from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -14,12 +14,40 @@ from semo_av.analysis.tables import WHOLE_NUMBERS, Table, joined
 from semo_av.formats.sheets import guarded
 from semo_av.formats.storage import whole_file
 
+AddRows: TypeAlias = Callable[[Sequence[Table]], None]
+"""Writes more rows, with the same columns each time, so that a long table is never held whole."""
 
-def write_csv(path: Path, parts: Iterable[Table], *, piecewise: bool = False) -> None:
-    """With ``piecewise``, the parts have the same columns and come in order, so only one is held at a time."""
+
+def write_csv(path: Path, parts: Iterable[Table]) -> None:
+    with csv_writer(path) as add:
+        add(list(parts))
+
+
+def write_parquet(path: Path, parts: Iterable[Table]) -> None:
+    with parquet_writer(path) as add:
+        add(list(parts))
+
+
+@contextmanager
+def csv_writer(path: Path) -> Iterator[AddRows]:
     with whole_file(path) as partial, partial.open("wb") as stream:
-        for index, batch in enumerate(_batches(parts, piecewise)):
-            write_rows(stream, batch, header=not index)
+        yield lambda parts: write_rows(stream, parts, header=not stream.tell())
+
+
+@contextmanager
+def parquet_writer(path: Path) -> Iterator[AddRows]:
+    from pyarrow import parquet
+
+    with whole_file(path) as partial, partial.open("wb") as stream, ExitStack() as files:
+        file = None
+
+        def add(parts: Sequence[Table]) -> None:
+            nonlocal file
+            table = pa.table({name: _column(name, values) for name, values in joined(parts).items()})
+            file = file or files.enter_context(parquet.ParquetWriter(stream, table.schema))
+            file.write_table(table)
+
+        yield add
 
 
 def write_rows(stream: BinaryIO, parts: Sequence[Table], *, header: bool = True) -> None:
@@ -30,23 +58,6 @@ def write_rows(stream: BinaryIO, parts: Sequence[Table], *, header: bool = True)
         for name, values in table.items()
     }
     csv.write_csv(pa.table(columns), stream, csv.WriteOptions(include_header=header))
-
-
-def write_parquet(path: Path, parts: Iterable[Table], *, piecewise: bool = False) -> None:
-    from pyarrow import parquet
-
-    tables = (
-        pa.table({name: _column(name, values) for name, values in joined(batch).items()})
-        for batch in _batches(parts, piecewise)
-    )
-    first = next(tables)
-    with whole_file(path) as partial, partial.open("wb") as stream, parquet.ParquetWriter(stream, first.schema) as file:
-        for table in chain([first], tables):
-            file.write_table(table)
-
-
-def _batches(parts: Iterable[Table], piecewise: bool) -> Iterable[list[Table]]:
-    return ([part] for part in parts) if piecewise else [list(parts)]
 
 
 def _column(name: str, values: np.ndarray) -> pa.Array:

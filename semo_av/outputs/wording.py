@@ -1,16 +1,45 @@
 """How reports and exports name people, times and text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from semo_av.analysis.result import CaseResult
+from semo_av.outputs.stretches import heading_shares, is_certain, uncertain_share
 
+BASELINES = {
+    "given": "a neutral frame, range or recording",
+    "adapted": "the person's own recordings",
+    "single": "the recording itself",
+    "population": "the norms of many people",
+}
+"""What each kind of baseline is taken from."""
+PRIORS = {
+    "everyday": "neutral is taken to be most common, as it is in ordinary recordings",
+    "balanced": "every emotion is taken to be equally common",
+}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def clean(text: str) -> str:
     """Text without the control characters that XML forbids."""
     return _NOT_IN_XML.sub("\ufffd", text)
+
+
+def counted(count: int, one: str, several: str = "") -> str:
+    """
+    >>> counted(1, "trial"), counted(5000, "person", "people")
+    ('1 trial', '5,000 people')
+    """
+    return f"{count:,} {one if count == 1 else several or one + 's'}"
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """
+    >>> listed(["fear", "anger", "neutral"])
+    'fear, anger and neutral'
+    """
+    *others, final = words
+    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def clock(time_s: float, decimals: int = 1) -> str:
@@ -22,6 +51,24 @@ def clock(time_s: float, decimals: int = 1) -> str:
     hours, minutes = divmod(int(minutes), 60)
     lead = f"{hours}:{minutes:02}" if hours else minutes
     return f"{lead}:{seconds:0{2 + decimals + bool(decimals)}.{decimals}f}"
+
+
+def heading(result: CaseResult) -> str:
+    """A result in a line: a short one's verdict, or a long one's shares of time."""
+    row = {name: values[0] for name, values in result.summary.items()}
+    if row["status"] != "ok":
+        return row["status"]
+    if shares := heading_shares(row):
+        text = ", ".join(f"{emotion} {share:.0%}" for emotion, share in shares.items()) + " of the time"
+        return text + (f" ({unsure:.0%} uncertain)" if (unsure := uncertain_share(result.segments)) >= 0.005 else "")
+    sides = ", ".join(f"{side} {row[f'{side}_emotion']}" for side in ("voice", "face") if row[f"{side}_emotion"])
+    return f"{row['emotion']} {row['confidence']:.0%}{'' if is_certain(result.summary)[0] else ', uncertain'} ({sides})"
+
+
+def who_in(result: CaseResult) -> list[str]:
+    """The name, and the face's or the voice's number, as far as there are any."""
+    case = result.case
+    return [word for word in (case.trial.person, case.track and f"face {case.track}") if isinstance(word, str) and word]
 
 
 def speaker_names(results: Sequence[CaseResult]) -> list[str]:

@@ -147,6 +147,6 @@ def test_a_row_of_totals_is_not_a_recording(tmp_path, row):
 
 
 def test_faces_voices_and_sound_tracks_are_chosen(tmp_path):
-    text = "path,face_track,voice_track,speakers,audio_track\na,1 + 3,2,3,2\nb,2,,turns/b.RTTM,NA\n"
-    found = [(t.track, t.joined, t.speaker, t.speakers, t.audio_track) for t in read(tmp_path, text)]
-    assert found == [(1, (3,), 2, 3, 2), (2, (), None, tmp_path / "turns" / "b.RTTM", None)]
+    text = "path,face_track,voice_track,speakers,audio_track\na,1 + 3,2+4,3,2\nb,2,,turns/b.RTTM,NA\n"
+    found = [(t.track, t.joined, t.speaker, t.joined_speakers, t.speakers, t.audio_track) for t in read(tmp_path, text)]
+    assert found == [(1, (3,), 2, (4,), 3, 2), (2, (), None, (), tmp_path / "turns" / "b.RTTM", None)]

@@ -147,7 +147,7 @@ def test_save_writes_what_the_command_writes(cli, demo, tmp_path, monkeypatch):
         {file.relative_to(folder): file.read_bytes() for file in folder.rglob("[!.]*.*")}
         for folder in (tmp_path / "a", tmp_path / "b")
     )
-    assert len(first) == 6 and first == second
+    assert len(first) == 7 and first == second
 
 
 def test_words_reach_the_report_the_tiers_and_the_subtitles(saved):

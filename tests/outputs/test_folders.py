@@ -3,6 +3,7 @@ import os
 import shutil
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
@@ -46,8 +47,14 @@ def test_results_do_not_spell_the_users_folder(cli, tmp_path, monkeypatch, outpu
     for variable in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(variable, str(study.parent))
     options = ["--neutral", study / "demo.mp4", "--segments", study / "own.csv", "--rules", study / "rules"]
-    assert cli("analyze", "demo.mp4", "-o", tmp_path / output, "--export", "elan,textgrid,vtt", *options).status == 0
-    assert [file.name for file in (tmp_path / output).rglob("*.*") if b"ada-l" in file.read_bytes()] == []
+    outcome = cli("analyze", "demo.mp4", "-o", tmp_path / output, "--export", "elan,textgrid,vtt", *options)
+    spelling = [file.name for file in (tmp_path / output).rglob("*.*") if b"ada-l" in file.read_bytes()]
+    # ELAN knows no "~". Its link must lead to the recording, and the user is told where that takes the folder's name.
+    assert (spelling, "name your home folder" in outcome.err) == (
+        (["segments.eaf"], True) if "~" in link else ([], False)
+    )
+    media = ElementTree.parse(tmp_path / output / "demo" / "segments.eaf").find("HEADER/MEDIA_DESCRIPTOR")
+    assert (tmp_path / output / "demo" / media.get("RELATIVE_MEDIA_URL")).samefile(study / "demo.mp4")
     assert json.loads((tmp_path / output / "demo" / "analysis.json").read_bytes())["recording"]["location"] == link
     with running_studio(tmp_path) as client:
         assert client.post("review/show", results=f"{output}/demo")["media"] == "ada-l/study/demo.mp4"

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import semo_av
-from benchmarks.report import repeated_demo
+from benchmarks.report import repeated_demo, write_report
 from semo_av.measuring.pool import Pool
 from semo_av.outputs import report
 from semo_av.outputs.bands import draw_band
 from semo_av.outputs.drawing import LEFT, RIGHT, Drawing, TimeAxis, pooled
 from semo_av.outputs.key_frames import choose_key_frames
-from semo_av.outputs.palette import emotion_colours
+from semo_av.outputs.palette import emotion_colours, paler
 from tests.support.media import DEMO, demo_scene, write_media
 
 MARKUP = "<img src=x onerror=document.title=1>{{ 7 * 7 }}"
@@ -47,10 +47,12 @@ def test_the_report_has_every_figure_and_says_what_it_measures(saved):
 
 
 def test_the_timeline_puts_each_segment_at_its_time(demo, saved):
-    drawn = blocks(figures_of(saved / "report.html")["timeline"], emotion_colours(["happiness"])["happiness"])
-    top_band = drawn[drawn[:, 1] == 4][:, [0, 2]]
-    happy = demo.segments.query("emotion == 'happiness'")[["start_s", "end_s"]].to_numpy()
-    assert len(happy) and (top_band - LEFT) / (RIGHT - LEFT) * 12 == pytest.approx(happy, abs=0.03)
+    timeline, colour = figures_of(saved / "report.html")["timeline"], emotion_colours(["happiness"])["happiness"]
+    drawn = np.vstack([blocks(timeline, colour), blocks(timeline, paler(colour))])
+    lefts_s, rights_s = (drawn[drawn[:, 1] == 4][:, [0, 2]].T - LEFT) / (RIGHT - LEFT) * 12
+    happy = demo.segments.query("emotion == 'happiness'")
+    assert (lefts_s.min(), rights_s.max()) == pytest.approx((happy.start_s.min(), happy.end_s.max()), abs=0.03)
+    assert (rights_s - lefts_s).sum() == pytest.approx((happy.end_s - happy.start_s).sum(), abs=0.05)
 
 
 def test_segments_where_voice_and_face_disagree_are_marked(tmp_path):
@@ -64,7 +66,7 @@ def test_segments_where_voice_and_face_disagree_are_marked(tmp_path):
 def test_the_reasons_shown_and_the_rest_add_up_to_the_score(demo):
     [result] = demo.recordings[0].tracks
     for reasons, scores in zip(result.reasons, result.judgement.scores(), strict=True):
-        why = report.chief_reasons(reasons)
+        why = report.chief_reasons([reasons], [1])
         assert sum(reason.contribution for reason in why.reasons) + why.rest == pytest.approx(scores.max(), abs=1e-4)
 
 
@@ -120,7 +122,7 @@ def test_several_people_get_a_part_each(pair, tmp_path):
 
 def test_a_long_recording_has_a_bounded_report(tmp_path, monkeypatch):
     monkeypatch.setattr(report, "MOST_SEGMENTS", 50)
-    report.write_report(tmp_path / "long.html", repeated_demo(40 * 60), {})
+    write_report(tmp_path / "long.html", repeated_demo(40 * 60))
     assert (tmp_path / "long.html").stat().st_size < 700_000
     assert "segments are in segments.csv" in text_of(tmp_path / "long.html")
 

@@ -1,0 +1,28 @@
+"""What a recording's folder can hold besides segments and frames. A new export or table is one line here."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.tables import Table
+from semo_av.outputs.exports import write_elan, write_textgrid, write_vtt
+
+
+class Export(NamedTuple):
+    file: str
+    write: Callable[[Path, RecordingAnalysis], list[str] | None]
+    """It may return notes, write nothing, or raise `InputError` to say why the file cannot be made."""
+
+
+FILE_EXPORTS = {
+    "elan": Export("segments.eaf", write_elan),
+    "textgrid": Export("segments.TextGrid", write_textgrid),
+    "vtt": Export("segments.vtt", write_vtt),
+}
+PERSON_TABLES: dict[str, Callable[[CaseResult], Table | None]] = {
+    "segments": lambda result: result.segments,
+    "transcript": lambda result: None if result.case.person.transcript is None else result.transcript,
+}
+"""Each is asked for while the person's readings are in memory. Where all give `None`, there is no file."""
+RECORDING_TABLES: dict[str, Callable[[RecordingAnalysis], Table | None]] = {}
