@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Iterable
 
+_NEAR = 0.72
+_MOST_LISTED = 12
+
 
 class SemoError(Exception):
     """Something that the user can mend. The message names the file, where there is one, and the cause."""
@@ -21,13 +24,20 @@ class UsageError(SemoError):
 
 
 def unknown(kind: str, name: str, valid: Iterable[str]) -> str:
-    """Say that a name is unknown, and give the nearest valid one.
+    """Say that a name is unknown, and give a valid one that is near it, or else all of them if they are few.
 
     >>> unknown("cue", "brow_hieght", ["brow_height", "eye_opening"])
     "unknown cue 'brow_hieght'; did you mean 'brow_height'?"
+    >>> unknown("export", "excel", ["elan", "vtt"])
+    "unknown export 'excel' (known: elan, vtt)."
     """
-    nearest = difflib.get_close_matches(name, list(valid), n=1, cutoff=0)
-    return f"unknown {kind} '{name}'" + (f"; did you mean '{nearest[0]}'?" if nearest else "")
+    names, typed = {str(one).casefold(): str(one) for one in valid}, name.casefold()
+    near = difflib.get_close_matches(typed, names, n=1, cutoff=_NEAR)
+    near += [one for one in names if len(typed) > 3 and one.startswith(typed)]
+    if near:
+        return f"unknown {kind} '{name}'; did you mean '{names[near[0]]}'?"
+    listed = f" (known: {', '.join(sorted(names.values()))})" if 0 < len(names) <= _MOST_LISTED else ""
+    return f"unknown {kind} '{name}'{listed}."
 
 
 def missing_extra(use: str, extra: str) -> UsageError:

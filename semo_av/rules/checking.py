@@ -10,7 +10,7 @@ from semo_av.emotions import canonical_emotion
 from semo_av.errors import RuleError, unknown
 from semo_av.rules.conditions import GROUPS, Vocabulary, subjects_of
 from semo_av.rules.documents import Place, key_form
-from semo_av.rules.ruleset import FACE_CUES, VOICE_CUES, Condition, Rule, RuleSet, RuleSource, Unit
+from semo_av.rules.ruleset import FACE_CUES, SIDED_UNITS, SIDES, VOICE_CUES, Condition, Rule, RuleSet, RuleSource, Unit
 from semo_av.rules.schema import FORMAT_VERSION, Affect, Ramp, RuleKeys, UnitKeys
 
 MAX_UNIT_DEPTH = 16
@@ -44,8 +44,9 @@ class Draft:
     settings: dict[str, float] = field(default_factory=dict)
 
 
-def check(name: str, draft: Draft) -> RuleSet:
-    vocabulary = Vocabulary(draft.terms, _unit_names(draft.units))
+def check(name: str, draft: Draft, facs_units: Mapping[str, Unit]) -> RuleSet:
+    facs = facs_subjects(facs_units)
+    vocabulary = Vocabulary(draft.terms, _unit_names(draft.units), facs.keys())
     mistakes: list[str] = []
     conditions = {}
     for section, entries in (("units", draft.units), ("rules", draft.rules)):
@@ -90,7 +91,15 @@ def check(name: str, draft: Draft) -> RuleSet:
         draft.settings,
         draft.format or FORMAT_VERSION,
         prior,
+        facs,
     )
+
+
+def facs_subjects(units: Mapping[str, Unit]) -> dict[str, Unit]:
+    """The numbered units in their order, and then the sides of those that have them."""
+    keys = sorted((key for key in units if key.startswith("au")), key=lambda key: int(key[2:]))
+    sided = {f"{key.upper()}_{side}": units[key] for key in keys if key in SIDED_UNITS for side in SIDES}
+    return {key.upper(): units[key] for key in keys} | sided
 
 
 def source_of(conditions: Sequence[Condition], units: Mapping[str, Unit]) -> RuleSource:
@@ -143,6 +152,8 @@ def _units(entries: Mapping[str, Entry], conditions: Mapping[str, tuple[Conditio
             raise entries[key].place("when").error(f"units refer to one another more than {MAX_UNIT_DEPTH} deep")
         keys = UnitKeys.model_validate(entries[key].keys | {"when": None})
         units[key] = Unit(keys, conditions[key], _reads(conditions[key], units))
+        if keys.episodes and len(units[key].reads) > 1:
+            raise entries[key].place("episodes").error("a unit with episodes reads the face or the voice, not both")
     return {key: units[key] for key in entries}
 
 

@@ -11,6 +11,8 @@ from semo_av.rules.writing import to_document
 def describe(rules: RuleSet) -> Iterator[str]:
     yield f"{rules.name}: {rules.description}"
     yield f"Emotions: {', '.join(rules.emotions)}"
+    if total := sum(rules.prior.values()):
+        yield f"Everyday prior: {', '.join(f'{name} {share / total:.1%}' for name, share in rules.prior.items())}"
     for source in RULE_SOURCES:
         yield f"\n{source.replace('_', ' ').capitalize()} (weight {rules.fusion[source]:g} in the fusion)"
         for rule in (rule for rule in rules.rules if rule.source == source):
@@ -24,6 +26,8 @@ def describe(rules: RuleSet) -> Iterator[str]:
     for unit in rules.units.values():
         facs = f" (FACS {unit.keys.facs})" if unit.keys.facs else ""
         yield f"  {unit.keys.id}: {unit.name}{facs}: {', '.join(rules.phrase(part) for part in unit.when)}"
+    yield "\nFACS action units, the same in every set"
+    yield from (f"  {subject.replace('_', ' ')}: {unit.name}" for subject, unit in rules.facs.items())
 
 
 def differences(before: RuleSet, after: RuleSet) -> Iterator[str]:
@@ -43,8 +47,8 @@ def _values(rules: RuleSet) -> dict[tuple[str, str], str]:
     document = to_document(rules)
     values = {
         (section, key): _text(value)
-        for section in ("emotions", "terms", "fusion", "reliability", "settings")
-        for key, value in document[section].items()
+        for section in ("emotions", "terms", "fusion", "prior", "reliability", "settings")
+        for key, value in document.get(section, {}).items()
     }
     items: list[Unit | Rule] = [*rules.units.values(), *rules.rules]
     for item in items:

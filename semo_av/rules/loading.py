@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
-from functools import lru_cache
+from functools import cache, lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -32,10 +32,16 @@ def load_rules(name: str | PathLike[str] = "default", *, edits: Mapping[Path, by
     ``edits`` gives unsaved content that takes the place of those files.
     """
     reading = _Reading({path.resolve(): content for path, content in (edits or {}).items()})
-    rules = check(str(name), _draft(locate(name), reading))
+    rules = check(str(name), _draft(locate(name), reading), load_facs().units)
     if not rules.rules:
         raise RuleError(f"{rule_files(locate(name))[0]}:1: the set has no rules; write some, or add 'extends: default'")
     return rules
+
+
+@cache
+def load_facs() -> RuleSet:
+    """The FACS action units: a set without rules, which no other set changes."""
+    return check("facs", _draft(locate("thesis").with_name("facs"), _Reading({})), {})
 
 
 def locate(name: str | PathLike[str], beside: Path = Path()) -> Path:
@@ -73,7 +79,8 @@ def _parse(path: Path, text: bytes) -> tuple[RuleFile, Place]:
     """The studio loads a set again at every keystroke, and only one of its files has changed."""
     content, place = read_yaml(path, text)
     if isinstance(content, list):
-        content, place = {"rules": content}, Place(path, {("rules", *keys): n for keys, n in place.lines.items()})
+        lines = {("rules", *keys): line for keys, line in place.lines.items()}
+        content, place = {"rules": content}, replace(place, lines=lines)
     if isinstance(content, dict):
         content = {key: value for key, value in content.items() if value != ""}
     return validate(RuleFile, content, place), place
@@ -158,7 +165,9 @@ def _overlay(draft: Draft, file: RuleFile, place: Place, defined: dict[Any, Plac
         for index, item in enumerate(getattr(file, section)):
             at, key = place[section][index], key_form(item.id)
             claim(section, key, at)
-            entry = getattr(draft, section).setdefault(key, Entry({}, {}))
             changes = item.model_dump(exclude_unset=True)
+            # A unit that is added to be counted leaves the emotions' scores as they were.
+            defaults = {"expressive": False} if changes.get("episodes") else {}
+            entry = getattr(draft, section).setdefault(key, Entry(defaults, {}))
             entry.keys.update(changes)
             entry.places.update({name: at[name] for name in changes})

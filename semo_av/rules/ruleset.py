@@ -1,7 +1,7 @@
 """A checked rule set, as plain frozen data."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -20,6 +20,9 @@ LOUDNESS = Quantity("loudness", "SD", "vocal effort; also decibels, where the ba
 SPEAKING = Quantity("speaking", "0 or 1", "whether the lips move as in speech")
 VOICE_CUES = frozenset({*CUE_NAMES, *(RAW + name for name in CUE_NAMES), LOUDNESS.name})
 FACE_CUES = frozenset({*MEASURE_NAMES, *(RAW + name for name in MEASURE_NAMES), SPEAKING.name})
+SIDES = ("left", "right")
+SIDED_UNITS = ("au1", "au2", "au6", "au12", "au14")
+"""The FACS units that are also read on each side of the face."""
 _IMPLIED = {"present": "", "absent": "not "}
 """A unit's name already says what is present."""
 
@@ -86,6 +89,8 @@ class RuleSet:
     format: int
     prior: Mapping[str, float]
     """How common each emotion is in everyday life, in any unit. Empty where the set does not say."""
+    facs: Mapping[str, Unit] = field(repr=False)
+    """The FACS units, as conditions name them: ``AU12``, ``AU12_left``. No key has capitals, so none clashes."""
 
     @cached_property
     def face_units(self) -> dict[str, Unit]:
@@ -116,6 +121,8 @@ class RuleSet:
             return (" and " if condition.subject == "all" else " or ").join(phrases)
         unit = self.units.get(condition.subject)
         words = unit.name if unit else condition.subject.replace("_", " ")
+        if condition.subject in self.facs:
+            words += f" ({self.facs[condition.subject].name})"
         if condition.term in _IMPLIED:
             return _IMPLIED[condition.term] + words
         if condition.term:
@@ -126,6 +133,5 @@ class RuleSet:
 
     def region(self, condition: Condition) -> str:
         subject = next(condition.leaves()).subject
-        return (
-            self.units[subject].keys.region if subject in self.units else "voice" if subject in VOICE_CUES else "other"
-        )
+        unit = self.units.get(subject) or self.facs.get(subject)
+        return unit.keys.region if unit else "voice" if subject in VOICE_CUES else "other"

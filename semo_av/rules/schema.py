@@ -1,5 +1,7 @@
 """The keys of a rule file, for checking files and for editors' JSON Schema."""
 
+from functools import reduce
+from operator import getitem
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema, model_validator
@@ -82,6 +84,8 @@ class UnitKeys(Keys):
     facs: str = Field("", description="The nearest FACS unit.")
     note: str = ""
     expressive: bool = Field(True, description="Whether the unit counts toward a frame's expression strength.")
+    episodes: bool = Field(False, description="Whether its episodes are listed and counted.")
+    present_from: Number = Field(0.2, gt=0, lt=1, description="The value from which the unit counts as present.")
     held_s: Amount = Field(0, description="Movements shorter than this are ignored.")
     held_speaking_s: Amount = Field(0, description="The same, while the person speaks.")
     combine: Combine = "sum"
@@ -127,16 +131,17 @@ def validate(model: type[_Model], content: Any, place: Place) -> _Model:
     try:
         return model.model_validate(content)
     except ValidationError as error:
-        raise RuleError("\n".join(_mistake(model, detail, place) for detail in error.errors()[:20])) from error
+        mistakes = dict.fromkeys(_mistake(model, content, detail, place) for detail in error.errors()[:20])
+        raise RuleError("\n".join(mistakes)) from error
 
 
-def _mistake(model: type[Keys], detail: Any, place: Place) -> str:
+def _mistake(model: type[Keys], content: Any, detail: Any, place: Place) -> str:
     keys = detail["loc"]
     for key in keys:
         place = place[key]
     if detail["type"] == "extra_forbidden":
         owner = _INNER[keys[0]] if len(keys) > 1 else model
-        cause = unknown("key", keys[-1], [field.alias or name for name, field in owner.model_fields.items()])
+        cause = _stray_key(keys[-1], owner, reduce(getitem, keys[:-1], content))
     elif detail["type"] == "missing":
         cause = f"'{keys[-1]}' is missing"
     elif detail["type"] == "value_error":
@@ -147,6 +152,17 @@ def _mistake(model: type[Keys], detail: Any, place: Place) -> str:
         found = f", not '{detail['input']}'" if isinstance(detail["input"], str) else ""
         cause = f"'{keys[-1]}' {detail['msg'].removeprefix('Input ')}{found}"
     return str(place.error(cause))
+
+
+def _stray_key(key: str, owner: type[Keys], given: Any) -> str:
+    known = [field.alias or name for name, field in owner.model_fields.items()]
+    earlier = [name for name in list(given)[: list(given).index(key)] if name in known]
+    cause = unknown("key", key, known)
+    if earlier[-1:] == ["when"] and not (given["when"] and cause.endswith("?")):
+        return f"'{key}' is level with 'when'; indent each condition further than 'when'"
+    if owner is RuleFile and key in {*RuleKeys.model_fields, *UnitKeys.model_fields}:
+        return f"'{key}' belongs to a rule or a unit; indent it as far as that one's 'id'"
+    return cause
 
 
 def json_schema() -> dict[str, Any]:

@@ -41,6 +41,8 @@ def to_document(rules: RuleSet) -> dict[str, Any]:
 
 def item_keys(item: Unit | Rule, rules: RuleSet) -> dict[str, Any]:
     keys = item.keys.model_dump(exclude_defaults=True) | {"when": to_when(item.when, rules)}
+    if isinstance(item, Unit) and item.keys.episodes:
+        keys = {"id": item.keys.id, "expressive": item.keys.expressive} | keys
     if isinstance(item, Rule) and "," not in "".join(item.keys.emotion):
         keys["emotion"] = ", ".join(item.keys.emotion)
     return keys
