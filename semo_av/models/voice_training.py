@@ -21,10 +21,8 @@ from semo_av.models.voice_classifier import (
     halves,
     with_pitch,
 )
-from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.catalog import ABSOLUTE_CUES, CUE_NAMES
 
-_NOT_RELATIVE = ("intensity", "syllables", "voiced_s")
-"""These belong to the microphone and the words, not to the person."""
 _PRIOR_WEIGHT = 400
 """Each mixture is drawn toward the covariance that all share, as if by this many recordings."""
 _MAX_SKEW = 1.0
@@ -82,7 +80,8 @@ def train_voice_classifier(
 
 def fit_voice_norms(cues: FloatArray, emotions: Sequence[str], people: Sequence[str]) -> Norms:
     """The norms that rules read cues against, from a row for each utterance."""
-    names = [name for name in CUE_NAMES if name not in _NOT_RELATIVE]
+    # Intensity belongs to the microphone, not to the person.
+    names = [name for name in CUE_NAMES if name not in (*ABSOLUTE_CUES, "intensity")]
     return Norms.fit(names, cues[:, [CUE_NAMES.index(name) for name in names]], people, emotions)
 
 

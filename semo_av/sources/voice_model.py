@@ -12,9 +12,7 @@ from semo_av.models.voice_classifier import FILE_NAME, Adaptation, VoiceClassifi
 from semo_av.people.person import Person
 from semo_av.sources.source import Ensemble, ModelChoice, Need, Source, Stored, TrainingSet
 from semo_av.voice.extractors import VOICE_FEATURES
-
-_FIRST_FEATURES = VOICE_FEATURES.columns[:2583]
-"""What a model reads that does not say. New features are added after these."""
+from semo_av.voice.features import MODEL_FEATURES
 
 
 class VoiceModelSource(Source):
@@ -44,7 +42,7 @@ class VoiceModelSource(Source):
 
     @classmethod
     def load(cls, stored: Stored, choice: ModelChoice) -> Self:
-        classifier, need = VoiceClassifier.load(stored.folder), stored.need(VOICE_FEATURES, _FIRST_FEATURES)
+        classifier, need = VoiceClassifier.load(stored.folder), stored.need(VOICE_FEATURES, MODEL_FEATURES)
         if len(need.names) != len(classifier.projection.centre):
             raise ValueError("it does not read as many features as it lists")
         return cls(classifier, (need,))

@@ -22,8 +22,13 @@ CUES = (
     Quantity("f2", "Hz", "second formant"),
     Quantity("f3", "Hz", "third formant"),
     Quantity("harmonicity", "dB", "harmonics-to-noise ratio; low in a rough or breathy voice"),
-    Quantity("jitter", "%", "change of period from one glottal cycle to the next"),
-    Quantity("shimmer", "%", "change of amplitude from one glottal cycle to the next"),
+    Quantity("jitter", "%", "change of period from one glottal cycle to the next; Praat's local jitter"),
+    Quantity("shimmer", "%", "change of amplitude from one glottal cycle to the next; Praat's local shimmer"),
     Quantity("breathiness", "dB", "first harmonic over the second; low in a pressed voice"),
+    Quantity("background_share", "", "share of the voiced time that seems to be a fainter, second voice"),
+    Quantity("jitter_filtered", "%", "jitter of the low harmonics alone, as releases up to 0.2.0 measured it"),
+    Quantity("shimmer_filtered", "%", "shimmer at the cycles of those harmonics"),
 )
 CUE_NAMES = tuple(cue.name for cue in CUES)
+ABSOLUTE_CUES = ("syllables", "voiced_s", "background_share", "jitter_filtered", "shimmer_filtered")
+"""No baseline applies to these. They belong to the words or the room, or serve only models."""

@@ -4,12 +4,13 @@ import numpy as np
 
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.voice.catalog import CUE_NAMES
-from semo_av.voice.frames import FRAMES_PER_S, median, quantiles, smooth
-from semo_av.voice.prosody import Prosody
+from semo_av.voice.frames import FRAMES_PER_S, median, quantiles, runs, smooth
+from semo_av.voice.prosody import Perturbation, Prosody
 from semo_av.voice.spectra import Spectra
 
 _EDGE = 10
 """The starting and the ending pitch are medians of this many voiced frames."""
+_FAINT_DB, _APART_ST = 11, 4
 
 
 def contour_skew(times_s: FloatArray, pitch_st: FloatArray) -> float:
@@ -46,6 +47,21 @@ def syllable_nuclei(prosody: Prosody, spectra: Spectra) -> IntArray:
     return peaks[near_voice[peaks] & (level_db[peaks] > level_db.max() - 30)]
 
 
+def background_share(prosody: Prosody) -> float:
+    """The share of the voiced time in stretches that are both faint and far in pitch from the loud ones.
+
+    One voice may fade or leap, but seldom does both for long.
+    """
+    starts, ends = runs(np.abs(np.diff(prosody.pitch_st)) < 4)
+    stretches = [slice(start, end + 1) for start, end in zip(starts, ends, strict=True)]
+    peak_db = np.array([prosody.intensity_db[frames].max() for frames in stretches])
+    pitch_st = np.array([prosody.pitch_st[frames].mean() for frames in stretches])
+    lengths = ends + 1 - starts
+    loud_st = np.average(pitch_st, weights=lengths * 10 ** (peak_db / 10))
+    is_other = (peak_db < peak_db.max() - _FAINT_DB) & (np.abs(pitch_st - loud_st) > _APART_ST)
+    return float(np.average(is_other, weights=lengths))
+
+
 def _pitch_cues(prosody: Prosody) -> dict[str, float]:
     times_s = np.flatnonzero(prosody.voiced) / FRAMES_PER_S
     pitch_st = prosody.pitch_st[prosody.voiced]
@@ -64,7 +80,7 @@ def _pitch_cues(prosody: Prosody) -> dict[str, float]:
     }
 
 
-def measure_cues(prosody: Prosody, spectra: Spectra) -> FloatArray:
+def measure_cues(prosody: Prosody, spectra: Spectra, standard: Perturbation) -> FloatArray:
     """The cues of an utterance that has some voiced frames, in the catalog's order."""
     voiced = prosody.voiced
     intensity_db = prosody.intensity_db[voiced]
@@ -80,8 +96,11 @@ def measure_cues(prosody: Prosody, spectra: Spectra) -> FloatArray:
         "voiced_share": voiced.mean(),
         **{f"f{number}": median(hz) for number, hz in enumerate(prosody.formants_hz.T, 1)},
         "harmonicity": prosody.harmonicity_db[voiced].mean(),
-        "jitter": 100 * prosody.jitter,
-        "shimmer": 100 * prosody.shimmer,
+        "jitter": standard.jitter,
+        "shimmer": standard.shimmer,
         "breathiness": median(harmonics_db[:, 0] - harmonics_db[:, 1]),
+        "background_share": background_share(prosody),
+        "jitter_filtered": prosody.perturbation.jitter,
+        "shimmer_filtered": prosody.perturbation.shimmer,
     }
     return np.array([cues[name] for name in CUE_NAMES], float)

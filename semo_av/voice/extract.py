@@ -15,7 +15,7 @@ from semo_av.voice.detection import SoundKind, sound_kind
 from semo_av.voice.features import measure_features
 from semo_av.voice.frames import FRAMES_PER_S
 from semo_av.voice.measures import VoiceMeasures
-from semo_av.voice.prosody import Prosody, measure_prosody
+from semo_av.voice.prosody import Prosody, measure_prosody, standard_perturbation
 from semo_av.voice.segmenter import Segmenter, Utterance
 from semo_av.voice.spectra import Spectra, measure_spectra
 
@@ -100,7 +100,7 @@ def _hear(utterance: Utterance) -> _Heard:
 
 
 def _row(utterance: Utterance, prosody: Prosody, spectra: Spectra) -> VoiceMeasures:
-    cues = measure_cues(prosody, spectra)
+    cues = measure_cues(prosody, spectra, standard_perturbation(utterance.samples))
     return VoiceMeasures(
         start_s=np.array([utterance.start_s]),
         end_s=np.array([utterance.end_s]),

@@ -1,13 +1,17 @@
 """What can be measured in each utterance."""
 
-from semo_av.extractor import Extractor
+from semo_av.extractor import Extractor, Redefined
 from semo_av.voice import harmonic_product
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
 
-VOICE_CUES = Extractor("cues", 1, "utterance", CUE_NAMES, ("praat-parselmouth",), always=True)
+_NOW_PRAATS = {
+    name + form: Redefined(2, f"{name}_filtered{form}") for name in ("jitter", "shimmer") for form in ("", "_log")
+}
+
+VOICE_CUES = Extractor("cues", 2, "utterance", CUE_NAMES, ("praat-parselmouth",), always=True, redefined=_NOW_PRAATS)
 """Its version also stands for where utterances start and end, which all the others rely on."""
-VOICE_FEATURES = Extractor("features", 1, "utterance", FEATURE_NAMES, always=True)
+VOICE_FEATURES = Extractor("features", 2, "utterance", FEATURE_NAMES, always=True, redefined=_NOW_PRAATS)
 """`extract` measures these two together, into `VoiceMeasures`."""
 
 HPS = Extractor("hps", 1, "utterance", harmonic_product.NAMES, function="semo_av.voice.harmonic_product:measure")

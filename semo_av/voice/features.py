@@ -19,10 +19,14 @@ from semo_av.voice.spectra import cosines
 PLAIN_CUES = (
     *("pitch_peak", "pitch_level", "pitch_range", "pitch_slope", "pitch_skew", "pitch_ending", "pitch_rise"),
     *("pitch_movement", "intensity_range", "effort", "speech_rate", "syllables", "voiced_s", "voiced_share"),
-    *("f1", "f2", "f3", "harmonicity", "jitter", "shimmer", "breathiness"),
+    *("f1", "f2", "f3", "harmonicity", "jitter_filtered", "shimmer_filtered", "breathiness"),
 )
 """The cues that models read. They are spelt out, so that a new cue leaves trained models as they are."""
-_SKEWED_CUES = ("pitch_range", "pitch_movement", "speech_rate", "syllables", "voiced_s", "jitter", "shimmer")
+_SKEWED_CUES = (
+    *("pitch_range", "pitch_movement", "speech_rate", "syllables", "voiced_s"),
+    *("jitter_filtered", "shimmer_filtered"),
+)
+_STANDARD_CUES = ("jitter", "shimmer")
 _PERCENTILES = (2, 15, 50, 85, 98)
 _RATES_HZ = (1, 2, 3, 5, 8, 12, 20, 35)
 _SOUNDS = (
@@ -207,7 +211,7 @@ _FAMILIES: Sequence[tuple[_Statistics, tuple[str, ...], Sequence[str]]] = (
 )
 """Each function gives a row for each statistic, and a column for each contour."""
 
-FEATURE_NAMES = (
+MODEL_FEATURES = (
     *PLAIN_CUES,
     *(f"{name}_log" for name in _SKEWED_CUES),
     *(f"{contour}_{statistic}" for _, contours, rows in _FAMILIES for statistic in rows for contour in contours),
@@ -215,6 +219,8 @@ FEATURE_NAMES = (
     *(f"syllabic_pattern{number}" for number in range(_SYLLABIC.count)),
     *(f"phrasal_pattern{number}" for number in range(_PHRASAL.count)),
 )
+"""What the voice model reads. New features come after these, since the first releases' models do not name theirs."""
+FEATURE_NAMES = (*MODEL_FEATURES, *_STANDARD_CUES, *(f"{name}_log" for name in _STANDARD_CUES))
 
 
 def measure_features(contours: FloatArray, voiced: BoolArray, cues: FloatArray) -> FloatArray:
@@ -222,9 +228,15 @@ def measure_features(contours: FloatArray, voiced: BoolArray, cues: FloatArray) 
     frames, cue = _Frames(contours, voiced), dict(zip(CUE_NAMES, cues, strict=True))
     parts = [
         [cue[name] for name in PLAIN_CUES],
-        np.log(np.array([cue[name] for name in _SKEWED_CUES]) + 0.1),
+        _logs([cue[name] for name in _SKEWED_CUES]),
         *(statistics(frames.columns(names), frames).ravel() for statistics, names, _ in _FAMILIES),
         _covariation(frames),
         _patterns(frames),
+        standard := [cue[name] for name in _STANDARD_CUES],
+        _logs(standard),
     ]
     return np.concatenate(parts, dtype=np.float32)
+
+
+def _logs(cues: Sequence[float]) -> FloatArray:
+    return np.log(np.array(cues) + 0.1)

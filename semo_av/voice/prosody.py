@@ -1,6 +1,7 @@
 """Pitch, intensity, formants and voice quality of one utterance, from Praat."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import parselmouth
@@ -17,6 +18,13 @@ _PADDING = 4
 """Frames of silence on each side, which give Praat's windows room at the ends."""
 
 
+class Perturbation(NamedTuple):
+    """Local jitter and shimmer, in percent."""
+
+    jitter: float
+    shimmer: float
+
+
 @dataclass(frozen=True)
 class Prosody:
     """Contours with a value for each frame. Pitch, harmonicity and formants are NaN where there is no voice."""
@@ -26,8 +34,8 @@ class Prosody:
     intensity_db: FloatArray
     formants_hz: FloatArray
     """Shape (frames, 3)."""
-    jitter: float
-    shimmer: float
+    perturbation: Perturbation
+    """At the cycles of the low harmonics, which carry the pitch."""
 
     @property
     def voiced(self) -> BoolArray:
@@ -65,15 +73,26 @@ def measure_prosody(samples: FloatArray) -> Prosody:
     intensity = sound.to_intensity(100, 1 / FRAMES_PER_S)
     formants_hz = _formants(spectrum, hz, times_s)
     formants_hz[unvoiced] = np.nan
-    pulses = call([low, pitch], "To PointProcess (cc)")
-    cycles = (0, 0, 1e-4, 0.02, 1.3)  # Praat's standards: the whole sound, the periods allowed, their largest ratio.
     return Prosody(
         pitch_st=pitch_st,
         harmonicity_db=10 * np.log10(strength / (1 - strength)),
         intensity_db=intensity.values[0, _nearest(intensity, times_s)],
         formants_hz=formants_hz,
-        jitter=call(pulses, "Get jitter (local)", *cycles),
-        shimmer=call([sound, pulses], "Get shimmer (local)", *cycles, 1.6),
+        perturbation=_perturbation(sound, call([low, pitch], "To PointProcess (cc)")),
+    )
+
+
+def standard_perturbation(samples: FloatArray) -> Perturbation:
+    """What Praat gives for these 16 kHz samples, with every setting at its standard value."""
+    sound = parselmouth.Sound(samples.astype(float), SAMPLE_RATE_HZ)
+    return _perturbation(sound, call(sound, "To PointProcess (periodic, cc)", 75, 600))
+
+
+def _perturbation(sound: parselmouth.Sound, pulses: parselmouth.Data) -> Perturbation:
+    cycles = (0, 0, 1e-4, 0.02, 1.3)  # Praat's standards: the whole sound, the periods allowed, their largest ratio.
+    return Perturbation(
+        100 * call(pulses, "Get jitter (local)", *cycles),
+        100 * call([sound, pulses], "Get shimmer (local)", *cycles, 1.6),
     )
 
 

@@ -1,9 +1,11 @@
 import csv
 
 import numpy as np
+import parselmouth
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from parselmouth.praat import call
 
 from semo_av.media.audio import read_samples
 from semo_av.media.probe import probe
@@ -83,6 +85,28 @@ def test_voice_quality_follows_the_source():
     assert rough["jitter"] > 1.5 * plain["jitter"]
     assert breathy["harmonicity"] < plain["harmonicity"] - 3
     assert breathy["shimmer"] > plain["shimmer"]
+
+
+@pytest.mark.parametrize("voice", [{}, {"jitter": 0.05}, {"breath": 0.5}, {"pitch_hz": (220, 330)}], ids=str)
+def test_jitter_and_shimmer_are_what_praat_gives_for_the_utterance(voice):
+    samples = in_a_room(silence(0.3), speech(**voice), silence(0.5))
+    heard = measure_voice([samples])
+    [first], [last] = np.rint(np.array([heard.start_s, heard.end_s]) * RATE_HZ).astype(int)
+    sound = parselmouth.Sound(samples[first:last].astype(float), RATE_HZ)
+    pulses = call([sound, sound.to_pitch()], "To PointProcess (cc)")
+    praats = {
+        "jitter": call(pulses, "Get jitter (local)", 0, 0, 0.0001, 0.02, 1.3),
+        "shimmer": call([sound, pulses], "Get shimmer (local)", 0, 0, 0.0001, 0.02, 1.3, 1.6),
+    }
+    for name, share in praats.items():
+        assert heard.cues[0, CUE_NAMES.index(name)] == pytest.approx(100 * share, rel=1e-9)
+        assert heard.features[0, FEATURE_NAMES.index(name)] == pytest.approx(100 * share, rel=1e-6)
+
+
+def test_a_faint_second_voice_is_background_and_a_fading_one_is_not():
+    near, far = speech((110, 100), seconds=1, syllables=4), speech((260, 240), seconds=1, syllables=4)
+    assert cues_of(np.r_[near, silence(0.1), far / 6])["background_share"] == pytest.approx(0.5, abs=0.1)
+    assert cues_of(np.r_[near, silence(0.1), near / 6])["background_share"] == 0
 
 
 @settings(max_examples=8)
