@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from semo_av.evaluation.figures import STYLE, svg_text
+from semo_av.evaluation.figures import STYLE, svg_text, uar_label
 from semo_av.outputs.palette import SERIES
 
 Point = Mapping[str, Any]
@@ -23,7 +23,7 @@ def curves_figure(points: Sequence[Point], panel: str, line: str, x: str, label:
     panels, lines = (list(dict.fromkeys(point[key] for point in points)) for key in (panel, line))
     down = math.ceil(len(panels) / _ACROSS)
     across = math.ceil(len(panels) / down)
-    figure = Figure((2 + 2.3 * across, 0.9 + 2.1 * down))
+    figure = Figure((2 + 2.3 * across, 0.9 + 2.1 * down), layout="constrained")
     grid, legend = figure.subplots(down, across, sharey=True, squeeze=False).ravel(), {}
     for axes, title in zip(grid, panels, strict=False):
         for k, name in enumerate(lines):
@@ -40,7 +40,7 @@ def curves_figure(points: Sequence[Point], panel: str, line: str, x: str, label:
     for axes in grid[len(panels) :]:
         axes.remove()
     figure.supxlabel(label, fontsize=9)
-    figure.supylabel("UAR (%) with its 95% interval", fontsize=9)
+    figure.supylabel(uar_label(any(point["interval"] for point in points)), fontsize=9)
     figure.legend(legend.values(), legend, loc="outside upper center", ncols=_ACROSS, frameon=False)
     return svg_text(figure)
 
