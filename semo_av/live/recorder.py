@@ -4,7 +4,7 @@ Each goes to a Matroska file of its own, which plays even after a crash. At the 
 """
 
 import heapq
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,11 @@ import numpy as np
 
 from semo_av.arrays import FloatArray
 from semo_av.formats.storage import whole_file
-from semo_av.measuring.session import RECORDING
+from semo_av.measuring.session_facts import RECORDING
 from semo_av.media.frame import Frame
 from semo_av.media.info import SAMPLE_RATE_HZ
 
+_PICTURE, _SOUND = "picture.mkv", "sound.mka"
 _MILLISECOND = Fraction(1, 1000)
 _EVERY_SECOND = {"cluster_time_limit": "1000", "flush_packets": "1"}
 
@@ -32,7 +33,7 @@ class MediaRecorder:
     def add_frame(self, frame: Frame) -> None:
         size = frame.width // 2 * 2, frame.height // 2 * 2
         if self._picture is None:
-            output = av.open(self._folder / "picture.mkv", "w", container_options=_EVERY_SECOND)
+            output = av.open(self._folder / _PICTURE, "w", container_options=_EVERY_SECOND)
             options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "20", "g": "60", "threads": "1"}
             self._picture = output.add_stream("libx264", 30, options, width=size[0], height=size[1])
             self._picture.time_base = self._picture.codec_context.time_base = _MILLISECOND
@@ -44,7 +45,7 @@ class MediaRecorder:
 
     def add_samples(self, samples: FloatArray, resumes_s: float | None) -> None:
         if self._sound is None:
-            output = av.open(self._folder / "sound.mka", "w", container_options=_EVERY_SECOND)
+            output = av.open(self._folder / _SOUND, "w", container_options=_EVERY_SECOND)
             self._sound = output.add_stream("flac", SAMPLE_RATE_HZ, layout="mono", format="s16")
         while (silent := round((resumes_s or 0) * SAMPLE_RATE_HZ) - self._samples) > 0:
             self._encode(np.zeros(min(silent, SAMPLE_RATE_HZ), np.float32))
@@ -58,15 +59,25 @@ class MediaRecorder:
         self._sound.container.mux(self._sound.encode(block))
 
     def close(self) -> None:
-        parts = []
         for stream in filter(None, (self._picture, self._sound)):
             stream.container.mux(stream.encode())
             stream.container.close()
-            parts.append(Path(stream.container.name))
-        if parts:
-            _join(parts, self._folder / RECORDING)
+        join_recording(self._folder)
+
+
+def join_recording(folder: Path) -> None:
+    """Make a session's picture and sound one file. A part that a crash left with nothing to play stays as it is."""
+    parts = [path for name in (_PICTURE, _SOUND) if _has_content(path := folder.absolute() / name)]
+    if parts and not (folder / RECORDING).exists():
+        _join(parts, folder.absolute() / RECORDING)
         for part in parts:
             part.unlink()
+
+
+def _has_content(path: Path) -> bool:
+    with suppress(av.FFmpegError), av.open(path) as container:
+        return any(packet.size for packet in container.demux())
+    return False
 
 
 def _join(parts: list[Path], path: Path) -> None:

@@ -5,8 +5,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from semo_av.analysis.action_units import PRESENT
 from semo_av.analysis.method import Method
-from semo_av.analysis.reasons import explain, headline
+from semo_av.analysis.reasons import PRIOR, explain, headline
 from semo_av.analysis.scoring import Scoring
 from semo_av.baseline.calibration import Calibration
 from semo_av.fusion import Judgement, Modality, Pooled
@@ -56,7 +57,9 @@ class Scorer:
             unit.name: face.readings[key][-1] for key, unit in rules.face_units.items() if face and unit.keys.expressive
         }
         units = {name: round(float(value), 2) for name, value in shown.items() if value >= _ACTIVE}
-        return _verdicts(judgement) | {"units": units}
+        intensities = face.facs.intensities if face else {}
+        facs = {key: round(float(values[-1]), 1) for key, values in intensities.items() if values[-1] >= PRESENT}
+        return _verdicts(judgement, self.method) | {"units": units, "facs": facs}
 
     def is_participants(self, voice: VoiceMeasures) -> bool:
         """Whether the participant's lips moved with an utterance, or no face was there to tell by."""
@@ -72,7 +75,7 @@ class Scorer:
         judgement = Scoring(person, self.baseline, self.method).judge(voice.start_s, voice.end_s)
         if own:
             self._last_said = voice.end_s[0], tuple(part for part in judgement.parts if part.modality != "face")
-        return _verdicts(judgement)
+        return _verdicts(judgement, self.method)
 
 
 def pitch_of(voice: VoiceMeasures) -> Event:
@@ -86,12 +89,13 @@ def pitch_of(voice: VoiceMeasures) -> Event:
     }
 
 
-def _verdicts(judgement: Judgement) -> Event:
+def _verdicts(judgement: Judgement, method: Method) -> Event:
     [reasons] = explain(judgement)
-    conditions = [reason for reason in reasons if reason.strength is not None or not reason.rule]
+    conditions = [reason for reason in reasons if reason.strength is not None or reason.rule in ("", PRIOR)]
     strongest = sorted(conditions, key=lambda reason: -abs(reason.contribution))[:_MOST_REASONS]
+    fused = _verdict(judgement, "both")
     return {
-        "fused": _verdict(judgement, "both"),
+        "fused": fused and fused | {"certain": bool(judgement.certain(method.rules.settings)[0])},
         "face": _verdict(judgement, "face"),
         "voice": _verdict(judgement, "voice"),
         "why": headline(reasons),

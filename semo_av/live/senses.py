@@ -1,20 +1,22 @@
 """The measuring stage, a frame or a block of sound at a time."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import av
 import numpy as np
 
 from semo_av.arrays import FloatArray
-from semo_av.face.appearance import measure_appearance
-from semo_av.face.catalog import MEASURES
-from semo_av.face.geometry import measure_shapes
 from semo_av.face.landmark_model import landmark_model
 from semo_av.face.mesh import Mesh
+from semo_av.face.recorder import Recorder
 from semo_av.face.signature import signature
-from semo_av.face.track import FaceChunk
+from semo_av.face.track import FaceChunk, FaceTrack
 from semo_av.face.tracker import Face, Tracker
+from semo_av.live.participant import Participant
+from semo_av.measuring.passes import frame_extractors
 from semo_av.media.frame import Frame
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.media.video import frame_from_array
@@ -24,18 +26,16 @@ from semo_av.voice.segmenter import Segmenter, Utterance
 
 _MODELS = threading.Lock()
 """A process has one copy of each face model, which runs for one session at a time."""
-_LARGER = 1.5
-"""How much wider than the participant's another face must be to take its place."""
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """One face in one frame. Positions are fractions of the picture."""
+    """The participant in one frame."""
 
-    time_s: float
-    tracklet: int
-    box: FloatArray
-    measures: FloatArray
+    face: FaceTrack
+    """One row."""
+    landmarks: FloatArray
+    """Shape (478, 2), as fractions of the picture."""
 
 
 def warm_up() -> None:
@@ -47,61 +47,59 @@ def warm_up() -> None:
 
 
 class Watcher:
-    """Measures every face, and picks out the participant's: the largest."""
+    """Measures every face as a file's are measured, and picks out the participant's."""
 
     def __init__(self) -> None:
+        self.participant = Participant()
         self._tracker = Tracker()
-        self._participant = -1
         self._lock = threading.Lock()
-        self._frame_time_s: list[float] = []
-        self._rows: list[Sighting] = []
+        self._frames: list[FaceChunk] = []
+        self._places: list[FloatArray] = []
         self._tracklets: dict[int, tuple[Face, Mesh, Mesh]] = {}
 
-    def see(self, frame: Frame) -> tuple[Sighting, FloatArray] | None:
-        """The participant's face and its landmarks, if any face is in view."""
+    def see(self, frame: Frame) -> tuple[Sighting | None, int]:
+        """The participant, if in view, and how many other faces are."""
+        recorder = Recorder(frame_extractors(), stills=False)
         with _MODELS:
-            faces = self._tracker.step(frame)
-        rows = [_measure(face, frame) for face in faces]
+            faces = {face.tracklet: face for face in self._tracker.step(frame)}
+            recorder.add(frame, {tracklet: face.mesh for tracklet, face in faces.items()})
+            rows = recorder.finish([])
+        sighting = None
+        if found := self.participant.find(list(faces.values()), frame.time_s):
+            everyone = FaceTrack(rows.time_s, rows.box, rows.measures, extracted=rows.extracted)
+            landmarks = found.mesh.landmarks[:, :2] / (frame.width, frame.height)
+            sighting = Sighting(everyone.select(rows.tracklet == found.tracklet), landmarks)
         with self._lock:
-            self._frame_time_s.append(frame.time_s)
-            self._rows += rows
-            for face in faces:
-                first = self._tracklets[face.tracklet][1] if face.tracklet in self._tracklets else face.mesh
-                self._tracklets[face.tracklet] = face, first, face.mesh
-        if not faces:
-            return None
-        sizes = [face.mesh.region.side * (_LARGER if face.tracklet == self._participant else 1) for face in faces]
-        chosen = int(np.argmax(sizes))
-        self._participant = faces[chosen].tracklet
-        return rows[chosen], faces[chosen].mesh.landmarks[:, :2] / (frame.width, frame.height)
+            self._frames.append(rows)
+            self._places += [np.r_[frame.time_s, sighting.face.box[0]]] if sighting else []
+            for tracklet, face in faces.items():
+                first = self._tracklets[tracklet][1] if tracklet in self._tracklets else face.mesh
+                self._tracklets[tracklet] = face, first, face.mesh
+        return sighting, len(faces) - bool(sighting)
 
-    def take(self) -> FaceChunk | None:
-        """All that was seen since the last call."""
+    def take(self) -> tuple[FaceChunk, FloatArray] | None:
+        """All that was seen since the last call, and the time and box of each sight of the participant."""
         with self._lock:
-            frame_time_s, rows, tracklets = self._frame_time_s, self._rows, self._tracklets
-            self._frame_time_s, self._rows, self._tracklets = [], [], {}
-        if not frame_time_s:
+            frames, places, tracklets = self._frames, self._places, self._tracklets
+            self._frames, self._places, self._tracklets = [], [], {}
+        if not frames:
             return None
-        numbers = {tracklet: number for number, tracklet in enumerate(tracklets)}
-        looks = [(signature(first), face.usual_look, signature(last)) for face, first, last in tracklets.values()]
-        return FaceChunk(
-            frame_time_s=np.array(frame_time_s),
-            time_s=np.array([row.time_s for row in rows]),
-            tracklet=np.array([numbers[row.tracklet] for row in rows], np.int32),
-            box=np.array([row.box for row in rows], np.float32).reshape(-1, 4),
-            measures=np.array([row.measures for row in rows], np.float32).reshape(-1, len(MEASURES)),
-            signature=np.array(looks, np.float32),
-            # A session's measurements hold no picture of anyone.
-            snapshot_row=np.empty(0, np.int32),
-            snapshot=np.empty(0, np.bytes_),
-        )
+        rows = joined_rows(frames, ("frame_time_s", "time_s", "tracklet", "box", "measures"))
+        numbers, rows["tracklet"] = np.unique(rows["tracklet"], return_inverse=True)
+        looks = [
+            (signature(first), face.usual_look, signature(last))
+            for face, first, last in (tracklets[number] for number in numbers)
+        ]
+        # A session's measurements hold no picture of anyone.
+        faceless = {"snapshot_row": np.empty(0, np.int32), "snapshot": np.empty(0, np.bytes_)}
+        return FaceChunk(**rows | faceless, signature=np.array(looks, np.float32)), np.array(places)
 
 
-def _measure(face: Face, frame: Frame) -> Sighting:
-    mesh, size = face.mesh, (frame.width, frame.height)
-    measures = np.r_[measure_shapes(mesh.landmarks[None], size)[0], measure_appearance(mesh.crop, mesh.crop_landmarks)]
-    box = np.divide(mesh.box, size * 2)
-    return Sighting(frame.time_s, face.tracklet, box.astype(np.float32), measures.astype(np.float32))
+def joined_rows(parts: Sequence[FaceChunk | FaceTrack], names: Sequence[str]) -> dict[str, Any]:
+    """These fields and ``extracted``, of some frames in a row."""
+    further = [part.extracted for part in parts if len(part.time_s)]
+    extracted = {name: np.concatenate([rows[name] for rows in further]) for name in (further[0] if further else ())}
+    return {name: np.concatenate([getattr(part, name) for part in parts]) for name in names} | {"extracted": extracted}
 
 
 class Resampler:

@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -12,24 +12,23 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from semo_av.analysis.method import Method, load_method
+from semo_av.analysis.method import load_method
 from semo_av.analysis.result import Analysis
-from semo_av.baseline.calibration import Calibration
-from semo_av.batch.inputs import PathName, with_session
-from semo_av.batch.options import Options
-from semo_av.batch.run import analyze_trials, settings_of
+from semo_av.batch.inputs import PathName
 from semo_av.errors import InputError, UsageError
 from semo_av.formats.manifest import Trial
+from semo_av.fusion import Prior
 from semo_av.live.lanes import Lane
-from semo_av.live.pipeline import Pipeline, SoundBlock
+from semo_av.live.pipeline import Pipeline, SoundBlock, notice
 from semo_av.live.recorder import MediaRecorder
+from semo_av.live.results import keep_method, load_baseline, score_session
 from semo_av.live.scoring import Event
 from semo_av.live.senses import Resampler, warm_up
-from semo_av.measuring.session import BASELINE, SessionFacts
+from semo_av.live.sound_log import SoundLog
+from semo_av.measuring.session_facts import BASELINE, SessionFacts
 from semo_av.media.audio import to_mono_16k
 from semo_av.media.info import MAX_DURATION_S, SAMPLE_RATE_HZ, check_size
 from semo_av.media.video import frame_from_array
-from semo_av.outputs.results import Wanted, write_results
 from semo_av.paths import short_name, unused
 from semo_av.sources.registry import NEURAL_KINDS
 
@@ -62,6 +61,7 @@ class LiveSession:
         baseline: PathName | None = None,
         rules: PathName | None = None,
         model: PathName | None = None,
+        prior: Prior | None = None,
         record: bool = False,
         realtime: bool = True,
         on_event: Callable[[Event], None] | None = None,
@@ -71,10 +71,10 @@ class LiveSession:
         self.folder, participant = Path(folder), _checked_name(participant)
         self.latest: dict[str, Event] = {}
         """The newest event of each type."""
-        self.method = load_method(rules, model)
+        self.method = load_method(rules, model, prior)
         if self.method.ensemble.needs or any(source.kind in NEURAL_KINDS for source in self.method.models):
             raise UsageError("a live session cannot use a neural model; record the sound, and analyse the recording")
-        saved = Calibration.load(Path(baseline)) if baseline else None
+        saved = load_baseline(Path(baseline)) if baseline else None
         if self.folder.exists() and (not self.folder.is_dir() or any(self.folder.iterdir())):
             raise UsageError(f"{self.folder}: a session needs a new or empty folder")
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -82,12 +82,14 @@ class LiveSession:
         self.calibration_s = 0.0 if saved else float(calibration_s)
         neutral = BASELINE if saved else f"0-{calibration_s:g}" if calibration_s else "none"
         self.facts = SessionFacts(participant, datetime.now().astimezone().isoformat(timespec="milliseconds"), neutral)
+        self.facts.baseline_of = saved.person if saved else ""
+        keep_method(self.folder, self.facts, self.method)
         self._on_event, self._reporting = on_event, threading.RLock()
         trial = Trial(self.folder, short_name(self.folder), participant)
         recorder = MediaRecorder(self.folder) if record else None
         self._pipeline = Pipeline(trial, self.facts, self.method, saved or self.calibration_s, self._report, recorder)
         self._frames, self._sound, self._saves = (Lane(threaded=realtime) for _ in range(3))
-        self._resample = Resampler()
+        self._resample, self._sound_log = Resampler(), SoundLog(self.facts)
         self._zero, self._frame_s, self._saved_s = time.monotonic(), -np.inf, 0.0
         self._sound_s: float | None = None
         self._closed = False
@@ -129,6 +131,10 @@ class LiveSession:
         if not len(mono):
             return
         self._sound_s, self.facts.heard = start_s + len(mono) / rate_hz, True
+        was_silent = self._sound_log.is_silent
+        self._sound_log.add(mono, start_s, self._sound_s)
+        if self._sound_log.is_silent != was_silent:
+            self._report(notice("silence", "" if was_silent else "The microphone is silent. Is it muted?"))
         self._pipeline.unheard.put(SoundBlock(self._resample(mono, int(rate_hz)), start_s, is_gap))
         self._sound.submit(self._pipeline.hear)
         self._advance(self._sound_s)
@@ -137,6 +143,17 @@ class LiveSession:
         """Note a named moment, such as a stimulus, in ``markers.csv``."""
         with self._reporting:
             self._pipeline.mark(_checked_name(name) or "marker", self._stamp(time_s, follow=False))
+
+    def choose_participant(self) -> None:
+        """Take the largest face of the next frame for the participant's, where they were not recognised."""
+        self._pipeline.choose_anew.set()
+
+    def describe_microphone(self, processing: Mapping[str, bool | None]) -> None:
+        """Record whether each kind of processing, such as ``gain_control``, is on; `None` means unknown."""
+        before = self.facts.microphone
+        self.facts.microphone = {name: before.get(name) or state for name, state in processing.items()}
+        if self.facts.microphone_warning:
+            self._report(notice("processing", self.facts.microphone_warning))
 
     def count_dropped(self, frames: int) -> None:
         """Count frames that were dropped before they reached the session."""
@@ -186,15 +203,6 @@ class LiveSession:
             self.latest[event["type"]] = event
             if self._on_event:
                 self._on_event(event)
-
-
-def score_session(folder: Path, method: Method) -> Analysis:
-    """Write a session's final files from its measurements. As while it ran, only a given baseline is the person's."""
-    options, trial = Options(baseline="population"), with_session(Trial(folder, short_name(folder)))
-    recordings = tuple(analyze_trials([trial], method, options))
-    analysis = Analysis(recordings, settings_of(method, options))
-    write_results(folder, [folder], analysis.recordings, Wanted(settings=analysis.settings))
-    return analysis
 
 
 def new_session_folder(parent: Path, participant: str) -> Path:

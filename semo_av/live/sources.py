@@ -20,6 +20,8 @@ from semo_av.media.probe import probe
 from semo_av.media.video import read_frames
 
 _BLOCK_S = 0.02
+_RETRY_S = 2.0
+Warn = Callable[[str], None]
 _Step = tuple[float, Callable[[], None]]
 
 
@@ -55,40 +57,46 @@ def _sound_steps(info: MediaInfo, session: LiveSession) -> Iterator[_Step]:
 
 
 class Devices:
-    """A camera and a microphone. Where one is missing or fails, ``warn`` is told and the other goes on."""
+    """A camera and a microphone. Where one is missing or fails, ``warn`` is told and the other goes on.
 
-    def __init__(
-        self, camera: int, microphone: str | None, warn: Callable[[str], None], *, face: bool, voice: bool
-    ) -> None:
+    One that stops is opened again when it comes back.
+    """
+
+    def __init__(self, camera: int, microphone: str | None, warn: Warn, *, face: bool, voice: bool) -> None:
         self._warn, self._open = warn, ExitStack()
         self._blocks: SimpleQueue[tuple[Any, float]] = SimpleQueue()
-        self._camera = self._open_camera(camera) if face else None
-        self._microphone: Any = self._open_microphone(microphone) if voice else None
+        self._openers: dict[str, Callable[[Warn], Any]] = {
+            "camera": partial(self._open_camera, camera),
+            "microphone": partial(self._open_microphone, microphone),
+        }
+        self._stopped_s: dict[str, float] = {}
+        self._camera = self._openers["camera"](warn) if face else None
+        self._microphone: Any = self._openers["microphone"](warn) if voice else None
         if self._camera is None and self._microphone is None:
             raise InputError("There is no camera or microphone to read; --replay FILE reads a recording instead.")
 
-    def _open_camera(self, number: int) -> cv2.VideoCapture | None:
+    def _open_camera(self, number: int, warn: Warn) -> cv2.VideoCapture | None:
         # Each of OpenCV's back ends would print its own account of a missing camera.
         level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
         camera = cv2.VideoCapture(number)
         cv2.utils.logging.setLogLevel(level)
-        self._open.callback(camera.release)
         if camera.isOpened():
+            self._open.callback(camera.release)
             return camera
-        self._warn(f"Camera {number} cannot be opened: it is missing, in use, or not permitted.")
+        warn(f"Camera {number} cannot be opened: it is missing, in use, or not permitted.")
         return None
 
-    def _open_microphone(self, name: str | None) -> Any:
+    def _open_microphone(self, name: str | None, warn: Warn) -> Any:
         try:
             import sounddevice
         except OSError as error:
-            self._warn(f"No microphone can be read: {error}. On Debian and Ubuntu, install libportaudio2.")
+            warn(f"No microphone can be read: {error}. On Debian and Ubuntu, install libportaudio2.")
             return None
         try:
             device = int(name) if name and name.isdigit() else name
             stream = sounddevice.InputStream(device=device, channels=1, latency="low", callback=self._received)
         except (sounddevice.PortAudioError, ValueError) as error:
-            self._warn(f"The microphone cannot be opened: {error}.")
+            warn(f"The microphone cannot be opened: {error}.")
             return None
         self._open.callback(stream.close)
         return stream
@@ -105,13 +113,32 @@ class Devices:
                 self._pass_frame(self._camera, session)
             if self._microphone:
                 self._pass_sound(session, zero)
+            for device in [name for name, since_s in self._stopped_s.items() if time.monotonic() > since_s + _RETRY_S]:
+                self._reopen(device)
+
+    def _lose(self, device: str) -> None:
+        self._warn(f"The {device} has stopped.")
+        self._stopped_s[device] = time.monotonic()
+
+    def _reopen(self, device: str) -> None:
+        if (opened := self._openers[device](lambda cause: None)) is None:
+            self._stopped_s[device] = time.monotonic()
+            return
+        del self._stopped_s[device]
+        self._warn(f"The {device} is back.")
+        if device == "camera":
+            self._camera = opened
+        else:
+            self._microphone = opened
+            opened.start()
 
     def _pass_frame(self, camera: cv2.VideoCapture, session: LiveSession) -> None:
         is_read, picture = camera.read()
         if is_read:
             session.add_frame(cv2.cvtColor(picture, cv2.COLOR_BGR2RGB))
         else:
-            self._warn("The camera has stopped.")
+            self._lose("camera")
+            camera.release()
             self._camera = None
 
     def _pass_sound(self, session: LiveSession, zero: float) -> None:
@@ -125,7 +152,8 @@ class Devices:
                     return
         except Empty:
             if not self._microphone.active:
-                self._warn("The microphone has stopped.")
+                self._lose("microphone")
+                self._microphone.close()
                 self._microphone = None
 
     def close(self) -> None:

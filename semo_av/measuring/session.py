@@ -8,10 +8,10 @@ import io
 import os
 import struct
 import zlib
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
@@ -19,9 +19,11 @@ import numpy as np
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.errors import InputError
 from semo_av.face.track import FaceChunk
-from semo_av.formats.storage import file_digest, read_document, write_document
+from semo_av.formats.face_at import FacePlace
+from semo_av.formats.storage import file_digest
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.passes import EXTRACTORS, FACE, VOICE
+from semo_av.measuring.session_facts import RECORDING, SessionFacts
 from semo_av.measuring.tasks import from_arrays, to_arrays
 from semo_av.media.discovery import SESSION_MEASUREMENTS
 from semo_av.media.info import MediaInfo
@@ -29,38 +31,10 @@ from semo_av.people.faces import link
 from semo_av.people.speech import assign_speakers
 from semo_av.voice.measures import VoiceMeasures
 
-FORMAT_VERSION = 2
-FACTS, BASELINE, RECORDING = "session.json", "baseline.json", "recording.mp4"
+_PARTICIPANT = "participant"
 _LENGTH = struct.Struct("<I")
 _DAMAGE = (BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, StopIteration, TypeError, ValueError)
 _KEPT = {name: one for name, one in EXTRACTORS.items() if one.always}
-
-
-@dataclass
-class SessionFacts:
-    participant: str
-    started: str
-    """The local time at which the session's clock read zero, in ISO 8601."""
-    neutral: str
-    """As in a manifest: the calibration's range, the saved baseline in the session's folder, or ``none``."""
-    finished: bool = False
-    duration_s: float = 0.0
-    width: int = 0
-    height: int = 0
-    heard: bool = False
-    frames: int = 0
-    dropped_frames: int = 0
-
-    def save(self, folder: Path) -> None:
-        write_document(folder / FACTS, "session", FORMAT_VERSION, asdict(self))
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        document = read_document(folder / FACTS, "session", FORMAT_VERSION)
-        try:
-            return cls(**{field.name: field.type(document[field.name]) for field in fields(cls)})  # type: ignore[operator]
-        except (KeyError, OverflowError, TypeError, ValueError) as error:
-            raise InputError(f"{folder / FACTS}: the file is damaged ({error!r})") from error
 
 
 class Journal:
@@ -73,6 +47,10 @@ class Journal:
 
     def append(self, part: FaceChunk | VoiceMeasures) -> None:
         self._write(FACE if isinstance(part, FaceChunk) else VOICE, to_arrays(part))
+
+    def append_participant(self, places: FloatArray) -> None:
+        """A row for each frame in which the participant was seen: its time, and their face's box."""
+        self._write(_PARTICIPANT, {"places": places})
 
     def close(self) -> None:
         self._stream.close()
@@ -95,19 +73,28 @@ def read_session(request: Request) -> Measurements:
     facts = SessionFacts.load(folder)
     info = _info(folder, facts)
     info.check_channel(request.channel)
-    chunks, utterances, notes = _read_parts(folder / SESSION_MEASUREMENTS)
+    chunks, utterances, _places, notes = _read_parts(folder / SESSION_MEASUREMENTS)
     chunks = chunks if request.face else []
     frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks)])
+    notes += facts.notes(frame_time_s)
     frame_time_s = frame_time_s[sampled(frame_time_s, request.fps)]
     tracks = tuple(track.select(rows) for track in link(chunks) if (rows := np.isin(track.time_s, frame_time_s)).any())
     voice = VoiceMeasures.concatenate(utterances) if request.voice and facts.heard else None
     speaker = np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s)
     content_hash = file_digest(folder / SESSION_MEASUREMENTS)
-    if not facts.finished:
-        notes.append("the session was not closed, so its last seconds may be missing")
-    if facts.dropped_frames:
-        notes.append(f"{facts.dropped_frames} of {facts.frames + facts.dropped_frames} frames were dropped")
     return Measurements(info, content_hash, frame_time_s, tracks, voice, speaker, notes=tuple(notes))
+
+
+def _participant(chunks: Sequence[FaceChunk], places: FloatArray) -> FacePlace | None:
+    """Where they were half-way through. The first releases stored no places, and followed the largest face."""
+    if not len(places):
+        rows = np.vstack([places, *(np.column_stack([chunk.time_s, chunk.box]) for chunk in chunks)])
+        widest_first = rows[np.argsort(rows[:, 1] - rows[:, 3])]
+        places = widest_first[np.unique(widest_first[:, 0], return_index=True)[1]]
+    if not (len(places) and chunks):
+        return None
+    time_s, left, top, right, bottom = places[len(places) // 2].tolist()
+    return FacePlace((left + right) / 2, (top + bottom) / 2, time_s)
 
 
 def _info(folder: Path, facts: SessionFacts) -> MediaInfo:
@@ -123,9 +110,9 @@ def _info(folder: Path, facts: SessionFacts) -> MediaInfo:
     return MediaInfo(folder, kind, facts.duration_s, facts.width, facts.height, fps, channels=int(facts.heard))
 
 
-def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], list[str]]:
+def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], FloatArray, list[str]]:
     parts: dict[str, list[Any]] = {FACE: [], VOICE: []}
-    header, notes, stored = None, [], {}
+    header, notes, stored, places = None, [], {}, [np.empty((0, 5))]
     try:
         records = _records(path)
         header = next(records)
@@ -135,6 +122,9 @@ def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], list[
         }
         for record in records:
             kind = record.pop("kind").item()
+            if kind == _PARTICIPANT:
+                places.append(record["places"].reshape(-1, 5))
+                continue
             if "likeness" in record:  # Its name in format 1.
                 record["signature"] = record.pop("likeness")
             for key in record:
@@ -144,10 +134,10 @@ def _read_parts(path: Path) -> tuple[list[FaceChunk], list[VoiceMeasures], list[
     except _DAMAGE as error:
         if header is None:
             raise InputError(f"{path}: not the measurements of a session") from error
-        notes.append("the session's measurements are damaged, and were read only as far as the damage")
+        notes.append("The session's measurements are damaged, and were read only as far as the damage.")
     if any(version != _KEPT[name].version for name, (_, version) in stored.items()):
-        notes.append("another release measured this session, so its values may differ a little from this one's")
-    return parts[FACE], parts[VOICE], notes
+        notes.append("Another release measured this session, so its values may differ a little from this one's.")
+    return parts[FACE], parts[VOICE], np.vstack(places), notes
 
 
 def _records(path: Path) -> Iterator[dict[str, Any]]:

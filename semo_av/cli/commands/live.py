@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
@@ -19,10 +19,11 @@ from semo_av.cli.terminal import warn
 from semo_av.errors import UsageError
 
 if TYPE_CHECKING:
+    from semo_av.analysis.result import Analysis
     from semo_av.live.session import LiveSession
 
 _HEADLESS = "Without a browser"
-_BROWSER_OPTIONS = ("folder", "port", "browser", "headless")
+_BROWSER_OPTIONS = ("folder", "port", "browser", "finish", "headless")
 
 
 def _option(*names: str, **settings: Any) -> Any:
@@ -34,6 +35,7 @@ def command(
     folder: studio.Folder = Path(),
     port: studio.Port = None,
     browser: studio.Browser = True,
+    finish: Annotated[bool, typer.Option("--finish", help="Write the results of a session that was cut off.")] = False,
     headless: Annotated[bool, _option("--headless", help="Read devices or a file, and print JSON lines.")] = False,
     replay: Annotated[Path | None, _option(metavar="FILE", help="Read this recording, at its own pace.")] = None,
     pace: Annotated[bool, _option(help="With --no-pace, replay as fast as it goes, and drop no frame.")] = True,
@@ -50,10 +52,16 @@ def command(
     modality: opt.Modality = "both",
     rules: opt.Rules = None,
     model: opt.Model = None,
+    prior: opt.Prior = None,
 ) -> None:
     """Score a person live, from a camera and a microphone: in the studio, or with --headless as JSON lines."""
-    if not headless:
+    if finish or not headless:
         _refuse_headless_options(context)
+    if finish:
+        from semo_av.live.results import finish_session
+
+        _conclude(finish_session(folder), folder)
+    if not headless:
         studio.run(folder, port, page="live", browser=browser)
         return
     from semo_av.live.session import LiveSession, new_session_folder
@@ -69,6 +77,7 @@ def command(
             baseline=neutral,
             rules=rules,
             model=model,
+            prior=prior,
             record=record,
             realtime=pace or not replay,
             on_event=lambda event: _print(event, stop),
@@ -80,10 +89,14 @@ def command(
             threading.Thread(target=_read_markers, args=(session,), daemon=True).start()
             source.feed(session, stop, math.inf if duration_s is None else duration_s)
         _print({"type": "end", "folder": str(session.folder), **vars(session.facts)}, stop)
-    [recording] = session.close().recordings
+    _conclude(session.close(), session.folder)
+
+
+def _conclude(analysis: "Analysis", folder: Path) -> NoReturn:
+    [recording] = analysis.recordings
     for text in [*recording.notes, *(failure.message for failure in recording.failures)]:
         warn(text)
-    warn(f"Results are in {session.folder}")
+    warn(f"Results are in {folder}")
     raise typer.Exit(1 if recording.failures else 0)
 
 
@@ -106,6 +119,8 @@ def _stopping() -> Iterator[threading.Event]:
 
 
 def _print(event: dict[str, Any], stop: threading.Event) -> None:
+    if event["type"] == "notice" and event["text"]:
+        warn(event["text"])
     line = json.dumps({name: value for name, value in event.items() if name != "landmarks"}, allow_nan=False)
     try:
         sys.stdout.write(line + "\n")

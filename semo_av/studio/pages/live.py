@@ -5,6 +5,7 @@ The page sends a `Start`, then frames and sound as binary messages, and `Command
 
 import asyncio
 import io
+import shutil
 import struct
 import threading
 from contextlib import suppress
@@ -16,13 +17,16 @@ from pydantic import BaseModel
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from semo_av.analysis.action_units import action_units
 from semo_av.errors import InputError, UsageError
+from semo_av.fusion import Prior
+from semo_av.live.results import load_baseline
 from semo_av.live.scoring import Event
 from semo_av.live.session import LiveSession, new_session_folder
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.record import RECORD
 from semo_av.rules.loading import SHIPPED
-from semo_av.studio.routing import EXPECTED, read_form
+from semo_av.studio.routing import EXPECTED, action, read_form
 from semo_av.studio.workspace import Workspace
 
 HEADER = struct.Struct("<IId")
@@ -32,7 +36,7 @@ FRAME, SOUND = 1, 2
 MAX_FRAME_PIXELS = 4096 * 2304
 _SESSIONS = threading.BoundedSemaphore(4)
 _MOST_WAITING_EVENTS = 30
-_NOT_SCORES = ("type", "time_s", "seen", "calibrating", "name")
+_NOT_SCORES = ("type", "time_s", "seen", "others", "calibrating", "name", "topic", "text")
 
 
 class Start(BaseModel):
@@ -40,14 +44,29 @@ class Start(BaseModel):
     calibration_s: float
     baseline: str | None = None
     rules: str = "default"
+    prior: Prior | None = None
     record: bool = False
     blind: bool = False
 
 
 class Command(BaseModel):
-    type: Literal["marker", "stop"]
+    type: Literal["marker", "microphone", "follow", "stop"]
     name: str = ""
     time_s: float | None = None
+    processing: dict[Literal["gain_control", "noise_suppression", "echo_cancellation"], bool | None] = {}
+
+
+class SavedBaselines(BaseModel):
+    baselines: list[str]
+
+
+def list_owners(workspace: Workspace, form: SavedBaselines) -> dict[str, str]:
+    """Whose each is. One that cannot be read says so when a session is started with it."""
+    owners = {}
+    for name in form.baselines:
+        with suppress(*EXPECTED):
+            owners[name] = load_baseline(workspace.path(name)).person
+    return owners
 
 
 class _Outbox:
@@ -63,7 +82,7 @@ class _Outbox:
             event = {name: value for name, value in event.items() if name in _NOT_SCORES}
         if event.get("landmarks") is not None:
             event = event | {"landmarks": (event["landmarks"] * 10_000).round().astype(int).ravel().tolist()}
-        if self._events.qsize() < _MOST_WAITING_EVENTS:
+        if event["type"] != "face" or self._events.qsize() < _MOST_WAITING_EVENTS:
             with suppress(RuntimeError):  # The server is closing, and the session is still being saved.
                 self._loop.call_soon_threadsafe(self._events.put_nowait, event)
 
@@ -96,20 +115,33 @@ async def _hold(socket: WebSocket, workspace: Workspace) -> Event:
     outbox = _Outbox(socket, blind=start.blind)
     session = await asyncio.to_thread(_open, workspace, start, outbox)
     delivering = asyncio.create_task(outbox.deliver())
+    facts, folder = session.facts, workspace.name(session.folder)
     try:
+        setup = {"folder": folder, "calibration_s": session.calibration_s, "baseline": facts.baseline}
+        names = {key: unit.name for key, unit in action_units().items()}
         colours = emotion_colours(session.method.emotions)
-        await socket.send_json({"type": "start", "calibration_s": session.calibration_s, "colours": colours})
+        await socket.send_json({"type": "start", "colours": colours, "action_units": names} | setup)
         await _receive(socket, session)
     finally:
-        analysis = await asyncio.shield(asyncio.to_thread(session.close))
+        facts.ended_s = round(session.now_s, 3)
+        outcome = await asyncio.shield(asyncio.to_thread(_close, workspace, session))
         delivering.cancel()
+    return {**vars(facts), "type": "end", **outcome}
+
+
+def _close(workspace: Workspace, session: LiveSession) -> Event:
+    analysis = session.close()
+    if not session.facts.duration_s:
+        shutil.rmtree(session.folder)
+        return {"folder": None}
+    [recording] = analysis.recordings
     results = next(session.folder.glob(f"*/{RECORD}"), None)
+    early = ["The session ended inside its calibration."] if session.facts.duration_s <= session.calibration_s else []
     return {
-        **vars(session.facts),
-        "type": "end",
         "folder": workspace.name(session.folder),
         "results": results and workspace.name(results.parent),
-        "failures": [failure.message for recording in analysis.recordings for failure in recording.failures],
+        "scored": not early and any(row["status"][0] == "ok" for row in recording.parts("summary")),
+        "notes": early or [*recording.notes, *(failure.message for failure in recording.failures)],
     }
 
 
@@ -120,6 +152,7 @@ def _open(workspace: Workspace, start: Start, outbox: _Outbox) -> LiveSession:
         calibration_s=start.calibration_s,
         baseline=workspace.path(start.baseline) if start.baseline else None,
         rules=start.rules if start.rules in SHIPPED else workspace.path(start.rules),
+        prior=start.prior,
         record=start.record,
         on_event=outbox.put,
     )
@@ -131,8 +164,13 @@ async def _receive(socket: WebSocket, session: LiveSession) -> None:
             _feed(session, message["bytes"])
         elif (command := read_form(Command, message["text"])).type == "marker":
             session.mark(command.name, command.time_s)
+        elif command.type == "microphone":
+            session.describe_microphone({str(name): state for name, state in command.processing.items()})
+        elif command.type == "follow":
+            session.choose_participant()
         else:
             return
+    session.facts.interrupted = True
 
 
 def _feed(session: LiveSession, message: bytes) -> None:
@@ -157,4 +195,4 @@ def _decode(jpeg: bytes) -> np.ndarray:
         raise InputError(f"a frame is not a JPEG picture that can be read: {error}") from error
 
 
-routes = [WebSocketRoute("/socket", run_session)]
+routes = [WebSocketRoute("/socket", run_session), action("/owners", SavedBaselines, list_owners)]

@@ -8,10 +8,14 @@ const HISTORY_S = 30;
 const PLOT_EVERY_S = 0.35;
 const MOST_UNITS = 7;
 const COLUMNS = ["Face", "Voice", "Fused"];
+const STRONGEST_FACS = 5;
 
-export function createBoard(colours) {
+const strongest = (units = {}) => Object.entries(units).sort((a, b) => b[1] - a[1]).slice(0, MOST_UNITS);
+
+export function createBoard({ colours, action_units }) {
   const emotions = Object.keys(colours);
-  const [verdict, scores, reasons, units] = [h(".verdict"), h(".scores"), h(".bars"), h(".bars.units")];
+  const [verdict, scores, reasons] = [h(".verdict"), h(".scores"), h(".bars")];
+  const [units, facs] = [h(".bars.units"), h(".bars.units.facs")];
   const timeline = new Timeline();
   const frames = { time_s: [], p: Object.fromEntries(emotions.map((emotion) => [emotion, []])) };
   const pitch = { time_s: [], hz: [] };
@@ -44,6 +48,14 @@ export function createBoard(colours) {
     }
   }
 
+  /** A device has stopped, so its last scores say nothing about now. */
+  function lose(sense) {
+    if (sense === "face" && face) remember(face.time_s + 0.1, null);
+    if (newest?.type === sense) newest = {};
+    if (sense === "face") face = null;
+    else voice = null;
+  }
+
   function forget(before_s) {
     for (const [times, ...columns] of [[frames.time_s, ...Object.values(frames.p)], [pitch.time_s, pitch.hz]]) {
       const old = rowAt(times, before_s);
@@ -73,8 +85,8 @@ export function createBoard(colours) {
     fill(verdict, fused ? [chip(fused.emotion, colours), h("b", percent(fused.confidence))] : h("b", newest ? "No evidence" : "No scores yet"));
     drawScores();
     fill(reasons, reasonBars(newest?.reasons ?? [], colours[fused?.emotion]));
-    const active = Object.entries(face?.units ?? {}).sort((a, b) => b[1] - a[1]).slice(0, MOST_UNITS);
-    fill(units, active.map(([name, strength]) => meter(name, strength, strength.toFixed(1))));
+    fill(units, strongest(face?.units).map(([name, strength]) => meter(name, strength, strength.toFixed(1))));
+    fill(facs, strongest(face?.facs).map(([key, level]) => meter(`${key} ${action_units[key]}`, level / STRONGEST_FACS, level.toFixed(1))));
     if (now_s - plotted_s < PLOT_EVERY_S) return;
     plotted_s = now_s;
     const start_s = Math.max(now_s - HISTORY_S, 0);
@@ -84,9 +96,10 @@ export function createBoard(colours) {
   }
 
   return {
-    side: h(".stack.board", h("section.card", verdict, scores), h(".columns", card("Why", reasons), card("Active units", units))),
+    side: h(".stack.board", h("section.card", verdict, scores), card("Why", reasons), h(".columns", card("FACS action units, 0 to 5", facs), card("The rules' units, 0 to 1", units))),
     below: h("section.card", h(".row", h("h2", "The last half minute"), h(".push", legend(colours))), timeline.element),
     take,
+    lose,
     draw,
   };
 }

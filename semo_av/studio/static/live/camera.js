@@ -12,12 +12,15 @@ export class CameraFeed {
   #callback;
   #worker = new Worker(new URL("encoder.js", import.meta.url));
 
-  constructor(video, connection) {
+  constructor(video, connection, onFailure) {
     Object.assign(this, { video, connection });
+    this.#worker.onerror = onFailure;
     this.#worker.onmessage = ({ data }) => {
       if (data.jpeg) {
         connection.sendFrame(data.jpeg, data.time_s, this.#unreported);
         this.#unreported = 0;
+      } else if (data.failed) {
+        this.#giveUp(data.time_s);
       } else if (document.hidden && connection.now_s - this.#shown_s > SILENT_S) {
         // A hidden tab gets no frame callbacks, as when a stimulus covers it. The worker's clock stands in.
         this.#presented = null;
@@ -47,7 +50,8 @@ export class CameraFeed {
   }
 
   async #grab() {
-    if (!this.video.videoWidth || !this.video.srcObject?.active) return;
+    // A muted camera leaves its last picture standing, which is no longer how the person looks.
+    if (!this.video.videoWidth || !this.video.srcObject?.active || this.video.srcObject.getTracks()[0].muted) return;
     if (this.#onTheirWay.length >= MOST_ON_THEIR_WAY) return this.#drop(1);
     const time_s = this.connection.now_s;
     this.#onTheirWay.push(time_s);
@@ -55,9 +59,13 @@ export class CameraFeed {
       const picture = await createImageBitmap(this.video);
       this.#worker.postMessage({ picture, time_s }, [picture]);
     } catch {
-      this.answered(time_s);
-      this.#drop(1);
+      this.#giveUp(time_s);
     }
+  }
+
+  #giveUp(time_s) {
+    this.#onTheirWay = this.#onTheirWay.filter((sent_s) => sent_s !== time_s);
+    this.#drop(1);
   }
 
   #drop(frames) {

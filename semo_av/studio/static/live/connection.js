@@ -35,12 +35,8 @@ export class Connection {
     this.#sendBinary(SOUND, rate_hz, time_s, samples.buffer);
   }
 
-  mark(name) {
-    this.#send(JSON.stringify({ type: "marker", name, time_s: this.now_s }));
-  }
-
-  stop() {
-    this.#send(JSON.stringify({ type: "stop" }));
+  command(type, details = {}) {
+    this.#send(JSON.stringify({ type, ...details }));
   }
 
   #sendBinary(kind, number, time_s, payload) {

@@ -14,5 +14,6 @@ async function encode({ picture, time_s }) {
   postMessage({ jpeg, time_s }, [jpeg]);
 }
 
-onmessage = ({ data }) => (previous = previous.then(() => encode(data)));
+// A picture that cannot be encoded costs that one frame.
+onmessage = ({ data }) => (previous = previous.then(() => encode(data)).catch(() => postMessage({ failed: true, time_s: data.time_s })));
 setInterval(() => postMessage({}), 1000 / 30);

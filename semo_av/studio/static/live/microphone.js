@@ -8,8 +8,12 @@ export class MicrophoneFeed {
   #context = new AudioContext();
   #offset_s = Infinity;
 
-  async start(stream, connection) {
-    const context = this.#context;
+  constructor(stream) {
+    this.stream = stream;
+  }
+
+  async start(connection) {
+    const [context, stream] = [this.#context, this.stream];
     await context.audioWorklet.addModule(new URL("blocks.js", import.meta.url));
     if (context.state === "closed") return;
     const node = new AudioWorkletNode(context, "blocks", { channelCount: 1, channelCountMode: "explicit" });

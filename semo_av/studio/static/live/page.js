@@ -1,62 +1,64 @@
 // The Live page: the camera's picture beside either the form for a new session or the running one.
 import { card, clock, fill, h, link, warnBeforeLeaving } from "../shared/dom.js";
-import { closeDevices, openDevices } from "./devices.js";
+import { Devices } from "./devices.js";
 import { Session } from "./session.js";
 import { createSetup } from "./setup.js";
 
+const RUNNING = "semo-av running session";
+
 export function createPage(root) {
   const video = h("video", { muted: true, autoplay: true, playsInline: true });
-  const view = { video, mesh: h("canvas"), guide: h(".guide"), controls: h(), baseline: h(), side: h(".stack"), below: h() };
+  const view = { video, mesh: h("canvas"), guide: h(".guide"), controls: h(), notices: h(".stack"), side: h(".stack"), below: h() };
   const [placeholder, problems] = [h("p"), h(".stack")];
   view.stage = h(".stage", placeholder, video, view.mesh, view.guide);
-  const setup = createSetup(start);
-  let [devices, opening, session] = [null, null, null];
+  const [setup, devices] = [createSetup(start), new Devices(follow)];
+  let session = null;
 
   const left = h(".stack", view.stage, view.controls);
-  fill(root, problems, view.baseline, h(".columns", left, fill(view.side, setup.element)), view.below);
+  fill(root, problems, view.notices, h(".columns", left, fill(view.side, interrupted(), setup.element)), view.below);
   warnBeforeLeaving(() => session);
+  window.addEventListener("hashchange", stayBlind, { capture: true });
+  navigator.mediaDevices?.addEventListener("devicechange", () => devices.problem && open());
+
+  /** Back, or a typed address, would lead a blind participant to other people's scores. */
+  function stayBlind(event) {
+    if (!session?.settings.blind) return;
+    event.stopImmediatePropagation();
+    history.pushState(null, "", "#live");
+  }
+
+  function follow() {
+    if (video.srcObject !== devices.camera) video.srcObject = devices.camera;
+    placeholder.textContent = devices.camera ? "" : "There is no picture.";
+    fill(problems, devices.problem !== "" && h("p.notice", devices.problem, " ", h("button.small", { onclick: open }, "Try again")));
+    setup.allow(!session && devices.any);
+    session?.follow();
+  }
 
   async function open() {
-    placeholder.textContent = "Waiting for the camera and the microphone. Your browser may ask for permission.";
-    devices = await openDevices();
-    video.srcObject = devices.camera;
-    placeholder.textContent = devices.camera ? "" : "There is no picture.";
-    const retry = h("button.small", { onclick: () => session || (hide(), show()) }, "Try again");
-    fill(problems, devices.problems.length > 0 && h("p.notice", devices.problems.join(" "), " ", retry));
-    for (const device of ["camera", "microphone"]) {
-      devices[device]?.getTracks()[0].addEventListener("ended", () => {
-        problems.append(h("p.notice", `The ${device} has stopped. What is left goes on.`));
-        devices[device] = null;
-      });
-    }
+    if (!devices.camera) placeholder.textContent = "Waiting for the camera and the microphone. Your browser may ask for permission.";
+    await devices.open();
     if (root.hidden) hide();
   }
 
-  async function show() {
-    if (session) return;
-    await Promise.all([setup.refresh(), (opening ??= open())]);
-    setup.allow(devices?.camera || devices?.microphone);
-  }
+  const show = () => session || Promise.all([setup.refresh(), open()]);
 
   /** The camera is released, unless a session needs it. */
-  function hide() {
-    if (session || !devices) return;
-    closeDevices(devices);
-    setup.allow(false);
-    devices = opening = null;
-  }
+  const hide = () => session || devices.close();
 
   function start(settings) {
     setup.allow(false);
     document.body.classList.toggle("blind", settings.blind);
-    session = new Session(settings, devices, view, finish);
+    session = new Session(settings, devices, view, { onStart: ({ folder }) => sessionStorage.setItem(RUNNING, folder), onOver: finish });
   }
 
   function finish(event) {
+    if (sessionStorage.getItem(RUNNING)) setup.nextParticipant();
+    sessionStorage.removeItem(RUNNING);
     session = null;
     document.body.classList.remove("blind");
     view.stage.classList.remove("covered");
-    for (const part of [view.controls, view.baseline, view.below]) fill(part);
+    for (const part of [view.controls, view.notices, view.below]) fill(part);
     fill(view.side, event.type === "end" ? outcome(event) : h("p.notice", event.error), setup.element);
     return root.hidden ? hide() : show();
   }
@@ -64,12 +66,21 @@ export function createPage(root) {
   return { show, hide };
 }
 
-function outcome({ folder, results, failures, duration_s, frames, dropped_frames }) {
+/** What became of a session that this tab was running before it was reloaded. */
+function interrupted() {
+  const folder = sessionStorage.getItem(RUNNING);
+  sessionStorage.removeItem(RUNNING);
+  const text = `Reloading the page ended the session ${folder}. What was measured until then is listed under Review.`;
+  return folder && h("p.notice", text);
+}
+
+function outcome({ folder, results, scored, notes, duration_s, frames, dropped_frames }) {
+  if (!folder) return card("Nothing was saved", h("p.notice", "The session received no picture and no sound."));
   return card(
-    "Session saved",
+    scored ? "Session saved" : "Nothing was scored",
     h("b", folder),
     h("p.faint", `${clock(duration_s, 0)} long, with ${frames} frames measured and ${dropped_frames} dropped.`),
-    failures.map((text) => h("p.notice", text)),
-    results && h(".row", h("a.button", { href: link("review", { results }) }, "Review it")),
+    notes.map((text) => h("p.notice", text)),
+    scored && h(".row", h("a.button", { href: link("review", { results }) }, "Review it")),
   );
 }

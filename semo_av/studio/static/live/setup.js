@@ -3,10 +3,17 @@ import { post } from "../shared/api.js";
 import { card, field, fill, h, option, optionGroup } from "../shared/dom.js";
 
 const CALIBRATION_S = 7;
+const PRIORS = [
+  ["", "As the rules say"],
+  ["everyday", "Everyday: mostly neutral"],
+  ["balanced", "Balanced: posed or induced emotions"],
+];
 
 export function createSetup(onStart) {
-  const participant = h("input", { type: "text", maxLength: 200, placeholder: "A name or a code", autocomplete: "off" });
-  const [baseline, rules] = [h("select"), h("select")];
+  const participant = h("input", { type: "text", maxLength: 200, placeholder: "A name or a code", autocomplete: "off", oninput: warn });
+  const [baseline, rules, warning] = [h("select", { onchange: warn }), h("select"), h()];
+  const prior = h("select", PRIORS.map((pair) => option(...pair)));
+  let owners = {};
   const [blind, record] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const start = h("button.primary", { disabled: true }, "Start the session");
   const choice = (box, title, text) => h("label.choice", box, h("span", h("b", title), h("small", text)));
@@ -18,6 +25,7 @@ export function createSetup(onStart) {
       calibration_s: CALIBRATION_S,
       baseline: baseline.value || null,
       rules: rules.value,
+      prior: prior.value || null,
       blind: blind.checked,
       record: record.checked,
     });
@@ -28,19 +36,42 @@ export function createSetup(onStart) {
     { onsubmit },
     field("Participant", participant),
     field("Baseline", baseline),
+    warning,
     field("Rules", rules),
+    field("Prior", prior),
     choice(blind, "Blind mode", "The participant sees no scores. They are in the results afterwards."),
     choice(record, "Store picture and sound", "Without this, only the measurements are kept."),
     start,
   );
 
-  /** The last participant's baseline is never offered to the next by default. */
-  async function refresh() {
-    const [library, chosen] = [await post("library"), rules.value || "default"];
-    const saved = library.baselines.map((path) => option(path));
-    fill(baseline, option("", `Calibrate at the start (${CALIBRATION_S} s)`), optionGroup("Saved", saved));
-    fill(rules, library.rules.map((name) => option(name))).value = library.rules.includes(chosen) ? chosen : "default";
+  function warn() {
+    const [owner, name] = [owners[baseline.value], participant.value.trim().replace(/\s+/g, " ")];
+    const whose = owner ? `This baseline is ${owner}'s${name ? `, not ${name}'s` : ""}.` : "This baseline does not say whose it is.";
+    const isOwn = !baseline.value || (Boolean(owner) && owner.toLowerCase() === name.toLowerCase());
+    fill(warning, !isOwn && h("p.notice", `${whose} Another person's neutral face and voice give wrong scores.`));
   }
 
-  return { element: card("New session", form), refresh, allow: (isReady) => (start.disabled = !isReady) };
+  /** A choice stays for as long as it is on offer. */
+  function offer(select, ...options) {
+    const chosen = select.value;
+    fill(select, options).value = chosen;
+    if (select.selectedIndex < 0) select.selectedIndex = 0;
+  }
+
+  async function refresh() {
+    const library = await post("library");
+    owners = await post("live/owners", { baselines: library.baselines });
+    const saved = library.baselines.map((path) => option(path, owners[path] ? `${owners[path]}: ${path}` : path));
+    offer(baseline, option("", `Calibrate at the start (${CALIBRATION_S} s)`), optionGroup("Saved", saved));
+    offer(rules, library.rules.map((name) => option(name)));
+    warn();
+  }
+
+  return {
+    element: card("New session", form),
+    refresh,
+    allow: (isReady) => (start.disabled = !isReady),
+    /** The last participant's baseline is never offered to the next by default. */
+    nextParticipant: () => (baseline.value = ""),
+  };
 }
