@@ -68,7 +68,8 @@ def test_it_writes_the_files_of_analyze_and_no_picture_or_sound(held):
     session, _, analysis = held
     names = {path.relative_to(session.folder).as_posix() for path in session.folder.rglob("[!.]*") if path.is_file()}
     results = {f"ada/{name}" for name in ("segments.csv", "frames.csv", "analysis.json", "report.html")}
-    assert names == results | {"summary.csv", "markers.csv", "session.json", "baseline.json", "measurements.semo"}
+    results |= {"summary.csv", "index.html"}
+    assert names == results | {"markers.csv", "session.json", "baseline.json", "measurements.semo"}
     assert "image/jpeg" not in (session.folder / "ada" / "report.html").read_text("utf-8")
     row = pd.read_csv(session.folder / "summary.csv").iloc[0]
     assert (row["person"], row["emotion"], row["face_baseline"]) == ("Ada", "happiness", "given")
@@ -106,7 +107,7 @@ def test_a_crash_leaves_tables_and_measurements_to_within_seconds(held):
     [
         ("measurements.semo", b"", "not the measurements"),
         ("session.json", b'{"format": "semo-av session", "format_version": 1}', "damaged"),
-        ("session.json", b'{"format": "semo-av session", "format_version": 2}', "upgrade"),
+        ("session.json", b'{"format": "semo-av session", "format_version": 99}', "upgrade"),
     ],
 )
 def test_a_damaged_or_newer_session_is_refused_by_name(held, tmp_path, name, content, cause):
