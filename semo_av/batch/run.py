@@ -37,7 +37,10 @@ class Run:
     @classmethod
     def of(cls, inputs: PathName | Iterable[PathName], given: Mapping[str, Any]) -> Self:
         """``given`` holds the options of `semo_av.analyze`, by name."""
-        options, method = Options.of(given), load_method(given.get("rules"), by_name(ModelChoice, given))
+        options, method = (
+            Options.of(given),
+            load_method(given.get("rules"), by_name(ModelChoice, given), given.get("prior")),
+        )
         names = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
         return cls(collect_trials(names, by_name(Scope, given)), method, options)
 
@@ -82,7 +85,7 @@ def settings_of(method: Method, options: Options) -> dict[str, Any]:
     named = {"rules": short_name(method.rules.name), "model": short_name(method.ensemble.choice.model or "default")}
     used = {name: value for one in method.ensemble.needs for name, value in one.settings if value}
     pretrained = {name: short_name("{} ({})".format(*used[name])) for name in ("encoder", "recognizer") if name in used}
-    chosen = {"modality": options.modality, "baseline": options.baseline, "fps": options.fps}
+    chosen = {"modality": options.modality, "baseline": options.baseline, "fps": options.fps, "prior": method.prior}
     return named | chosen | pretrained | ({"language": used["language"]} if "language" in used else {})
 
 
