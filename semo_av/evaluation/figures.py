@@ -2,7 +2,6 @@
 
 import io
 import textwrap
-import unicodedata
 import warnings
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +10,6 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
 from semo_av.outputs.palette import SERIES
 from semo_av.outputs.wording import clean
@@ -121,11 +119,9 @@ def _draw_estimates(axes: Axes, y: np.ndarray, scores: Scores, label: str, colou
 
 
 def svg_text(figure: Any) -> str:
-    """With a margin around all its text. The reader's fonts draw the letters, and some are wider than ours."""
-    lines = (line for text in figure.findobj(Text) for line in text.get_text().split("\n"))
-    wide = max(sum(unicodedata.east_asian_width(letter) in "WF" for letter in line) for line in lines)
+    """With a margin around all its text. The reader's fonts draw the letters, so ours need not have them all."""
     stream, unsigned = io.StringIO(), dict.fromkeys(("Date", "Creator", "Format", "Type"))
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure.savefig(stream, format="svg", metadata=unsigned, bbox_inches="tight", pad_inches=0.12 + 0.05 * wide)
+        figure.savefig(stream, format="svg", metadata=unsigned, bbox_inches="tight", pad_inches=0.15)
     return stream.getvalue()[stream.getvalue().index("<svg") :]

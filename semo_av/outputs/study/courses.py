@@ -40,7 +40,7 @@ def course_of(result: CaseResult, markers: Sequence[Marker]) -> tuple[Course, li
     pieces = result.frame_pieces() if person.face else iter([result.moments])
     tables, measures = [], list[Measure]()
     for piece in pieces:
-        measures = measures or measures_among(piece, result.scoring.method)
+        measures = measures or [one for one in measures_among(piece, result.scoring.method) if one.kind != "present"]
         tables.append(np.array([piece[measure.column] for measure in measures], np.float32).T)
     # Frames come at any rate, so each is held until the next.
     time_s = np.arange(person.start_s + STEP_S / 2, person.end_s, STEP_S)

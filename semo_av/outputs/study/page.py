@@ -79,7 +79,7 @@ class StudyReport:
         assert self._method
         entries = sorted(self._entries, key=lambda entry: entry.trial.row)
         groups = _groups(entries)
-        lines = _lines(entries, summary)
+        lines, varying = _lines(entries, summary), [(group["name"], group["levels"]) for group in groups]
         worst = sorted((line for line in lines if line["weight"]), key=lambda line: -line["weight"])
         page = render(
             "semo_av.outputs",
@@ -92,7 +92,7 @@ class StudyReport:
             at_once=_ROWS_AT_ONCE,
             worst=worst[:_MOST_CONCERNS],
             flagged=len(worst),
-            columns=[group["name"] for group in groups if group["name"] != "person"][:_MOST_TABLE_COLUMNS],
+            columns=[name for name, levels in varying if levels[1:] and name != "person"][:_MOST_TABLE_COLUMNS],
             colours=emotion_colours(self._method.emotions),
             methods=methods_text(summary, self._method, settings),
             unnamed=not all(entry.trial.person for entry in entries),
@@ -169,10 +169,11 @@ def _lines(entries: Sequence[_Entry], summary: Table) -> list[dict[str, Any]]:
 def _groups(entries: Sequence[_Entry]) -> list[dict[str, Any]]:
     """Each manifest column's levels and each row's level, the likeliest to be the study's conditions first."""
     cells = [_cells(entry.trial) for entry in entries]
-    groups = {}
+    groups, people = {}, [row["person"] for row in cells]
     for name in dict.fromkeys(name for row in cells for name in row):
-        if any(texts := [row.get(name, "") for row in cells]):
-            texts, levels = _levels(texts)
+        texts = [row.get(name, "") for row in cells]
+        if any(texts) and (name == "person" or texts != people):  # A column such as 'participant' may repeat it.
+            texts, levels = _levels(texts, cut=name != "person")
             codes = {level: code for code, level in enumerate(levels)}
             groups[name] = {"levels": [level or "(empty)" for level in levels], "codes": [*map(codes.get, texts)]}
 
@@ -183,7 +184,7 @@ def _groups(entries: Sequence[_Entry]) -> list[dict[str, Any]]:
     return [{"name": name} | groups[name] for name in sorted(groups, key=unlikeliness)]
 
 
-def _levels(texts: list[str]) -> tuple[list[str], list[str]]:
+def _levels(texts: list[str], *, cut: bool) -> tuple[list[str], list[str]]:
     """Each row's level, and the levels in order: numbers by size, and words as the manifest first has them."""
     levels = sorted(dict.fromkeys(texts), key=lambda text: not text)
     # A leading zero marks a name, such as person 007.
@@ -191,7 +192,7 @@ def _levels(texts: list[str]) -> tuple[list[str], list[str]]:
         return texts, levels
     numbers = {level: float(level.replace(",", ".")) for level in levels if level}
     levels.sort(key=lambda level: numbers.get(level, math.inf))
-    if len(numbers) <= _MOST_LEVELS:
+    if len(numbers) <= _MOST_LEVELS or not cut:
         return texts, levels
     quartiles = np.quantile([numbers[text] for text in texts if text], [0.25, 0.5, 0.75])
     quarters: dict[int, list[str]] = {}

@@ -124,21 +124,25 @@ function courseChart(title, times, step, lines, xName, yName) {
   chart.text(0, 0, fitted(yName, bottom - top), "middle", {transform: `translate(12 ${(top + bottom) / 2}) rotate(-90)`});
   lines.forEach(({rows, colour, dashed}, at) => {
     const along = (run, key) => run.map((point) => spot(x(times[point]), y(rows[point][key])));
-    for (const run of runsOf(rows, "low")) {
+    for (const run of runsOf(rows, (row) => !Number.isNaN(row.low))) {
       const d = `M${[...along(run, "low"), ...along(run, "high").reverse()].join(" ")}z`;
       chart.add("path", {d, fill: colour, opacity: 0.14, class: "interval"});
     }
     const style = {"stroke-linecap": "round", "stroke-linejoin": "round", "stroke-dasharray": dashed ? "5 4" : "none"};
-    chart.line(runsOf(rows, "mean").map((run) => `M${along(run, "mean").join(" ")}h0`).join(""), colour, 2, style);
+    const most = Math.max(...rows.map((row) => row.count));
+    for (const [least, width] of [[1, 0.7], [most / 2, 2]]) {
+      const runs = runsOf(rows, (row) => row.count && row.count >= least);
+      chart.line(runs.map((run) => `M${along(run, "mean").join(" ")}h0`).join(""), colour, width, style);
+    }
     chart.line(`M${spot(right + 16, top + 8 + 19 * at)}h22`, colour, 2, style);
     chart.text(right + 46, top + 8 + 19 * at, names[at]);
   });
   return chart.finished(bottom + 44);
 }
 
-/** The positions of each stretch of rows that have this value. */
-function runsOf(rows, key) {
+/** The positions of each stretch of rows that pass a test. */
+function runsOf(rows, passes) {
   const runs = [[]];
-  rows.forEach((row, at) => (Number.isNaN(row[key]) ? runs.push([]) : runs.at(-1).push(at)));
+  rows.forEach((row, at) => (passes(row) ? runs.at(-1).push(at) : runs.push([])));
   return runs.filter((run) => run.length);
 }

@@ -3,11 +3,13 @@
 const study = JSON.parse(byId("numbers").textContent);
 const MOST_ROWS = 60, MOST_LINES = 2 * study.colours.length, MISSING = 255;
 const KINDS = {
-  affect: ["Valence and arousal", "−1 to 1"],
+  affect: ["Valence and arousal", "score, −1 to 1"],
   share: ["Shares", "share of time"],
   probability: ["Probability of an emotion", "probability"],
   facs: ["FACS action units", "intensity, 0 to 5"],
   unit: ["The rule set's face units", "strength, 0 to 1"],
+  present: ["FACS action units, presence", "share of time"],
+  rate: ["Episodes", "episodes a minute"],
   cue: ["Voice cues", "SD from baseline"],
 };
 const measures = new Map(study.measures.map((measure) => [measure.column, measure]));
@@ -44,8 +46,8 @@ function showConditions(id, shown, shareAxis = false) {
   const each = (cells) => levels.flatMap((level) => level.rows.flatMap((row, at) => (
     cells(row).map((rest) => [level.name, shown[at].column, ...rest]))));
   show(id, shown.length && levels.length && dotChart(id, drawn.map((level) => level.name), panels, shareAxis), levels, drawn, {
-    means: () => [[by, "measure", "people", "trials", "mean", "low", "high"], ...each(({points, mean, low, high}) => (
-      [[points.length, points.reduce((sum, point) => sum + point.count, 0), mean, low, high]]))],
+    means: () => [[by, "measure", "people", "trials", "mean", "low", "high"], ...each(({points, count, mean, low, high}) => (
+      [[points.length, count, mean, low, high]]))],
     people: () => [[by, "measure", by === "person" ? "who" : "person", "trials", "mean"], ...each(({points}) => (
       points.map(({person, count, value}) => [study.people[person], count, value])))],
   });
@@ -77,9 +79,9 @@ function showCourse() {
   const yName = `${measure.name} (${KINDS[measure.kind][1]})`;
   show("time-course", lines.length && courseChart("time course", times, course.step_s, lines, xName, yName), levels, drawn, {
     means: () => [
-      [lock === "each" ? "marker" : byId("by").value || "group", "measure", "time_s", "people", "mean", "low", "high"],
-      ...levels.flatMap((level) => rowsOf(level).map(({points, mean, low, high}, point) => (
-        [level.name, measure.column, times[point], points.length, mean, low, high]))),
+      [lock === "each" ? "marker" : byId("by").value || "group", "measure", "time_s", "people", lock === "start" ? "trials" : "markers", "mean", "low", "high"],
+      ...levels.flatMap((level) => rowsOf(level).map(({points, count, mean, low, high}, point) => (
+        [level.name, measure.column, times[point], points.length, count, mean, low, high]))),
     ],
   });
 }
@@ -150,7 +152,7 @@ function offer(select, offered) {
 
 byId("by").append(...study.groups.map(({name}) => new Option(name, name)), new Option("nothing: all trials together", ""));
 if (study.groups[0]?.levels.length === 1) byId("by").value = "";
-offer(byId("add"), summarised("facs", "unit", "cue", "probability"));
+offer(byId("add"), summarised("facs", "present", "unit", "rate", "cue", "probability"));
 offer(byId("followed"), study.measures.filter(({column}) => column in (study.starts?.series ?? {})));
 if (study.markers) {
   const names = [...new Set(study.markers.names)];

@@ -42,7 +42,8 @@ function estimates(observations, width, {resamples, tails}) {
       .filter(({counts}) => counts[column])
       .map(({person, counts, means}) => ({person, count: counts[column], value: means[column]}));
     const values = Float64Array.from(points, (point) => point.value), n = values.length;
-    const estimate = {points, mean: values.reduce((a, b) => a + b, 0) / n, low: NaN, high: NaN};
+    const count = points.reduce((sum, point) => sum + point.count, 0);
+    const estimate = {points, count, mean: values.reduce((a, b) => a + b, 0) / n, low: NaN, high: NaN};
     if (!tails[n]) return estimate;
     const means = resampledMeans(values, resamples).sort();
     return {...estimate, low: quantile(means, tails[n]), high: quantile(means, 1 - tails[n])};
