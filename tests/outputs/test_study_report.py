@@ -59,7 +59,7 @@ def test_the_trials_to_look_at_come_first_and_each_row_leads_to_its_report(page,
     page.get_by_role("button", name="Warnings").click()
     shown = page.locator("#trials tbody tr:visible")
     assert shown.count() == 25 and "gone.wav" in shown.first.inner_text()
-    page.get_by_role("button", name="Speech").click()
+    page.get_by_role("button", name="Speech", exact=True).click()
     page.get_by_text("Show more").click()
     speech = [int(cell.get_attribute("data-value")) for cell in shown.locator("td:nth-last-child(4)").all()]
     assert len(speech) == 39 and speech == sorted(speech)
