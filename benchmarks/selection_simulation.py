@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 from scipy.special import stdtrit
 
+from semo_av.analysis.resampling import LEVEL
 from semo_av.arrays import FloatArray, IntArray
-from semo_av.evaluation.metrics import LEVEL
 from semo_av.models.active import UNLABELLED, Learner, Strategy, pick
 
 STRATEGIES = ("random", "entropy", "margin")

@@ -272,6 +272,7 @@ def features(
     frame.attrs = {
         "groups": {name: block.names for name, block in table.blocks.items()},
         "failures": table.dataset.failures,
+        "notes": listing.trials[0].notes,
     }
     return frame
 

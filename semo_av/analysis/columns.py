@@ -11,11 +11,11 @@ from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.fusion import Judgement, Modality, certainty, winners
 from semo_av.rules.ruleset import LOUDNESS, RuleSet
-from semo_av.voice.catalog import CUE_NAMES
+from semo_av.voice.catalog import ABSOLUTE_CUES, CUE_NAMES
 
 Columns: TypeAlias = dict[str, Any]
 
-UNRELATED_CUES = ("syllables", "voiced_s", "face_width")
+UNRELATED_CUES = (*ABSOLUTE_CUES, "face_width")
 """Counts and sizes, for which "relative to the baseline" has no meaning."""
 RELATIVE_CUES = (*(name for name in CUE_NAMES if name not in UNRELATED_CUES), LOUDNESS.name)
 RELATIVE_MEASURES = tuple(name for name in MEASURE_NAMES if name not in UNRELATED_CUES)

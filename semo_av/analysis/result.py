@@ -34,6 +34,7 @@ from semo_av.people.person import Person, row_at
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 SHORTEST_BIN_S = 0.1
 _PIECE_ROWS = 6000
@@ -47,6 +48,9 @@ class CaseResult:
 
     case: Case
     scoring: Scoring
+
+    def __repr__(self) -> str:
+        return f"<CaseResult of {self.case.trial.name}, row {self.case.trial.row}>"
 
     @cached_property
     def verdict(self) -> Verdicts:
@@ -109,6 +113,12 @@ class CaseResult:
         for first in range(0, max(len(self.scoring.person.tick_s), 1), _PIECE_ROWS):
             yield self._frames(slice(first, first + _PIECE_ROWS))
 
+    def release(self) -> None:
+        """Let go of the readings and reasons, which take the most memory. They are worked out again if needed."""
+        for owner, names in ((self, ("frames", "reasons", "judgement")), (self.scoring, ("face", "evidence"))):
+            for name in names:
+                vars(owner).pop(name, None)
+
     def _frames(self, ticks: slice) -> Table:
         moments = {name: values[ticks] for name, values in self.moments.items()}
         return self._table(moments | face_columns(self.scoring, ticks))
@@ -151,9 +161,8 @@ class CaseResult:
         start_s = np.arange(person.start_s, person.end_s - 1e-6, bin_s)
         end_s = np.minimum(start_s + bin_s, person.end_s)
         table = self._study_rows(start_s, end_s, self.scoring.judge(start_s, end_s))
-        return (
-            {name: table[name] for name in ("path", "person", "track")} | {"bin": np.arange(len(start_s)) + 1} | table
-        )
+        first = list(table)[: list(table).index("status")]
+        return {name: table[name] for name in first} | {"bin": np.arange(len(start_s)) + 1} | table
 
     def _study_rows(self, start_s: FloatArray, end_s: FloatArray, judgement: Judgement) -> Table:
         case, scoring = self.case, self.scoring
@@ -235,7 +244,7 @@ class RecordingAnalysis(_Tables):
     """Every trial and face track of one file. `tracks` is empty where it could not be read."""
 
     path: Path
-    method: Method
+    method: Method = field(repr=False)
     tracks: tuple[CaseResult, ...]
     failures: tuple[Failure, ...] = ()
 
@@ -252,7 +261,7 @@ class RecordingAnalysis(_Tables):
         return list(dict.fromkeys(note for track in self.tracks for note in track.case.notes))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Analysis(_Tables):
     """What `semo_av.analyze` returns: `summary`, `segments` and `frames` as DataFrames."""
 
@@ -280,11 +289,36 @@ class Analysis(_Tables):
     def notes(self) -> list[str]:
         """What the command line would print as warnings."""
         own = [f"{recording.path}: {note}" for recording in self.recordings for note in recording.notes]
-        return own + mixed_baselines(self.parts("summary"))
+        trials = (item.trial for one in self.recordings for item in (*(t.case for t in one.tracks), *one.failures))
+        read = dict.fromkeys(note for trial in trials for note in trial.notes)
+        return [*read, *own, *mixed_baselines(self.parts("summary"))]
 
     def bins(self, seconds: float) -> "pd.DataFrame":
         """The summary again, with a row for each time bin."""
         return to_frame([track.bins(seconds) for track in self._tracks()])
+
+    def plot(self, measure: str | None = None, *, by: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw the results, and return the Matplotlib axes. With no arguments, draw each row's emotions over time.
+
+        Args:
+            measure: A column of numbers, such as ``valence``. It is drawn over time, or with ``by`` for each condition.
+            by: A column of the manifest. Each of its values gets each person's mean, and the mean of the people with
+                its 95% interval.
+            ax: Axes to draw on, in place of a new figure's.
+        """
+        from semo_av.outputs.plots import plot
+
+        return plot(self, measure, by, ax)
+
+    def __repr__(self) -> str:
+        from semo_av.outputs.notebook import as_text
+
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        from semo_av.outputs.notebook import as_html
+
+        return as_html(self)
 
     def _tracks(self) -> Iterable[CaseResult]:
         return (track for recording in self.recordings for track in recording.tracks)

@@ -1,6 +1,7 @@
 """Joining the parts of a table, for files and for pandas alike."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
@@ -20,17 +21,21 @@ _DECIMALS = 6
 
 
 def trial_columns(table: Table, trial: Trial) -> Table:
-    """Carry the manifest's columns. Its emotion becomes ``label``, and a name that is ours gets ``manifest_``."""
-    carried = {"label": trial.label} if trial.label else {}
+    """Put the manifest's columns after ``person``. Its emotion becomes ``label``; a name of ours gets ``manifest_``."""
+    carried = {}
     for name, text in trial.columns.items():
         taken = name in table or name == "results" or (name == "label" and trial.label)
         carried[f"manifest_{name}" if taken else name] = text
-    return table | {name: np.full(len(table["row"]), text or None, object) for name, text in carried.items()}
+    carried |= {"label": trial.label} if trial.label else {}
+    own = {name: np.full(len(table["row"]), text or None, object) for name, text in carried.items()}
+    return {name: table[name] for name in ("path", "person")} | own | table
 
 
 def joined(parts: Sequence[Table]) -> Table:
     """The parts' rows in the order of their trials. A column that a part lacks is missing there."""
     kinds = {name: values.dtype for part in parts for name, values in part.items()}
+    if len(kinds) > len(parts[0] if parts else ()):
+        kinds = {name: kinds[name] for name in _merged(dict.fromkeys(map(tuple, parts)))}
     trials = np.concatenate([part["row"] for part in parts] or [np.empty(0)])
     order = np.argsort(trials, kind="stable") if (np.diff(trials) < 0).any() else slice(None)
     table = {}
@@ -40,6 +45,16 @@ def joined(parts: Sequence[Table]) -> Table:
         column = (np.concatenate(pieces) if pieces[1:] else pieces[0])[order]
         table[name] = column.round(_DECIMALS) + 0.0 if column.dtype == np.float64 else column
     return table
+
+
+def _merged(headers: Iterable[tuple[str, ...]]) -> list[str]:
+    """Every name, each after the one that it follows where it first comes."""
+    names: list[str] = []
+    for header in headers:
+        for before, name in itertools.pairwise((None, *header)):
+            if name and name not in names:
+                names.insert(names.index(before) + 1 if before else 0, name)
+    return names
 
 
 def to_frame(parts: Sequence[Table]) -> "pd.DataFrame":

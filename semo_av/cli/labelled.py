@@ -24,6 +24,8 @@ Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Decides the folds
 def measure_listing(listing: "Listing", options: "Options") -> "Dataset":
     from semo_av.training.dataset import measure
 
+    for note in listing.trials[0].notes:
+        warn(note)
     with progress_bar() as progress:
         dataset = measure(listing, options, progress)
     warn_of_failures(dataset.failures)

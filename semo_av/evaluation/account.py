@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from semo_av.evaluation.metrics import FEWEST_FOR_INTERVAL
+from semo_av.analysis.resampling import FEWEST_FOR_INTERVAL
 from semo_av.evaluation.plan import Plan
 from semo_av.evaluation.results import in_words
 from semo_av.formats.storage import file_digest
@@ -54,6 +54,7 @@ def run_record(plan: Plan, dataset: Dataset | None) -> dict[str, Any]:
 
 def warnings(plan: Plan, dataset: Dataset | None) -> Iterator[str]:
     scored = plan.scored
+    yield from plan.listing.trials[0].notes
     if unnamed := scored["person"].isna().sum():
         yield f"{unnamed} trials have no person, so each counts as one. If people repeat, the intervals are too narrow."
     elif (people := scored["person"].nunique()) < FEW_PEOPLE:

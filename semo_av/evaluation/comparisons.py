@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from semo_av.analysis.resampling import interval
 from semo_av.arrays import FloatArray
-from semo_av.evaluation.metrics import Tally, interval, number, number_people, score
+from semo_av.evaluation.metrics import Tally, number, number_people, score
 
 PERMUTATIONS = 10_000
 EMPTY_GROUP = "(empty)"

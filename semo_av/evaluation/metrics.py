@@ -10,20 +10,15 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr, stdtrit
 
+from semo_av.analysis.resampling import interval, resample
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.emotions import NEUTRAL
 
-RESAMPLES = 2000
 CONFIDENCE_BINS = 10
-LEVEL = 0.95
-FEWEST_FOR_INTERVAL = 5
-"""People. A resample stays within their own figures, and four people's all lie on one side of the truth 1 time in 8."""
 EVERYDAY = "predicted_everyday"
 """The column of answers under the everyday prior, among all emotions: those that `analyze` gives."""
 OTHER, NO_ANSWER = "other", "no answer"
-_RESAMPLES_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -89,23 +84,6 @@ def number_people(table: pd.DataFrame) -> tuple[IntArray, int]:
     named, names = pd.factorize(table["person"], sort=True)
     unnamed, rows = pd.factorize(table["row"].where(named < 0), sort=True)
     return np.where(named >= 0, named, len(names) + unnamed), len(names) + len(rows)
-
-
-def resample(counts: FloatArray, seed: int) -> FloatArray:
-    """Totals over people (the first axis) drawn with replacement. A seed always draws the same of n people."""
-    n, random = len(counts), np.random.default_rng(seed)
-    batches = range(RESAMPLES // _RESAMPLES_AT_ONCE)
-    times_drawn = (random.multinomial(n, np.full(n, 1 / n), size=_RESAMPLES_AT_ONCE) for _ in batches)
-    return np.concatenate([np.tensordot(times.astype(float), counts, 1) for times in times_drawn])
-
-
-def interval(resampled: FloatArray, n_people: int) -> list[float] | None:
-    """The expanded percentile interval. The plain one is too narrow for the ten people of a typical corpus."""
-    resampled = resampled[np.isfinite(resampled)]
-    if n_people < FEWEST_FOR_INTERVAL or not len(resampled):
-        return None
-    tail = ndtr(np.sqrt(n_people / (n_people - 1)) * stdtrit(n_people - 1, (1 - LEVEL) / 2))
-    return np.quantile(resampled, [tail, 1 - tail]).tolist()
 
 
 def score(table: pd.DataFrame, emotions: Sequence[str], *, seed: int = 0) -> dict[str, Any]:

@@ -13,8 +13,8 @@ import pandas as pd
 from semo_av.evaluation import figures
 from semo_av.evaluation.results import Evaluation, Experiment, summarise
 from semo_av.formats.storage import write_document, write_text
-from semo_av.outputs.folders import locked, refuse_foreign, rewriting
-from semo_av.outputs.pages import data_address, render
+from semo_av.outputs.folders import locked, refuse_foreign, refuse_held, replacing
+from semo_av.outputs.pages import render
 from semo_av.outputs.tables import write_csv
 
 FORMAT_VERSION = 1
@@ -29,16 +29,13 @@ class Illustration:
     file: str
     svg: str
 
-    @property
-    def address(self) -> str:
-        return data_address(self.svg)
-
 
 @contextmanager
 def reserved(folder: Path) -> Iterator[None]:
     """Hold the folder for one run, and refuse it at once if it has somebody else's files under our names."""
     with locked(folder):
         refuse_foreign(folder, _FILES)
+        refuse_held(folder)
         yield
 
 
@@ -55,13 +52,10 @@ def publish(
 def write_results(folder: Path, metrics: Mapping[str, Any], predictions: pd.DataFrame, *, report: bool) -> list[str]:
     """Returns a note for each earlier file that was kept because the user had edited it."""
     drawings = list(_draw(metrics)) if report else []
-    with (
-        rewriting(folder, _FILES) as notes,
-        rewriting(folder / "figures", [drawing.file for drawing in drawings]) as more,
-    ):
-        write_csv(folder / "predictions.csv", [{str(name): _plain(column) for name, column in predictions.items()}])
+    with replacing(folder) as files, replacing(folder / "figures") as drawn:
+        write_csv(files / "predictions.csv", [{str(name): _plain(column) for name, column in predictions.items()}])
         for drawing in drawings:
-            write_text(folder / "figures" / drawing.file, drawing.svg)
+            write_text(drawn / drawing.file, drawing.svg)
         if report:
             page = render(
                 "semo_av.evaluation",
@@ -70,17 +64,17 @@ def write_results(folder: Path, metrics: Mapping[str, Any], predictions: pd.Data
                 drawings=drawings,
                 **metrics,
             )
-            write_text(folder / "report.html", page)
-        write_document(folder / "metrics.json", "metrics", FORMAT_VERSION, metrics)
-    return notes + more
+            write_text(files / "report.html", page)
+        write_document(files / "metrics.json", "metrics", FORMAT_VERSION, metrics)
+    return files.notes + drawn.notes
 
 
 def percent(value: float | None) -> str:
-    return "–" if value is None else f"{100 * value:.1f}"
+    return "–" if value is None else f"{100 * value:z.1f}"
 
 
 def points(value: float | None) -> str:
-    return "–" if value is None else f"{100 * value:+.1f}".replace("-", "−")
+    return "–" if value is None else f"{100 * value:+z.1f}".replace("-", "−")
 
 
 def summary_lines(metrics: Mapping[str, Any]) -> Iterator[str]:

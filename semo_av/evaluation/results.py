@@ -6,8 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from semo_av.analysis.resampling import FEWEST_FOR_INTERVAL, RESAMPLES
 from semo_av.evaluation.comparisons import PERMUTATIONS, compare_conditions, compare_groups
-from semo_av.evaluation.metrics import CONFIDENCE_BINS, FEWEST_FOR_INTERVAL, RESAMPLES, number_people, score
+from semo_av.evaluation.metrics import CONFIDENCE_BINS, number_people, score
 
 
 @dataclass(frozen=True)

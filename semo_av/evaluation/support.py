@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from semo_av.analysis.resampling import interval, resample
 from semo_av.arrays import BoolArray, FloatArray, IntArray
-from semo_av.evaluation.metrics import interval, number, number_people, ratio, resample
+from semo_av.evaluation.metrics import number, number_people, ratio
 from semo_av.fusion import Judgement, Pooled
 from semo_av.rules.ruleset import Rule, RuleSet, shares
 from semo_av.training.dataset import Dataset

@@ -15,8 +15,8 @@ from semo_av.evaluation.report import percent
 from semo_av.formats.storage import write_document, write_text
 from semo_av.models.reduction import CHI_SQUARE, FILE_NAME, FORMAT_VERSION, RELIEF, SELECTORS
 from semo_av.models.selectors import best_first
-from semo_av.outputs.folders import rewriting
-from semo_av.outputs.pages import data_address, render
+from semo_av.outputs.folders import replacing
+from semo_av.outputs.pages import render
 from semo_av.outputs.record import versions
 from semo_av.outputs.tables import write_csv
 from semo_av.selection.comparison import Comparison
@@ -113,7 +113,7 @@ def write_selection(folder: Path, summary: Mapping[str, Any], ranks: Table) -> l
         "selection.html",
         {"percent": percent},
         title=f"Feature selection on {summary['manifest']}",
-        figure=data_address(svg),
+        svg=svg,
         best=best_of_each(summary["curves"]),
         selectors=SELECTORS,
         verdicts=list(choice_lines(summary)),
@@ -121,14 +121,14 @@ def write_selection(folder: Path, summary: Mapping[str, Any], ranks: Table) -> l
         ranked_by="Relief-F" if "relief_f" in ranks else "chi-square",
         **summary,
     )
-    with rewriting(folder, FILES) as notes:
-        write_csv(folder / "curves.csv", [flat_points(summary["curves"])])
+    with replacing(folder) as files:
+        write_csv(files / "curves.csv", [flat_points(summary["curves"])])
         if ranks:
-            write_csv(folder / "ranking.csv", [ranks | {"row": np.arange(1, len(ranks["row"]) + 1)}])
-        write_text(folder / "curves.svg", svg)
-        write_text(folder / "report.html", page)
-        write_document(folder / FILE_NAME, "selection", FORMAT_VERSION, summary)
-    return notes
+            write_csv(files / "ranking.csv", [ranks | {"row": np.arange(1, len(ranks["row"]) + 1)}])
+        write_text(files / "curves.svg", svg)
+        write_text(files / "report.html", page)
+        write_document(files / FILE_NAME, "selection", FORMAT_VERSION, summary)
+    return files.notes
 
 
 def flat_points(points: Sequence[Mapping[str, Any]]) -> Table:

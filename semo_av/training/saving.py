@@ -44,7 +44,11 @@ class TrainedModel:
 
     @classmethod
     def of(cls, folder: Path, method: Method, dataset: Dataset) -> Self:
-        chosen, sources, notes = method.ensemble.choice.features, tuple(one.name for one in method.models), []
+        chosen, sources, notes = (
+            method.ensemble.choice.features,
+            tuple(one.name for one in method.models),
+            list(dataset.cases[0].trial.notes),
+        )
         if chosen.voice and "voice_model" in sources:
             notes.append(f"The voice model reads {chosen.voice}")
         if chosen.face and any(case.person.face for case in dataset.cases):

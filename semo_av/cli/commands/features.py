@@ -30,7 +30,7 @@ def command(
 ) -> None:
     """Write a table of voice features and action units, with a row for each recording or manifest row."""
     table = semo_av.features(**locals(), progress=True)
-    labelled.warn_of_failures(table.attrs["failures"])
+    labelled.warn_of_failures([*table.attrs["notes"], *table.attrs["failures"]])
     sizes = ", ".join(f"{group} {len(names)}" for group, names in table.attrs["groups"].items())
     show(f"{output}: {len(table)} rows; columns: {sizes}")
     raise typer.Exit(1 if table.attrs["failures"] else 0)

@@ -44,6 +44,8 @@ def command(
     listing = read_listing(manifest, Scope(channel=channel, root=root), where or ())
     plan = Plan(listing, choice=ModelChoice("none"), train=True, n_folds=folds, split=split, seed=seed)
     plan.check()
+    for note in listing.trials[0].notes:
+        warn(note)
     with locked(output):
         refuse_foreign(output, report.FILES)
         with progress_bar() as progress:
