@@ -59,8 +59,11 @@ def gather(faces: CodedFaces, looks: dict[str, FloatArray], unposed: FloatArray)
         return np.nan_to_num(rng.choice(rows, _STILL))
 
     turns = np.vstack([changes(*POSES), _real_turns(unposed, rng)]) + faces.drift(2 * _STILL) / 2
-    # A warped picture's lids shut about half as far, to the mesh, as real ones do.
-    blinks = changes("blink") * rng.uniform(1.3, 2.2, (_STILL, 1)) + faces.drift(_STILL) / 2
+    # The mesh follows a warped picture's lids only part of the way, and real ones until they meet.
+    blinks = changes("blink") * rng.uniform(1, 1.8, (_STILL, 1)) + faces.drift(_STILL) / 2
+    upper, lower, opening = (COLUMN[name] for name in ("upper_lid_height", "lower_lid_height", "eye_opening"))
+    blinks[:, upper] = rng.uniform(-9, -6, _STILL)
+    blinks[:, opening] = blinks[:, upper] - blinks[:, lower]
     return Material(faces, peaks, present, faces.drift(2 * _STILL), turns, blinks, changes("smiling"))
 
 

@@ -29,7 +29,7 @@ units:
     name: lids shut
     note: The mesh lifts the cheeks and the outer brows when the eyes close. A squint leaves the upper lids higher.
     when:
-      upper_lid_height: {from: -3, to: -7}
+      upper_lid_height: {from: -4, to: -7}
 
   - id: AU45
     name: blink

@@ -8,7 +8,7 @@ units:
 - id: AU1
   name: inner brow raiser
   region: brows
-  present_from: 0.17
+  present_from: 0.18
   held_s: 0.2
   when:
     inner_brow_height: {from: 0, to: 16, weight: 0.63}
@@ -23,27 +23,27 @@ units:
   present_from: 0.23
   held_s: 0.2
   when:
-    outer_brow_height: {from: 0, to: 14, weight: 0.39}
+    outer_brow_height: {from: 0, to: 14, weight: 0.4}
     mid_brow_height: {from: 0, to: 18, weight: 0.61}
-    lids shut: -0.27
+    lids shut: -0.23
     head turned: -0.23
     head lowered: -0.12
-    head raised: -0.09
+    head raised: -0.1
 
 - id: AU4
   name: brow lowerer
   region: brows
-  present_from: 0.22
+  present_from: 0.21
   held_s: 0.2
   when:
-  - mid_brow_height: {from: 0, to: -12, weight: 0.44}
-  - brow_gap: {from: 0, to: -6, weight: 0.29}
+  - mid_brow_height: {from: 0, to: -12, weight: 0.43}
+  - brow_gap: {from: 0, to: -6, weight: 0.3}
   - brow_furrows: {from: 0, to: 7, weight: 0.47}
   - brow_slant: {from: 0, to: 7, weight: 0.47}
   - outer_brow_height: {from: 0, to: 8, weight: -0.17}
   - brow_furrows: {from: 0, to: -3, weight: -0.27}
   - cheek_height: {from: 2, to: 9, weight: -0.34}
-  - lids shut: -0.06
+  - lids shut: -0.11
   - head turned: -0.13
   - head lowered: -0.01
   - head raised: -0.09
@@ -51,10 +51,10 @@ units:
 - id: AU5
   name: upper lid raiser
   region: eyes
-  present_from: 0.32
+  present_from: 0.33
   held_s: 0.2
   when:
-    eye_opening: {from: 0, to: 9, weight: 0.3}
+    eye_opening: {from: 0, to: 9, weight: 0.29}
     upper_lid_height: {from: 0, to: 6, weight: 0.23}
     lower_lid_height: {from: 0, to: -4, weight: 0.62}
     head turned: -0.15
@@ -67,12 +67,12 @@ units:
   present_from: 0.4
   held_s: 0.4
   when:
-    cheek_height: {from: 0, to: 9, weight: 0.75}
-    lower_lid_height: {from: 0, to: 4, weight: 0.38}
-    brow_furrows: {from: 1, to: 7, weight: -0.21}
-    lids shut: -0.53
+    cheek_height: {from: 0, to: 9, weight: 0.8}
+    lower_lid_height: {from: 0, to: 4, weight: 0.4}
+    brow_furrows: {from: 1, to: 7, weight: -0.28}
+    lids shut: -0.5
     head turned: -0.01
-    head lowered: -0.23
+    head lowered: -0.24
     head raised: -0.01
 
 - id: AU7
@@ -81,12 +81,12 @@ units:
   present_from: 0.4
   held_s: 0.4
   when:
-    lower_lid_height: {from: 0, to: 5, weight: 0.54}
-    eye_opening: {from: 0, to: -10, weight: 0.38}
-    cheek_height: {from: 3, to: 8, weight: -0.22}
-    lids shut: -0.52
-    head turned: -0.01
-    head lowered: -0.18
+    lower_lid_height: {from: 0, to: 5, weight: 0.84}
+    eye_opening: {from: 0, to: -10, weight: 0.42}
+    cheek_height: {from: 3, to: 8, weight: -0.34}
+    lids shut: -0.68
+    head turned: -0.02
+    head lowered: -0.27
     head raised: -0.01
 
 - id: AU9
@@ -95,43 +95,43 @@ units:
   present_from: 0.37
   held_s: 0.4
   when:
-    nose_wrinkles: {from: 0, to: 9, weight: 0.51}
-    nose_length: {from: 0, to: -10, weight: 0.28}
-    inner_brow_height: {from: 0, to: -12, weight: 0.46}
+    nose_wrinkles: {from: 0, to: 9, weight: 0.5}
+    nose_length: {from: 0, to: -10, weight: 0.3}
+    inner_brow_height: {from: 0, to: -12, weight: 0.44}
     upper_lip_height: {from: 0, to: 8, weight: 0.19}
-    nose_width: {from: 0, to: 12, weight: -0.32}
-    lids shut: -0.05
+    nose_width: {from: 0, to: 12, weight: -0.33}
+    lids shut: -0.07
     head turned: -0.04
     head lowered: -0.07
-    head raised: -0.21
+    head raised: -0.22
 
 - id: AU10
   name: upper lip raiser
   region: mouth
-  present_from: 0.25
+  present_from: 0.26
   held_s: 0.4
   held_speaking_s: 0.5
   when:
     upper_lip_height: {from: 0, to: 10, weight: 0.72}
     nose_length: {from: 0, to: -10, weight: 0.68}
-    lip_curve: {from: 0, to: 15, weight: -1.12}
-    lids shut: -0.8
-    head turned: -0.16
-    head lowered: -0.77
-    head raised: -0.36
+    lip_curve: {from: 0, to: 15, weight: -1.15}
+    lids shut: -1
+    head turned: -0.18
+    head lowered: -0.78
+    head raised: -0.39
 
 - id: AU12
   name: lip corner puller
   region: mouth
-  present_from: 0.28
+  present_from: 0.3
   held_s: 0.2
   held_speaking_s: 0.5
   when:
-    lip_curve: {from: 0, to: 20, weight: 0.49}
+    lip_curve: {from: 0, to: 20, weight: 0.5}
     lip_corner_height: {from: 0, to: 22, weight: 0.33}
-    mouth_width: {from: 0, to: 45, weight: 0.31}
-    head turned: -0.15
-    head lowered: -0.13
+    mouth_width: {from: 0, to: 45, weight: 0.3}
+    head turned: -0.14
+    head lowered: -0.12
     head raised: -0.26
 
 - id: AU14
@@ -143,14 +143,14 @@ units:
   when:
   - mouth_width: {from: 0, to: 14, weight: 0.75}
   - upper_lip_thickness: {from: 0, to: -6, weight: 0.28}
-  - lip_corner_tilt: {from: 1.5, to: 7, weight: 0.15}
-  - lip_corner_tilt: {from: -1.5, to: -7, weight: 0.62}
-  - lip_corner_height: {from: 0, to: 8, weight: 0.07}
+  - lip_corner_tilt: {from: 1.5, to: 7, weight: 0.16}
+  - lip_corner_tilt: {from: -1.5, to: -7, weight: 0.63}
+  - lip_corner_height: {from: 0, to: 8, weight: 0.08}
   - mouth_opening: {from: 2, to: 12, weight: -0.59}
-  - mouth_width: {from: 15, to: 30, weight: -0.8}
+  - mouth_width: {from: 15, to: 30, weight: -0.81}
   - head turned: -0.19
-  - head lowered: -0.17
-  - head raised: -0.17
+  - head lowered: -0.18
+  - head raised: -0.18
 
 - id: AU15
   name: lip corner depressor
@@ -159,16 +159,16 @@ units:
   held_s: 0.2
   held_speaking_s: 0.5
   when:
-  - lip_curve: {from: 0, to: -8, weight: 0.22}
-  - lip_corner_height: {from: 0, to: -10, weight: 0.43}
-  - lower_lip_height: {from: 0, to: 14, weight: 0.22}
-  - nose_length: {from: 0, to: 7, weight: 0.43}
-  - smile_lines: {from: 0, to: 6, weight: 0.36}
-  - mouth_width: {from: 0, to: 10, weight: 0.19}
-  - mouth_opening: {from: 3, to: 25, weight: -0.83}
-  - lip_corner_height: {from: 2, to: 10, weight: -0.34}
-  - head turned: -0.56
-  - head lowered: -0.46
+  - lip_curve: {from: 0, to: -8, weight: 0.21}
+  - lip_corner_height: {from: 0, to: -10, weight: 0.4}
+  - lower_lip_height: {from: 0, to: 14, weight: 0.21}
+  - nose_length: {from: 0, to: 7, weight: 0.41}
+  - smile_lines: {from: 0, to: 6, weight: 0.34}
+  - mouth_width: {from: 0, to: 10, weight: 0.18}
+  - mouth_opening: {from: 3, to: 25, weight: -0.78}
+  - lip_corner_height: {from: 2, to: 10, weight: -0.32}
+  - head turned: -0.53
+  - head lowered: -0.43
   - head raised: -0.01
 
 - id: AU17
@@ -178,21 +178,21 @@ units:
   held_s: 0.2
   held_speaking_s: 0.5
   when:
-    lower_lip_height: {from: 0, to: 16, weight: 0.4}
+    lower_lip_height: {from: 0, to: 16, weight: 0.39}
     lip_curve: {from: 0, to: -8, weight: 0.34}
-    upper_lip_height: {from: 0, to: 8, weight: 0.36}
-    upper_lip_thickness: {from: 0, to: -6, weight: 0.34}
-    jaw_drop: {from: 0, to: 8, weight: 0.32}
-    mouth_opening: {from: 3, to: 15, weight: -0.66}
-    mouth_width: {from: 6, to: 25, weight: -0.33}
-    head turned: -0.35
-    head lowered: -0.49
-    head raised: -0.18
+    upper_lip_height: {from: 0, to: 8, weight: 0.39}
+    upper_lip_thickness: {from: 0, to: -6, weight: 0.37}
+    jaw_drop: {from: 0, to: 8, weight: 0.33}
+    mouth_opening: {from: 3, to: 15, weight: -0.69}
+    mouth_width: {from: 6, to: 25, weight: -0.35}
+    head turned: -0.36
+    head lowered: -0.51
+    head raised: -0.19
 
 - id: AU20
   name: lip stretcher
   region: mouth
-  present_from: 0.32
+  present_from: 0.33
   held_s: 0.2
   held_speaking_s: 0.5
   when:
@@ -201,7 +201,7 @@ units:
   - lower_lip_height: {from: 0, to: -16, weight: 0.33}
   - lip_corner_height: {from: 0, to: 12, weight: -0.49}
   - lip_curve: {from: 0, to: 12, weight: -0.44}
-  - jaw_drop: {from: 5, to: 25, weight: -0.46}
+  - jaw_drop: {from: 5, to: 25, weight: -0.45}
   - mouth_width: {from: 0, to: -8, weight: -0.31}
   - head turned: -0.14
   - head lowered: -0.11
@@ -210,16 +210,16 @@ units:
 - id: AU23
   name: lip tightener
   region: mouth
-  present_from: 0.37
+  present_from: 0.35
   held_s: 0.2
   held_speaking_s: 0.5
   when:
-  - upper_lip_thickness: {from: 0, to: -6, weight: 0.45}
-  - mouth_width: {from: 0, to: -14, weight: 0.38}
-  - upper_lip_height: {from: 0, to: -7, weight: 0.4}
-  - lower_lip_height: {from: 0, to: 14, weight: 0.38}
-  - mouth_opening: {from: 3, to: 18, weight: -0.43}
-  - mouth_width: {from: 5, to: 25, weight: -0.47}
+  - upper_lip_thickness: {from: 0, to: -6, weight: 0.46}
+  - mouth_width: {from: 0, to: -14, weight: 0.39}
+  - upper_lip_height: {from: 0, to: -7, weight: 0.38}
+  - lower_lip_height: {from: 0, to: 14, weight: 0.36}
+  - mouth_opening: {from: 3, to: 18, weight: -0.44}
+  - mouth_width: {from: 5, to: 25, weight: -0.46}
   - head turned: -0.05
   - head lowered: -0.16
   - head raised: -0.22
@@ -232,12 +232,12 @@ units:
   held_speaking_s: 0.5
   when:
     upper_lip_thickness: {from: 0, to: -6, weight: 0.57}
-    lower_lip_thickness: {from: 0, to: -6, weight: 0.05}
+    lower_lip_thickness: {from: 0, to: -6, weight: 0.06}
     lower_lip_height: {from: 0, to: 16, weight: 0.62}
     mouth_opening: {from: 2, to: 10, weight: -0.66}
     mouth_width: {from: 5, to: 25, weight: -0.24}
     lip_curve: {from: 3, to: 12, weight: -0.34}
-    head turned: -0.14
+    head turned: -0.13
     head lowered: -0.24
     head raised: -0.17
 

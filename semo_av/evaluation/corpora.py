@@ -14,7 +14,7 @@ from semo_av.training.corpus_names import READERS, Row
 
 _MEDIA_BY_PREFERENCE = ("video", "audio", "silent video")
 _LOSSLESS = (".wav", ".flac")
-_CK_FILE = re.compile(r"(S\d{3})_(\d{3})_\d+(_emotion)?")
+_CK_FILE = re.compile(r"(S\d{3})_(\d{3})_\d+(_emotion|_facs)?")
 _CK_EMOTIONS = ("neutral", "anger", "contempt", "disgust", "fear", "happiness", "sadness", "surprise")
 _LONDON_EMOTIONS = {"neutral": "neutral", "smiling": "happiness"}
 
@@ -34,7 +34,7 @@ _FLAWS = {
 def import_corpus(corpus: str, root: Path) -> pd.DataFrame:
     """A row of text for each recording, with its path relative to ``root``. What is unknown is empty."""
     if corpus not in _IMPORTERS:
-        raise UsageError(f"{unknown('corpus', corpus, _IMPORTERS)} The importers are: {', '.join(_IMPORTERS)}")
+        raise UsageError(unknown("corpus", corpus, _IMPORTERS))
     if not root.is_dir():
         raise InputError(f"{root}: not a folder")
     table = pd.DataFrame(_IMPORTERS[corpus](root)).fillna("")
@@ -120,9 +120,8 @@ def _people(folders: list[Path], names: list[str], key: str, columns: dict[str, 
 
 
 def _cohn_kanade(root: Path) -> Iterator[Row]:
-    """A row for each sequence. Labels may lie beside the pictures, or in `Emotion` in or beside the root."""
-    label_files = [*root.rglob("S*_emotion.txt"), *(root.resolve().parent / "Emotion").rglob("S*_emotion.txt")]
-    labels = {match.group(1, 2): path for path in label_files if (match := _CK_FILE.fullmatch(path.stem))}
+    """A row for each sequence. The column of FACS codes is there only if this copy has some."""
+    labels, codes = _cohn_kanade_files(root, "Emotion"), _cohn_kanade_files(root, "FACS")
     sequences: dict[tuple[str, ...], Path] = {}
     # Where both releases are present, the extended one wins.
     for folder in sorted(find_recordings(root), key=lambda path: "cohn-kanade-images" not in path.parts):
@@ -130,7 +129,26 @@ def _cohn_kanade(root: Path) -> Iterator[Row]:
             sequences.setdefault(match.group(1, 2), folder)
     for key, folder in sorted(sequences.items()):
         emotion = _cohn_kanade_label(labels[key]) if key in labels else ""
-        yield {"path": str(folder), "person": key[0], "emotion": emotion, "neutral": "first"}
+        coded = {"facs": _cohn_kanade_codes(codes[key])} if key in codes else {}
+        yield {"path": str(folder), "person": key[0], "emotion": emotion, "neutral": "first"} | coded
+
+
+def _cohn_kanade_files(root: Path, folder: str) -> dict[tuple[str, ...], Path]:
+    """By person and sequence. They may lie beside the pictures, or in their own folder in or beside the root."""
+    pattern = f"S*_{folder.lower()}.txt"
+    files = [*root.rglob(pattern), *(root.resolve().parent / folder).rglob(pattern)]
+    return {match.group(1, 2): path for path in files if (match := _CK_FILE.fullmatch(path.stem))}
+
+
+def _cohn_kanade_codes(path: Path) -> str:
+    """Such as ``1+2B+25``. The letter is the intensity, where the coder rated it."""
+    letters: dict[float, str] = dict(enumerate(["", *"ABCDE"]))
+    try:
+        lines = [line.split() for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]
+        units = sorted((float(unit), float(intensity)) for unit, intensity in lines)
+    except ValueError as error:
+        raise InputError(f"{path}: a line of FACS codes is a unit's number and its intensity") from error
+    return "+".join(f"{unit:g}{letters.get(intensity, '')}" for unit, intensity in units) or "0"
 
 
 def _cohn_kanade_label(path: Path) -> str:

@@ -23,7 +23,7 @@ FACE_CUES = frozenset({*MEASURE_NAMES, *(RAW + name for name in MEASURE_NAMES), 
 SIDES = ("left", "right")
 SIDED_UNITS = ("au1", "au2", "au6", "au12", "au14")
 """The FACS units that are also read on each side of the face."""
-_IMPLIED = {"present": "", "absent": "not "}
+_IMPLIED = {"present": "", "shown": "", "absent": "not "}
 """A unit's name already says what is present."""
 
 
