@@ -18,7 +18,7 @@ _OPENING = """# Python reference
 
 <!-- Written by scripts/build_reference.py from the docstrings. Change those, and run it again. -->
 
-Each function here is in `semo_av`, and `help(semo_av.analyze)` shows the same text. A function that shares its name with
+Each function here is in `semo_av`, and `help(semo_av.analyze)` shows the same text. One that is named after
 a command does the same work. [A first study](../guide/first-study.md#in-a-notebook) shows them in use, and the
 [codebook](codebook.md) defines the tables' columns.
 """

@@ -78,7 +78,14 @@ def save(
 ) -> list[str]:
     """Write the files that ``semo-av analyze`` writes, and return what it would warn of in writing them.
 
-    ``export`` names any of elan, textgrid, vtt, parquet and overlay, and ``bins`` is a time bin in seconds.
+    Args:
+        analysis: What `analyze` returned.
+        folder: Where to write. Earlier results of the same inputs are replaced.
+        export: Further formats, as a list or with commas: ``elan``, ``textgrid``, ``vtt``, ``rttm``, ``openface``,
+            ``landmarks``, ``parquet`` and ``overlay``.
+        report: Whether to write index.html and each recording's report.html.
+        faces: Whether the reports may show pictures of faces.
+        bins: The length of a time bin in seconds, for bins.csv.
     """
     recordings, notes = analysis.recordings, list[str]()
     if bins is not None:

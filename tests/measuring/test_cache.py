@@ -89,6 +89,7 @@ def test_a_cache_that_cannot_be_written_does_not_stop_the_work(tmp_path, folder)
     folder.write_text("a file is in the way")
     [result] = measure(sound(tmp_path / "a.wav"))
     assert result.voice is not None and "not cached" in result.notes[0]
+    assert str(tmp_path) not in result.notes[0]
 
 
 def test_the_recordings_used_least_recently_make_room(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image
 
@@ -115,3 +116,26 @@ def test_a_folder_with_no_recordings_is_refused(tmp_path):
     touch(tmp_path, "notes.txt")
     with pytest.raises(InputError, match="holds no video"):
         find_recordings(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["a.HEIC", "a.avif"])
+def test_a_phones_picture_is_found_and_read_upright(name, tmp_path):
+    pillow_heif.register_heif_opener()
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.fromarray(np.rot90(card())).save(tmp_path / name, exif=exif.tobytes(), quality=95)
+    [path] = find_recordings(tmp_path)
+    assert np.abs(read(path)[0].astype(int) - card()).mean() < 3
+    path.write_bytes(path.read_bytes()[:-200])
+    with pytest.raises(InputError, match=name):
+        read(path)
+
+
+def test_media_that_a_folder_does_not_give_is_counted(tmp_path):
+    frames = [f"clip/{number}.png" for number in range(3)]
+    touch(tmp_path, "a.wav", "b.gif", "raw/c.CR2", "notes.txt", "clip/cover.jpg", *frames)
+    notes = []
+    assert find_recordings(tmp_path, notes.append) == [tmp_path / "a.wav", tmp_path / "clip"]
+    assert "3 files that look like media were skipped (b.gif, clip/cover.jpg, raw/c.CR2)" in notes[0]
+    with pytest.raises(InputError, match=r"1 file that looks like media was skipped \(c.CR2\)"):
+        find_recordings(tmp_path / "raw")
