@@ -1,6 +1,7 @@
 """A measured pool of recordings, and which of them a person should label next."""
 
 import math
+import re
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from semo_av.analysis.tables import Table
 from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.batch.gathering import Progress
 from semo_av.batch.options import Options
+from semo_av.emotions import EMOTIONS, canonical_emotion
 from semo_av.errors import InputError, UsageError
 from semo_av.formats.manifest import Trial, path_cell
 from semo_av.models.active import UNLABELLED, Learner, Strategy, entropy, margin, pick
@@ -30,6 +32,19 @@ _GROUPS = {"voice": ("voice",), "face": (UNITS,), "both": ("voice", UNITS)}
 def identity(trial: Trial) -> Hashable:
     """What makes two rows, of one manifest or of two, the same stretch of the same person."""
     return trial.path.resolve(), round(trial.start_s, 3), round(trial.end_s, 3), trial.track, trial.channel
+
+
+def parse_emotions(text: str) -> list[str]:
+    """A list as people type it. Spaces part only words that we know, since `very calm` may be one emotion.
+
+    >>> parse_emotions("Happy; sad / angry neutral, very calm, joy")
+    ['happiness', 'sadness', 'anger', 'neutral', 'very calm']
+    """
+    names = []
+    for part in re.split(r"[,;/|\t\n，、；]", text):
+        words = [canonical_emotion(word) for word in part.split()]
+        names += words if set(words) <= set(EMOTIONS) else [canonical_emotion(" ".join(part.split()))]
+    return list(dict.fromkeys(names))
 
 
 def with_labels(listing: Listing, labelled: Sequence[Trial]) -> Listing:
@@ -102,16 +117,17 @@ class LabelPool:
         rows = rows[pick(self.learner.points[rows], chances[rows], strategy, count or len(rows))]
         return Suggestions(rows, emotions, chances[rows])
 
-    def table(self, found: Suggestions, manifest: Path | None) -> Table:
-        """The content of ``manifest``, whose emotion column is there to be filled in."""
+    def table(self, found: Suggestions, manifest: Path | None, *, guesses: bool = False) -> Table:
+        """The content of ``manifest``, whose emotion column is there to be filled in. A guess would sway the label."""
         cases = [self.dataset.cases[row] for row in found.rows]
         cells = [manifest_cells(case, manifest) for case in cases or self.dataset.cases[:1]]
+        guessed = {"predicted": np.array(found.emotions, object)[found.chances.argmax(axis=1)]}
+        guessed |= {f"p_{emotion}": column for emotion, column in zip(found.emotions, found.chances.T, strict=True)}
         ours: Table = {
             "rank": np.arange(1, len(cases) + 1),
-            "predicted": np.array(found.emotions, object)[found.chances.argmax(axis=1)],
             "entropy": entropy(found.chances),
             "margin": margin(found.chances),
-            **{f"p_{emotion}": column for emotion, column in zip(found.emotions, found.chances.T, strict=True)},
+            **(guessed if guesses else {}),
             "row": np.arange(1, len(cases) + 1),
         }
         names = dict.fromkeys(name for row in cells for name, text in row.items() if text or name in _ALWAYS)

@@ -70,7 +70,7 @@ def test_the_simulation_never_learns_a_held_out_label():
 
 def test_entropy_ranks_the_unlabelled_rows_by_top_k_or_by_threshold(run, study):
     pool = study.assign(emotion=study["emotion"].where(study["person"] < "03"))
-    options = "--strategy", "entropy", "--model", "none", "--emotions", "Angry,neutral,sad"
+    options = "--strategy", "entropy", "--model", "none", "--emotions", "Angry; neutral,sad", "--guesses"
     table = pd.read_csv(run("suggest", pool, "all.csv", *options)[1], dtype={"person": str})
     assert len(table) == 24 and (table["person"] >= "03").all() and table["emotion"].isna().all()
     assert table["entropy"].is_monotonic_decreasing
@@ -85,13 +85,14 @@ def test_entropy_ranks_the_unlabelled_rows_by_top_k_or_by_threshold(run, study):
 def test_a_filled_in_list_teaches_the_next_round_and_is_never_overwritten(run, study):
     pool, truth = study[["path", "person"]], study.set_index("path")["emotion"]
     first = run("suggest", pool, "lists/first.csv", "--top", 15)[1]
+    assert list(pd.read_csv(first)) == ["path", "person", "emotion", "rank", "entropy", "margin", "row"]
     asked = [str(trial.path.resolve()) for trial in read_manifest(first)]
     pd.read_csv(first, dtype=str).assign(emotion=truth[asked].tolist()).to_csv(first, index=False, sep=";")
     filled = first.read_bytes()
     assert "exists and differs" in run("suggest", pool, "lists/first.csv", status=2)[0].err
     assert first.read_bytes() == filled
 
-    second = run("suggest", pool, "second.csv", "--labelled", first)[1]
+    second = run("suggest", pool, "second.csv", "--labelled", first, "--guesses")[1]
     rest = [str(trial.path.resolve()) for trial in read_manifest(second)]
     assert sorted(asked + rest) == sorted(pool["path"])
     assert np.mean(pd.read_csv(second)["predicted"] == truth[rest].to_numpy()) > 0.9
@@ -102,7 +103,7 @@ def test_a_list_made_with_root_is_read_back_with_root(run, study):
     pool = pd.DataFrame({"path": [Path(path).name for path in study["path"][:4]]})
     first = run("suggest", pool, "first.csv", "--top", 1, "--root", root)[1]
     pd.read_csv(first).assign(emotion="calm").to_csv(first, index=False)
-    outcome, second = run("suggest", pool, "second.csv", "--labelled", first, "--root", root)
+    outcome, second = run("suggest", pool, "second.csv", "--labelled", first, "--root", root, "--guesses")
     assert "3 of 3 unlabelled rows, after 1 labels" in outcome.out and "p_calm" in pd.read_csv(second)
 
 

@@ -27,6 +27,9 @@ def command(
     emotions: Annotated[
         str | None, typer.Option(metavar="NAME,...", help="By default the model's, and those of the labels.")
     ] = None,
+    guesses: Annotated[
+        bool, typer.Option("--guesses", help="Add the learner's guess to each row. It sways whoever labels.")
+    ] = False,
     model: opt.Model = None,
     modality: opt.Modality = "both",
     where: shared.Where = None,
@@ -42,17 +45,16 @@ def command(
     from semo_av.analysis.method import load_method
     from semo_av.batch.inputs import Scope
     from semo_av.batch.options import Options
-    from semo_av.emotions import canonical_emotion
     from semo_av.errors import UsageError
     from semo_av.outputs.tables import write_csv
     from semo_av.selection.files import new_table
-    from semo_av.selection.pool import LabelPool, with_labels
+    from semo_av.selection.pool import LabelPool, parse_emotions, with_labels
     from semo_av.training.dataset import read_listing
 
     if threshold is not None and not 0 <= threshold <= 1:
         raise UsageError(f"--threshold is a share of the greatest entropy, from 0 to 1, not {threshold:g}")
     method, options = load_method(model=model), Options.of(locals())
-    offered = [canonical_emotion(name) for name in emotions.split(",")] if emotions else method.emotions
+    offered = parse_emotions(emotions) if emotions else method.emotions
     scope = Scope(channel=channel, root=root)
     more = [trial for path in labelled or () for trial in read_listing(path, scope).trials]
     listing = with_labels(read_listing(pool, scope, where or (), labelled=False), more)
@@ -65,7 +67,7 @@ def command(
         labels = measured.dataset.labels
         found = measured.suggest(labels, offered, strategy, top, threshold)
         # The next run's --root would misplace paths that are relative to the output.
-        write_csv(partial, [measured.table(found, None if root else output)])
+        write_csv(partial, [measured.table(found, None if root else output, guesses=guesses)])
     known = int((labels != "").sum())
     show(f"{output}: {len(found.rows)} of {len(labels) - known} unlabelled rows, after {known} labels")
     if measured.left_out:
