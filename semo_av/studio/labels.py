@@ -1,24 +1,46 @@
-"""Labels given in the studio, kept as a manifest in its folder."""
+"""The manifests that the studio writes. Rows and columns that the user adds to them are kept."""
 
+import copy
 import csv
 import io
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from semo_av.formats.sheets import guarded, parse_seconds, read_sheet
 from semo_av.formats.storage import write_text
 
-LABELS = "studio-labels.csv"
 _COLUMNS = ("path", "person", "emotion", "start", "end", "face_track", "audio_channel", "neutral")
-_WRITING = threading.Lock()
+_OTHERS = ("face_at", "voice_track", "audio_track")
+_SHORTEST_REMAINDER_S = 0.5
+_WRITING = threading.RLock()
 
 Cells = dict[str, str]
 
 
-def read_labels(manifest: Path) -> list[Cells]:
+def read_rows(manifest: Path) -> list[Cells]:
     if not manifest.exists():
         return []
-    return [row.cells for row in read_sheet(manifest, dict.fromkeys(_COLUMNS, ()), "path")]
+    return [row.cells for row in read_sheet(manifest, dict.fromkeys((*_COLUMNS, *_OTHERS), ()), "path")]
+
+
+@contextmanager
+def editing(manifest: Path) -> Iterator[list[Cells]]:
+    """The rows, to be changed in place while no other page can. The file is written only if they are."""
+    with _WRITING:
+        rows = read_rows(manifest)
+        before = copy.deepcopy(rows)
+        yield rows
+        if rows == before:
+            return
+        filled = (name for row in rows for name, text in row.items() if text)
+        columns = list(dict.fromkeys([*(before[0] if before else ()), *_COLUMNS, *filled]))
+        text = io.StringIO()
+        writer = csv.writer(text, lineterminator="\n")
+        writer.writerow(map(guarded, columns))
+        writer.writerows([guarded(row.get(name, "")) for name in columns] for row in rows)
+        write_text(manifest, text.getvalue())
 
 
 def span_of(row: Cells) -> tuple[float, float] | None:
@@ -28,27 +50,18 @@ def span_of(row: Cells) -> tuple[float, float] | None:
         return None
 
 
-def is_same_source(row: Cells, other: Cells) -> bool:
-    return all(row.get(key, "") == other[key] for key in ("path", "face_track", "audio_channel"))
+def span_cells(start_s: float, end_s: float) -> Cells:
+    return {"start": f"{start_s:.3f}", "end": f"{end_s:.3f}"}
 
 
-def set_label(manifest: Path, label: Cells, *, keep_empty: bool = False) -> None:
-    """Add the row, or change the one for the same span of the same face. An empty emotion removes it.
+def outside(row: Cells, start_s: float, end_s: float) -> list[Cells]:
+    """What is left of a label when a new one takes that span. Slivers, as when a segment has moved a little, go.
 
-    With ``keep_empty`` it stays, as an unlabelled row. Other rows, and columns that the user added, are kept.
+    >>> outside({"start": "1", "end": "9"}, 1.2, 5)
+    [{'start': '5.000', 'end': '9.000'}]
     """
-
-    def is_same(row: Cells) -> bool:
-        same_span = (span_of(row) or row.get("start", "")) == (span_of(label) or label["start"])
-        return same_span and is_same_source(row, label)
-
-    with _WRITING:
-        rows = read_labels(manifest)
-        rows = [row | label if is_same(row) else row for row in rows] if any(map(is_same, rows)) else [*rows, label]
-        columns = list(dict.fromkeys([*(rows[0]), *_COLUMNS, *(name for row in rows for name in row)]))
-        text = io.StringIO()
-        writer = csv.writer(text, lineterminator="\n")
-        writer.writerow(map(guarded, columns))
-        kept = (row for row in rows if label["emotion"] or keep_empty or not is_same(row))
-        writer.writerows([guarded(row.get(name, "")) for name in columns] for row in kept)
-        write_text(manifest, text.getvalue())
+    span = span_of(row)
+    if span is None or min(span[1], end_s) - max(span[0], start_s) < 0.002:
+        return [row]
+    parts = (span[0], start_s), (end_s, span[1])
+    return [row | span_cells(first, last) for first, last in parts if last - first >= _SHORTEST_REMAINDER_S]

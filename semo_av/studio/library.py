@@ -1,4 +1,4 @@
-"""What the studio's folder holds: results, recordings, manifests, rule sets and baselines."""
+"""What the studio's folder holds: results, recordings, manifests, rule sets, models and baselines."""
 
 import os
 import re
@@ -7,44 +7,69 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
+from semo_av.errors import InputError, UsageError
 from semo_av.formats.manifest import is_manifest
+from semo_av.measuring.session_facts import SessionFacts
 from semo_av.media.discovery import AUDIO_SUFFIXES, VIDEO_SUFFIXES, is_session
+from semo_av.outputs.folders import locked
 from semo_av.outputs.record import RECORD
 from semo_av.rules.loading import SHIPPED
-from semo_av.studio.routing import action
+from semo_av.sources.registry import FILE_NAME, NEURAL_MODELS
+from semo_av.studio.routing import Nothing, action
 from semo_av.studio.workspace import Workspace
 
 MOST_ENTRIES = 50_000
 """The search goes level by level, and stops after this many files and folders."""
+_FOLDERS = ("results", "sessions", "rules", "models")
+_SHIPPED_MODELS = ("default", "none", "whisper")
 _HEAD_BYTES = 4000
 _NOT_DATA = ("node_modules", "site-packages", "__pycache__")
 _RULE_FILE = re.compile(
-    rb"^(\xef\xbb\xbf)?(rules|units|extends|fusion|settings|- id)\s*:", re.MULTILINE | re.IGNORECASE
+    rb"^(\xef\xbb\xbf)?(rules|units|extends|fusion|settings|prior|- id)\s*:", re.MULTILINE | re.IGNORECASE
 )
 _MANIFEST = re.compile(rb"^(?=.*(path|file))(?=.*emotion)(?!.*confidence)", re.MULTILINE | re.IGNORECASE)
 
 
-class Nothing(BaseModel):
-    pass
-
-
-def list_folder(workspace: Workspace, _: Nothing) -> dict[str, Any]:
+def list_folder(workspace: Workspace, _: Nothing | None = None) -> dict[str, Any]:
     """Each kind's names. Results come newest first."""
-    found: dict[str, set[Path]] = {
-        kind: set() for kind in ("results", "unfinished", "sessions", "recordings", "manifests", "rules", "baselines")
-    }
-    files = list(_files(workspace.root))
-    for path in files:
+    found: dict[str, set[Path]] = {kind: set() for kind in (*_FOLDERS, "recordings", "manifests", "baselines")}
+    for path in _files(workspace.root):
         if kind := _kind(path):
-            found[kind].add(path.parent if kind in ("results", "sessions", "rules") else path)
-    found["unfinished"] = found["sessions"] - {results.parent for results in found["results"]}
+            found[kind].add(path.parent if kind in _FOLDERS else path)
+    open_sessions = set(filter(_is_open, found["sessions"] - {results.parent for results in found["results"]}))
+    found["running"] = set(filter(_is_running, open_sessions))
+    found["unfinished"] = open_sessions - found["running"]
     listing = {kind: sorted(map(workspace.name, paths)) for kind, paths in found.items()}
     listing["results"].sort(key=lambda name: -(workspace.root / name / RECORD).stat().st_mtime)
     # "./default" is the user's own folder of that name.
-    listing["rules"] = [*SHIPPED, *(f"./{name}" if name in SHIPPED else name for name in listing["rules"])]
+    for kind, named in (("rules", SHIPPED), ("models", _SHIPPED_MODELS)):
+        listing[kind] = [*named, *(f"./{name}" if name in named else name for name in listing[kind])]
     return listing
+
+
+def rules_location(workspace: Workspace, name: str) -> str | Path:
+    return name if name in SHIPPED else workspace.path(name)
+
+
+def model_location(workspace: Workspace, name: str) -> str | Path:
+    return name if name in (*_SHIPPED_MODELS, *NEURAL_MODELS) else workspace.path(name)
+
+
+def _is_open(session: Path) -> bool:
+    """One that ended with nothing in it has no results, and no need of finishing."""
+    try:
+        return not SessionFacts.load(session).finished
+    except InputError:
+        return True
+
+
+def _is_running(session: Path) -> bool:
+    """A session holds its folder's lock, in this studio or in any other program."""
+    try:
+        with locked(session):
+            return False
+    except (UsageError, OSError) as error:
+        return isinstance(error, UsageError)
 
 
 def _files(root: Path) -> Iterator[Path]:
@@ -68,6 +93,8 @@ def _kind(path: Path) -> str | None:
     suffix = path.suffix.lower()
     if path.name == RECORD:
         return "results"
+    if path.name in (FILE_NAME, "training.json") and (path.parent / "voice_norms.json").exists():
+        return "models"
     if suffix == ".semo" and is_session(path.parent):
         return "sessions"
     if suffix in VIDEO_SUFFIXES | AUDIO_SUFFIXES:

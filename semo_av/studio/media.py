@@ -24,8 +24,11 @@ _STILL_PX = 720
 
 
 def _recording(request: Request) -> Path:
-    workspace: Workspace = request.app.state.workspace
-    path = workspace.path(request.query_params.get("path", ""))
+    return recording_path(request.app.state.workspace, request.query_params.get("path", ""))
+
+
+def recording_path(workspace: Workspace, name: str) -> Path:
+    path = workspace.path(name)
     if path.is_dir():
         for picture in path.iterdir():
             workspace.path(picture)

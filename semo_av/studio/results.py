@@ -1,8 +1,8 @@
-"""A recording's results folder, read for display. The recording itself is not needed."""
+"""A recording's results folder, as the studio reads it. The recording itself is not needed."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +10,22 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute, csv
 
-from semo_av.batch.inputs import Scope
-from semo_av.batch.options import Options
+from semo_av.arrays import FloatArray
 from semo_av.errors import InputError
-from semo_av.formats.manifest import Neutral
-from semo_av.formats.sheets import read_sheet
 from semo_av.formats.storage import read_document
-from semo_av.live.pipeline import MARKERS
-from semo_av.measuring.session import RECORDING
 from semo_av.media.discovery import is_session
-from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.record import FORMAT_VERSION, RECORD
+from semo_av.outputs.wording import clock
 from semo_av.paths import follow_link
-from semo_av.studio.routing import numbers
+from semo_av.studio.summaries import Listed, read_summary
 from semo_av.studio.workspace import Workspace
 
-MOST_POINTS = 12_000
-"""A longer timeline is thinned for display."""
-_MOST_UNITS = 10
-_SEGMENT_TEXTS = ("voice_emotion", "face_emotion", "why", "transcript")
+SEGMENT_TEXTS = ("voice_emotion", "face_emotion", "why", "transcript")
+BOX = ("box_left", "box_top", "box_right", "box_bottom")
+_MOST_TELLING_COLUMNS = 3
+
+Entry = dict[str, Any]
+"""One of the record's ``tracks``: a person in a trial."""
 
 
 @contextmanager
@@ -41,136 +38,102 @@ def reading(name: str) -> Iterator[None]:
 
 
 class Results:
-    def __init__(self, workspace: Workspace, name: str) -> None:
-        self._workspace, self.folder = workspace, workspace.path(name)
-        self.record = read_document(self._file(RECORD), "analysis", FORMAT_VERSION)
+    def __init__(self, workspace: Workspace, name: str | Path) -> None:
+        self.workspace, self.folder = workspace, workspace.path(name)
+        self.record = read_document(workspace.path(self.folder / RECORD), "analysis", FORMAT_VERSION)
+        self.entries: list[Entry] = self.record["tracks"]
+        self._tables: dict[str, pa.Table] = {}
 
-    @property
+    @cached_property
     def recording(self) -> Path:
         """Where the recording is, which may be outside the studio's folder, or nowhere any more."""
         stated = self.record["recording"]
         if is_session(self.folder.parent):
             return self.folder.parent
         # Where the link no longer holds, the path that the user gave may.
-        places = [follow_link(stated["location"], self.folder), self._workspace.root / stated["path"]]
+        places = [follow_link(stated["location"], self.folder), self.workspace.root / stated["path"]]
         return next((place for place in places if place.exists()), places[0])
 
-    def neutral(self, index: int) -> Neutral | None:
-        """What one of the record's tracks was given as neutral."""
-        match self.record["tracks"][index]["trial"]["neutral"]:
-            case [start_s, end_s]:
-                return start_s, end_s
-            case None | "first" | "none" as word:
-                return word
-            case link:
-                return follow_link(link, self.folder)
+    def entry(self, index: int) -> Entry:
+        if not 0 <= index < len(self.entries):
+            raise InputError(f"{self.workspace.name(self.folder)}: there is no track {index + 1}")
+        return self.entries[index]
 
-    def scope(self) -> Scope:
-        """The choices that all the record's trials share."""
+    def name_of(self, entry: Entry) -> str:
+        """The trial's person, if this is who that is. Older records give the name to every face in the trial."""
+        if "identified" in entry:
+            return (entry["identified"] and entry["person"]) or ""
+        others = (other for other in self.entries if other is not entry and other["row"] == entry["row"])
+        is_chief = all(_scored_s(entry) >= 2 * _scored_s(other) for other in others)
+        return (is_chief and entry["person"]) or ""
 
-        def shared(name: str) -> Any:
-            first, *others = (track["trial"][name] for track in self.record["tracks"])
-            return first if all(other == first for other in others) else None
+    def part_of(self, entry: Entry) -> str:
+        """Which face, voice or channel it is, where the recording has several."""
+        face, voice, channel = who(entry)
+        faces, voices, channels = (len(set(numbers)) > 1 for numbers in zip(*map(who, self.entries), strict=True))
+        words = [
+            f"face {face}" if face and faces else "",
+            f"voice {voice}" if voice and not face and (faces or voices) else "",
+            f"channel {channel}" if channel and channels else "",
+        ]
+        return ", ".join(filter(None, words))
 
-        segments = shared("segments_file")
-        return Scope(
-            neutral=self.neutral(0) if shared("neutral") else None,
-            start=shared("start_s"),
-            end=shared("end_s"),
-            track=shared("face_track"),
-            channel=shared("audio_channel"),
-            segments=segments and follow_link(segments, self.folder),
-            tier=shared("segments_tier"),
-        )
+    def trial_title(self, entry: Entry) -> str:
+        """What tells this trial from the recording's others: its time, and the manifest's cells that differ."""
+        trial, cells = entry["trial"], self.cells_of(entry)
+        words = [cells[name] for name in self._telling if cells.get(name)]
+        if trial["start_s"] or trial["end_s"]:
+            words.append(f"{clock(trial['start_s'])}–{clock(trial['end_s'] or self.record['recording']['duration_s'])}")
+        return ", ".join(words)
 
-    def options(self) -> Options:
-        return Options(*(self.record["settings"][name] for name in ("modality", "baseline", "fps")))
+    def cells_of(self, entry: Entry) -> dict[str, str]:
+        """The manifest's label, and its columns that are the user's own."""
+        trial = entry["trial"]
+        if "columns" in trial:
+            return {"label": trial["label"] or ""} | trial["columns"]
+        listed = self.study.get((self.folder.name, entry["row"]))
+        return listed.cells if listed else {}
 
-    def overview(self) -> dict[str, Any]:
-        """Enough for a line in a list."""
-        [track, *_] = self.record["tracks"]
-        return {
-            "title": self.recording.name,
-            "person": track["person"],
-            "duration_s": self.record["recording"]["duration_s"],
-            "colours": emotion_colours(self.record["emotions"]),
-            "segments": [{key: one[key] for key in ("start_s", "end_s", "emotion")} for one in track["segments"]],
-        }
+    @property
+    def study(self) -> Mapping[tuple[str, int], Listed]:
+        """The trials of the run that made these results, by their folder and row."""
+        return read_summary(self.workspace.path(self.folder.parent / "summary.csv"))
 
-    def view(self, index: int) -> dict[str, Any]:
-        """All that the Review page shows of one of the record's tracks."""
-        tracks = self.record["tracks"]
-        if not 0 <= index < len(tracks):
-            raise InputError(f"{self.folder}: there is no track {index + 1}")
-        track = tracks[index]
-        texts = self._table("segments.csv", track)
-        present = [name for name in _SEGMENT_TEXTS if name in texts.column_names]
-        by_number = {row["segment"]: row for row in texts.select(["segment", *present]).to_pylist()}
-        return self.overview() | {
-            "person": track["person"],
-            "tracks": [{key: one[key] for key in ("person", "track", "row")} for one in tracks],
-            "kind": self.record["recording"]["kind"],
-            "notes": self.record["notes"],
-            "baseline": track["baseline"],
-            "segments": [one | by_number.get(one["segment"], {}) for one in track["segments"]],
-            "frames": self._frames(track),
-            "markers": self._markers(),
-            **self._media(),
-        }
+    @cached_property
+    def _telling(self) -> list[str]:
+        rows = [self.cells_of(entry) for entry in self.entries]
+        return [name for name in rows[0] if len({row.get(name) for row in rows}) > 1][:_MOST_TELLING_COLUMNS]
 
-    def _file(self, name: str) -> Path:
-        return self._workspace.path(self.folder / name)
+    def table(self, name: str, entry: Entry) -> pa.Table:
+        """The entry's rows of one of the folder's tables."""
+        if name not in self._tables:
+            texts = csv.ConvertOptions(column_types=dict.fromkeys(SEGMENT_TEXTS, pa.string()))
+            lines = csv.ParseOptions(newlines_in_values=True)
+            self._tables[name] = csv.read_csv(self.workspace.path(self.folder / name), None, lines, texts)
+        table = self._tables[name]
+        # A face's speech may be of one voice or of none, so the voice's number tells apart only those without a face.
+        keys = ["row", "track", *(["speaker"] if entry.get("speaker") and not entry["track"] else [])]
+        for key in keys:
+            table = table.filter(compute.equal(compute.fill_null(table[key].cast(pa.int64()), 0), entry[key] or 0))
+        return table
 
-    def _table(self, name: str, track: dict[str, Any]) -> pa.Table:
-        texts = csv.ConvertOptions(column_types=dict.fromkeys(_SEGMENT_TEXTS, pa.string()))
-        table = csv.read_csv(
-            self._file(name), parse_options=csv.ParseOptions(newlines_in_values=True), convert_options=texts
-        )
-        faces = compute.fill_null(table["track"].cast(pa.int64()), 0)
-        rows = compute.equal(table["row"].cast(pa.int64()), track["row"])
-        return table.filter(compute.and_(rows, compute.equal(faces, track["track"] or 0)))
+    def sightings(self, face: int) -> tuple[FloatArray, FloatArray]:
+        """The times at which a face is seen, in any trial, and its boxes."""
+        tables = [self.table("frames.csv", entry) for entry in self.entries if entry["track"] == face]
+        time_s, *edges = (np.concatenate([column(table, name) for table in tables]) for name in ("time_s", *BOX))
+        seen = ~np.isnan(edges[0])
+        time_s, rows = np.unique(time_s[seen], return_index=True)
+        return time_s, np.transpose(edges)[seen][rows]
 
-    def _frames(self, track: dict[str, Any]) -> dict[str, Any]:
-        table = self._table("frames.csv", track)
-        step = math.ceil(len(table) / MOST_POINTS) or 1
 
-        def column(name: str) -> np.ndarray:
-            return np.asarray(table[name].cast(pa.float64()).to_numpy()[::step])
+def who(entry: Entry) -> tuple[int | None, int | None, int | None]:
+    """The face's number, failing that the voice's, and the channel: the same in each of one person's trials."""
+    return entry["track"], None if entry["track"] else entry.get("speaker"), entry["trial"]["audio_channel"]
 
-        names = self.record.get("units", {})
-        units = {name.removeprefix("unit_"): column(name) for name in table.column_names if name.startswith("unit_")}
-        shown = sorted(units, key=lambda key: -self._bearing(track, names.get(key, key), units[key]))[:_MOST_UNITS]
-        return {
-            "time_s": numbers(column("time_s"), 3),
-            "p": {emotion: numbers(column(f"p_{emotion}"), 2) for emotion in self.record["emotions"]},
-            "pitch_hz": numbers(100 * 2 ** (column("pitch_st") / 12), 0),
-            "box": numbers(np.transpose([column(f"box_{edge}") for edge in ("left", "top", "right", "bottom")]), 3),
-            "units": {
-                names.get(key, key): numbers(values, 2)
-                for key, values in units.items()
-                if key in shown and (values > 0.1).any()
-            },
-        }
 
-    @staticmethod
-    def _bearing(track: dict[str, Any], name: str, values: np.ndarray) -> float:
-        """Units that moved the scores rank first, and then those that varied."""
-        reasons = (reason for one in track["segments"] for reason in one["reasons"] if reason["text"] == name)
-        return sum(abs(reason["contribution"]) for reason in reasons) + 0.01 * float(np.nan_to_num(values).var())
+def column(table: pa.Table, name: str) -> FloatArray:
+    return np.asarray(table[name].cast(pa.float64()).to_numpy())
 
-    def _markers(self) -> list[dict[str, Any]]:
-        path = self.folder.parent / MARKERS
-        if not (is_session(path.parent) and self._workspace.holds(path) and path.is_file()):
-            return []
-        rows = read_sheet(path, {"time_s": (), "name": ()}, "time_s")
-        return [{"time_s": row.seconds("time_s"), "name": row.cells.get("name", "")} for row in rows]
 
-    def _media(self) -> dict[str, str]:
-        """The name by which the page can fetch the recording, or why it cannot."""
-        path = self.recording / RECORDING if is_session(self.recording) else self.recording
-        if not path.exists():
-            kept = "This session kept its measurements, and no picture or sound."
-            return {"no_media": kept if is_session(self.recording) else "The recording is no longer where it was."}
-        if not self._workspace.holds(path):
-            return {"no_media": "The recording is outside the studio's folder. Open a folder that holds it too."}
-        return {"media": self._workspace.name(path.resolve())}
+def _scored_s(entry: Entry) -> float:
+    return float(sum(segment["end_s"] - segment["start_s"] for segment in entry["segments"]))

@@ -28,6 +28,14 @@ EXPECTED = (SemoError, OSError)
 """Errors whose message is for the user."""
 
 
+class Nothing(BaseModel):
+    pass
+
+
+def message_of(error: Exception) -> str:
+    return str(error) if isinstance(error, EXPECTED) else f"Something went wrong: {error!r}"
+
+
 def action(path: str, form: type[Form], handle: Callable[[Workspace, Form], Any]) -> Route:
     async def endpoint(request: Request) -> Response:
         given = read_form(form, await request.body())
@@ -64,7 +72,7 @@ async def _reported(work: Callable[[Progress], Any]) -> AsyncIterator[str]:
         try:
             send(result=work(progress))
         except Exception as error:
-            send(error=str(error) if isinstance(error, EXPECTED) else f"Something went wrong: {error!r}")
+            send(error=message_of(error))
             if not isinstance(error, EXPECTED):
                 raise
 

@@ -7,21 +7,26 @@ from pathlib import Path
 
 from semo_av.errors import RuleError, UsageError
 from semo_av.formats.sheets import read_text
-from semo_av.formats.storage import file_digest, whole_file, write_text
+from semo_av.formats.storage import whole_file, write_text
 from semo_av.rules.documents import MAX_BYTES, read_yaml
-from semo_av.rules.loading import SHIPPED, load_rules, locate, rule_files
+from semo_av.rules.loading import MAX_FILES, SHIPPED, load_rules, locate, rule_files
 from semo_av.rules.ruleset import RuleSet
 from semo_av.rules.writing import SCHEMA_FILE, schema_text
+from semo_av.studio.drafts import Edits
 from semo_av.studio.workspace import Workspace, plain_name
 
+_SUFFIXES = (".yaml", ".yml")
 _SAVING = threading.Lock()
 
 
 class RuleFiles:
+    """`paths` is empty where the set is no longer on disk."""
+
     def __init__(self, workspace: Workspace, name: str) -> None:
         self._workspace, self.location = workspace, locate(name) if name in SHIPPED else workspace.path(name)
         self.is_shipped = any(self.location.resolve().is_relative_to(locate(shipped).resolve()) for shipped in SHIPPED)
-        self.paths = {path.name: path for path in rule_files(self.location)}
+        is_there = self.location.is_file() or any(path.suffix.lower() in _SUFFIXES for path in self.location.glob("*"))
+        self.paths = {path.name: path for path in rule_files(self.location)} if is_there else {}
         for path in self.paths.values():
             if not self.is_shipped:
                 workspace.path(path)
@@ -31,14 +36,10 @@ class RuleFiles:
     def texts(self) -> dict[str, str]:
         return {name: read_text(path).replace("\r\n", "\n") for name, path in self.paths.items()}
 
-    def stamps(self) -> dict[str, str]:
-        """These change whenever the files do."""
-        return {name: file_digest(path) for name, path in self.paths.items()}
-
     def load(self, texts: Mapping[str, str]) -> RuleSet:
         """The set, with these texts in place of its files."""
         if gone := texts.keys() - self.paths.keys():
-            raise UsageError(f"{self.location}: the set has no file {min(gone)}")
+            raise RuleError(f"{min(gone)} is no longer on disk, so the set cannot be tried until it is saved")
         for name, text in texts.items():
             self._check_parent(self.paths[name], text)
         return load_rules(self.location, edits={self.paths[name]: text.encode() for name, text in texts.items()})
@@ -58,41 +59,50 @@ class RuleFiles:
             except UsageError as error:
                 raise place["extends"].error(f"'{parent}' is outside the studio's folder") from error
 
-    def save(self, texts: Mapping[str, str], stamps: Mapping[str, str]) -> None:
-        """Write the files that differ, unless any of them has changed on disk since ``stamps`` were taken."""
-        if self.is_shipped:
-            raise UsageError("A shipped set is never overwritten. Save a copy under a name of your own.")
+    def save(self, edits: Edits) -> None:
+        """Write the edited files, mistakes and all, unless any of them has changed on disk meanwhile."""
+        if self.is_shipped or not self.location.exists():
+            cause = "A shipped set is never overwritten" if self.is_shipped else "The set is no longer on disk"
+            raise UsageError(f"{cause}. Save a copy under a name of your own.")
         with _SAVING:
-            self.load(texts)
-            on_disk = self.stamps()
-            if changed := sorted(name for name in texts if on_disk[name] != stamps.get(name)):
+            edits = edits.over(disk := self.texts())
+            if changed := sorted(edits.conflicts(disk)):
                 raise UsageError(
-                    f"{', '.join(changed)} changed on disk after you opened the set, so nothing was saved. "
-                    "Save a copy to keep both."
+                    f"{', '.join(changed)} changed on disk after your edits began, so nothing was saved. "
+                    "Choose one version, or save a copy to keep both."
                 )
-            for name, text in self.texts().items():
-                if texts.get(name, text) != text:
-                    _write_like(self.paths[name].resolve(), texts[name], self.paths[name])
+            self._check(edits.texts)
+            for name, text in edits.edited.items():
+                self._write(self._workspace.path(self.paths.get(name, self.location / name)), name, text)
 
-    def save_copy(self, texts: Mapping[str, str], name: str) -> Path:
+    def save_copy(self, edits: Edits, name: str) -> Path:
         """A copy lies beside the original, where a relative ``extends`` still holds; a shipped set's, at the top."""
         is_top = self.is_shipped or self.location == self._workspace.root
         parent = self._workspace.root if is_top else self.location.parent
         folder = self._workspace.path(parent / plain_name(name))
-        self.load(texts)
+        texts = edits.over(self.texts()).texts if self.paths else edits.texts
+        self._check(texts)
         with _SAVING:
             if folder.exists() or folder.name.casefold() in SHIPPED:
                 raise UsageError(f"The name '{folder.name}' is taken; choose another.")
-            folder.mkdir()
-            for file, text in (self.texts() | dict(texts)).items():
-                _write_like(folder / file, text, self.paths[file])
+            for file, text in texts.items():
+                self._write(folder / file, file, text)
             write_text(folder / SCHEMA_FILE, schema_text())
         return folder
 
+    def _check(self, texts: Mapping[str, str]) -> None:
+        """What is saved must open again."""
+        if not 0 < len(texts) <= MAX_FILES:
+            raise UsageError(f"a rule set is 1 to {MAX_FILES} files")
+        for name, text in texts.items():
+            if name not in self.paths and (name != plain_name(name) or Path(name).suffix.lower() not in _SUFFIXES):
+                raise UsageError(f"{self.location}: the set has no file {name}")
+            if len(text.encode()) > MAX_BYTES or "\0" in text:
+                raise UsageError(f"{name}: a rule file is text, of up to {MAX_BYTES:,} bytes")
 
-def _write_like(path: Path, text: str, original: Path) -> None:
-    """A browser's editor knows only bare line feeds, so the original's line ends and byte order mark are put back."""
-    before = original.read_bytes()
-    content = text.replace("\n", "\r\n").encode() if b"\r\n" in before else text.encode()
-    with whole_file(path) as partial:
-        partial.write_bytes(codecs.BOM_UTF8 * before.startswith(codecs.BOM_UTF8) + content)
+    def _write(self, path: Path, name: str, text: str) -> None:
+        """A browser's editor knows only line feeds, so the original's line ends and byte order mark are put back."""
+        before = self.paths[name].read_bytes() if name in self.paths else b""
+        content = text.replace("\n", "\r\n").encode() if b"\r\n" in before else text.encode()
+        with whole_file(path) as partial:
+            partial.write_bytes(codecs.BOM_UTF8 * before.startswith(codecs.BOM_UTF8) + content)

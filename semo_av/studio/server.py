@@ -18,7 +18,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from semo_av.errors import UsageError
-from semo_av.studio import library, media
+from semo_av.studio import library, media, playable, reports
 from semo_av.studio.guard import Guard
 from semo_av.studio.routing import EXPECTED, MAX_FORM_BYTES
 from semo_av.studio.workspace import Workspace
@@ -38,6 +38,8 @@ def build_app(folder: Path, token: str, port: int, ticket: str) -> ASGIApp:
         Route("/studio", lambda _: JSONResponse({"folder": workspace.root.name, "pages": PAGES})),
         *library.routes,
         *media.routes,
+        *playable.routes,
+        *reports.routes,
         *(Mount(f"/{page}", routes=importlib.import_module(f"semo_av.studio.pages.{page}").routes) for page in PAGES),
     ]
     static = StaticFiles(directory=Path(__file__).parent / "static", html=True)

@@ -59,9 +59,14 @@ def test_nothing_outside_the_folder_is_served(client):
     for path in ("../private.mp4", str(outside / "private.mp4"), "linked.mp4", "up/private.mp4", "a\0.mp4"):
         for route in ("media", "still"):
             assert "outside" in client.http.get(f"api/{route}", params={"path": path}).json()["error"]
-        for route in ("review/analyze", "review/show", "rules/open", "rules/bench"):
+        for route in ("review/analyze", "review/show", "rules/open", "rules/bench", "playable"):
             with pytest.raises(Refused, match="outside"):
                 client.post(route, path=path, results=path, rules=path)
+    (outside / "report.html").write_text("private")
+    (outside / ".semo-av.json").touch()
+    (client.folder / "index.html").write_text("not ours")
+    for path in ("reports/up/report.html", "reports/index.html", "reports/labelled.csv", "copies/x"):
+        assert client.http.get(f"api/{path}").status_code == 400
     assert client.http.get("%2e%2e/server.py").status_code == 404
     assert client.http.get("api/media", params={"path": "labelled.csv"}).status_code == 400
     assert "private" not in str(client.post("library")) and "linked" not in str(client.post("library"))
@@ -75,7 +80,7 @@ def test_rules_do_not_reach_outside_either(client):
     [mistake] = client.post("rules/try", rules="mine", texts={"a.yaml": "\nExtends: ../../secret.yaml"})["mistakes"]
     assert mistake["line"] == 2 and "outside" in mistake["text"]
     with pytest.raises(Refused, match="no file"):
-        client.post("rules/save", rules="mine", texts={"../../b.yaml": ""}, stamps={})
+        client.post("rules/save", rules="mine", texts={"../../b.yaml": ""}, saved={})
     (client.folder / "mine" / "b.yaml").symlink_to(client.folder.parent / "secret.yaml")
     with pytest.raises(Refused, match="outside"):
         client.post("rules/open", rules="mine")

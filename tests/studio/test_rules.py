@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from semo_av.rules.loading import load_rules, locate
 from semo_av.rules.writing import fingerprint
-from semo_av.studio.bench import held_out
+from semo_av.studio.held_out import Split
 from semo_av.studio.weights import find_weights
-from tests.support.studio import Refused
+from tests.support.studio import Refused, running_studio
 
 MINE = """# My rules 🙂
 extends: default
@@ -103,13 +103,29 @@ def test_rules_are_tried_on_results_as_those_were_made(client, cli):
     ]
 
 
+def test_results_of_a_manifest_are_tried_with_the_baseline_and_the_model_that_they_had(client, cli):
+    (client.folder / "one.csv").write_text(
+        "path,person,start,end\nlow.flac,a,0,3.4\nhigh.flac,a,3.4,6.2\nlow.flac,a,6.2,12"
+    )
+    assert cli("train", client.folder / "labelled.csv", "-o", client.folder / "model", "--jobs", 1).status == 0
+    options = ["--model", client.folder / "model", "--no-report", "--jobs", 1]
+    assert cli("analyze", client.folder / "one.csv", "-o", client.folder / "out", *options).status == 0
+    loaded = client.post("rules/bench", path="out/high")
+    assert (loaded["model"], loaded["notes"], len(loaded["cases"])) == ("model", [], 1)
+    tried = client.post("rules/try", rules=loaded["rules"], texts={}, bench=loaded["bench"])["timeline"]["verdict"]
+    [stored] = json.loads((client.folder / "out" / "high" / "analysis.json").read_text())["tracks"]
+    assert sum(reason["contribution"] for reason in tried["reasons"]) == pytest.approx(
+        stored["verdict"]["score"], abs=1e-4
+    )
+
+
 def test_the_matrix_is_evaluates_and_keeps_some_people_out_of_sight(client, mine, cli):
     loaded = client.post("rules/bench", path="labelled.csv")
 
-    def score(text, **form):
-        return client.post("rules/score", rules="mine", texts={"a.yaml": text}, bench=loaded["bench"], **form)
+    def score(text):
+        return client.post("rules/score", rules="mine", texts={"a.yaml": text}, bench=loaded["bench"])
 
-    assert (loaded["people"], loaded["held_out"], len(loaded["cases"])) == (3, 1, 6)
+    assert [len(group["names"]) for group in loaded["groups"].values()] == [2, 1] and len(loaded["cases"]) == 6
     assert len({title.partition(",")[0] for title in loaded["cases"].values()}) == 2
     hidden_case = min(set(range(9)) - set(map(int, loaded["cases"])))
     with pytest.raises(Refused, match="not among those shown"):
@@ -118,7 +134,8 @@ def test_the_matrix_is_evaluates_and_keeps_some_people_out_of_sight(client, mine
 
     # Only a weight differs from the last edit, so this takes the quick way.
     mine.write_text(gloomy := ALL_SAD.replace("90", "1"))
-    seen, hidden = score(gloomy), score(gloomy, held_out=True)
+    draft = {"rules": "mine", "texts": {"a.yaml": gloomy}, "saved": {"a.yaml": gloomy}}
+    seen, hidden = score(gloomy), client.post("rules/look", bench=loaded["bench"], **draft)["after"]
     assert hidden["trials"] == [] and seen["counts"] != [[0, 0, 2, 0]] * 3
     out = client.folder.parent / "out"
     assert cli("evaluate", client.folder / "labelled.csv", "-o", out, "--rules", mine.parent, "--no-report").status == 0
@@ -128,7 +145,26 @@ def test_the_matrix_is_evaluates_and_keeps_some_people_out_of_sight(client, mine
 
 @given(st.sets(st.text(max_size=5), min_size=2, max_size=40))
 def test_some_people_but_never_most_are_held_out(people):
-    assert held_out(people) < people and 0 < len(held_out(people)) <= len(people) / 2
+    held_out = Split().including({person: {person} for person in people}).held_out
+    assert held_out < people and 0 < len(held_out) <= len(people) / 2
+
+
+@given(st.lists(st.dictionaries(st.sampled_from("abcdefghijk"), st.sets(st.sampled_from("0123456789"), max_size=1))))
+def test_whoever_was_tuned_on_is_never_held_out_however_the_manifest_changes(manifests):
+    split, people, trials = Split(), set(), set()
+    for manifest in manifests:
+        split = split.including(manifest)
+        assert not any(person in people or manifest[person] & trials for person in split.held_out & manifest.keys())
+        people |= manifest.keys() - split.held_out
+        trials = trials.union(*(manifest[person] for person in manifest.keys() - split.held_out))
+
+
+def test_looks_are_counted_across_studios(client):
+    for count in (1, 2):
+        with running_studio(client.folder) as studio:
+            loaded = studio.post("rules/bench", path="labelled.csv")
+            looked = studio.post("rules/look", rules="default", texts={}, saved={}, bench=loaded["bench"])
+        assert (loaded["looks"], looked["looks"]) == (count - 1, count)
 
 
 def test_saving_keeps_every_other_byte(client, mine):
@@ -138,9 +174,20 @@ def test_saving_keeps_every_other_byte(client, mine):
     assert opened["texts"] == {"a.yaml": MINE}
     saved = client.post("rules/save", **opened | {"texts": {"a.yaml": MINE.replace("1.5", "2.5")}})
     assert mine.read_bytes() == original.replace(b"1.5", b"2.5")
-    with pytest.raises(Refused, match=r"a\.yaml:6"):
-        client.post("rules/save", **saved | {"texts": {"a.yaml": MINE.replace("1.5", "much")}})
-    assert mine.read_bytes() == original.replace(b"1.5", b"2.5")
+    client.post("rules/save", **saved | {"texts": {"a.yaml": MINE.replace("1.5", "much")}})
+    assert mine.read_bytes() == original.replace(b"1.5", b"much")
+
+
+@pytest.mark.parametrize(
+    "lose", [lambda file: file.unlink(), lambda file: file.parent.rename(file.parent.with_name("x"))]
+)
+def test_a_draft_whose_files_are_gone_can_still_be_copied(client, mine, lose):
+    client.post("rules/keep", **client.post("rules/open", rules="mine") | {"texts": {"a.yaml": MINE}})
+    lose(mine)
+    assert client.post("rules/last")["drafted"] == ["mine"]
+    client.post("rules/save", **client.post("rules/open", rules="mine"), copy_name="ours")
+    assert (client.folder / "ours" / "a.yaml").read_text(encoding="utf-8") == MINE
+    assert client.post("rules/last")["drafted"] == []
 
 
 def test_a_file_that_changed_on_disk_is_not_overwritten(client, mine):

@@ -31,9 +31,18 @@ class Client:
         """An action's answer, or a job's result."""
         response = self.http.post(f"api/{route}", json=form)
         answer = json.loads(response.text.strip().split("\n")[-1])
-        if "error" in answer:
+        if isinstance(answer, dict) and "error" in answer:
             raise Refused(answer["error"])
         return answer["result"] if "ndjson" in response.headers["content-type"] else answer
+
+    def analyze(self, path=None, route="analyze", **form):
+        """The name of the results, once the analysis that this route starts has ended."""
+        started = self.post(f"review/{route}", path=path, **form)
+        [run] = wait_until(lambda: [one for one in self.post("review/analyses") if one["ended"]])
+        self.post("review/dismiss", **started)
+        if run["error"]:
+            raise Refused(run["error"])
+        return run["results"]
 
 
 @contextmanager
@@ -75,6 +84,17 @@ def fake_devices(folder, images, samples):
 
 def at_30_fps(images, fps=25):
     return [images[int(index * fps / 30)] for index in range(len(images) * 30 // fps)]
+
+
+def browser_expect():
+    """Playwright's `expect`. Where it or Chromium is absent, the module that asks is skipped."""
+    import pytest
+
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed", allow_module_level=True)
+    expect = pytest.importorskip("playwright.sync_api").expect
+    expect.set_options(timeout=1000 * PATIENCE_S)
+    return expect
 
 
 @contextmanager

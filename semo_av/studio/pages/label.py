@@ -1,168 +1,148 @@
-"""The Label page: rounds of the recordings that teach the most. The file of labels is the session's whole state."""
+"""The Label page: rounds of the recordings that teach the most."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 from pydantic import BaseModel, Field
 
-from semo_av.analysis.case import Case
 from semo_av.analysis.method import load_method
 from semo_av.batch.gathering import Progress
 from semo_av.batch.inputs import Scope
 from semo_av.batch.options import Options
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import UsageError
-from semo_av.formats.manifest import read_manifest
 from semo_av.live.session import LONGEST_NAME
+from semo_av.measuring.session_facts import RECORDING
+from semo_av.media.discovery import is_session
 from semo_av.outputs.palette import emotion_colours
-from semo_av.selection.pool import LabelPool, identity, manifest_cells, with_labels
-from semo_av.studio.labels import read_labels, set_label
+from semo_av.selection.pool import LabelPool, parse_emotions, with_labels
+from semo_av.studio.labelling import PEOPLE_WAYS, Labelling, PeopleWay, Preferences, with_people
+from semo_av.studio.library import model_location
 from semo_av.studio.routing import action, job
 from semo_av.studio.workspace import Workspace
 from semo_av.training.dataset import read_listing
 
 ROUND = 10
 _MOST_OPEN = 2
-Emotion = Annotated[str, Field(max_length=LONGEST_NAME)]
 
 
 class PoolForm(BaseModel):
     pool: str
     model: str = ""
-    """A folder from `semo-av train`; empty for the shipped model."""
+
+
+class Opening(PoolForm):
+    people: PeopleWay | None = None
+    """A new way to tell who is in the recordings that name nobody."""
 
 
 class Round(PoolForm):
-    emotions: list[Emotion]
+    emotions: Annotated[str, Field(max_length=50 * LONGEST_NAME)] | None = None
+    """A new list, as it was typed."""
+
+
+class Undoing(PoolForm):
+    row: int | None = None
 
 
 class Answer(PoolForm):
     row: int = Field(ge=0)
-    emotion: Emotion
+    emotion: str = Field(max_length=LONGEST_NAME)
     """Empty to skip the recording for good."""
 
 
-@dataclass(frozen=True)
-class Session:
-    workspace: Workspace
-    pool: LabelPool
-    file: Path
-
-    @cached_property
-    def _rows(self) -> dict[Hashable, int]:
-        return {identity(case.trial): row for row, case in enumerate(self.pool.dataset.cases)}
-
-    def answers(self) -> dict[int, str]:
-        """What the file says of the pool's cases, in the order in which it was said. A skipped one is empty."""
-        said = read_manifest(self.file) if read_labels(self.file) else []
-        return {self._rows[key]: trial.label for trial in said if (key := identity(trial)) in self._rows}
-
-    def labels(self, answers: dict[int, str]) -> np.ndarray:
-        return np.array([answers.get(row) or label for row, label in enumerate(self.pool.dataset.labels)], str)
-
-    def save(self, row: int, emotion: str, *, keep_empty: bool) -> None:
-        cells = manifest_cells(self.pool.dataset.cases[row], self.file)
-        set_label(self.file, cells | {"emotion": emotion}, keep_empty=keep_empty)
-
-    def tally(self) -> dict[str, Any]:
-        answers = self.answers()
-        labels = self.labels(answers)
-        emotions, counts = np.unique(labels[labels != ""], return_counts=True)
-        skipped = sum(not labels[row] for row in answers)
-        return {
-            "counts": dict(zip(emotions.tolist(), counts.tolist(), strict=True)),
-            "saved": len(answers),
-            "skipped": skipped,
-            "left": len(labels) - int(counts.sum()) - skipped,
-        }
-
-    def item(self, row: int) -> dict[str, Any]:
-        case = self.pool.dataset.cases[row]
-        trial, media = case.trial, self.workspace.path(case.info.path)
-        is_stored = media.is_file() or case.info.kind == "sequence"
-        return {
-            "row": row,
-            "media": self.workspace.name(media) if is_stored else None,
-            "no_media": None if is_stored else "This session kept no picture and no sound.",
-            **{name: getattr(case.info, name) for name in ("kind", "duration_s")},
-            **{name: getattr(case.person, name) for name in ("start_s", "end_s")},
-            "box": _box(case) if trial.track else None,
-            "channel": trial.channel,
-        }
+_open: dict[tuple[Path, str], Labelling] = {}
 
 
-_sessions: dict[tuple[Path, str], Session] = {}
-
-
-def open_pool(workspace: Workspace, form: PoolForm, progress: Progress) -> dict[str, Any]:
-    path = workspace.path(form.pool)
-    method = load_method(model=workspace.path(form.model) if form.model else None)
+def open_pool(workspace: Workspace, form: Opening, progress: Progress) -> dict[str, Any]:
+    path, method = workspace.path(form.pool), load_method(model=model_location(workspace, form.model or "default"))
     listing = with_labels(read_listing(path, Scope(), labelled=False), ())
     for trial in listing.trials:
         workspace.path(trial.path)
     beside = path if path == workspace.root else path.parent
     file = workspace.path(beside / f"{path.name if path.is_dir() else path.stem}-labels.csv")
-    session = Session(workspace, LabelPool.measure(listing, method, Options(baseline="adapted"), progress), file)
-    _sessions.pop((path, form.model), None)
-    _sessions[path, form.model] = session
-    for old in list(_sessions)[:-_MOST_OPEN]:
-        _sessions.pop(old, None)
-    tally = session.tally()
-    return tally | {
+    stored = Preferences.load(file)
+    people = form.people or stored.people
+    pool = LabelPool.measure(with_people(listing, people), method, Options(baseline="adapted"), progress)
+    labelling = Labelling(pool, file)
+    if form.people:
+        labelling.rename()
+    emotions = stored.emotions or list(dict.fromkeys([*method.emotions, *filter(None, labelling.labels().tolist())]))
+    Preferences(emotions, people).save(file)
+    _open.pop((path, form.model), None)
+    _open[path, form.model] = labelling
+    for old in list(_open)[:-_MOST_OPEN]:
+        _open.pop(old, None)
+    return labelling.tally() | {
         "file": workspace.name(file),
-        "emotions": list(dict.fromkeys([*method.emotions, *tally["counts"]])),
-        "left_out": session.pool.left_out,
-        "failures": session.pool.dataset.failures[:3],
+        "people": people,
+        "ways": {} if all(trial.person for trial in listing.trials) else PEOPLE_WAYS,
+        "is_named": all(pool.dataset.people),
+        "left_out": pool.left_out,
+        "failures": pool.dataset.failures[:3],
     }
 
 
 def next_round(workspace: Workspace, form: Round) -> dict[str, Any]:
     """Retrain on every label so far. The guesses are shown only afterwards, or they would sway the labels."""
-    session, emotions = _session(workspace, form), [*dict.fromkeys(filter(None, map(canonical_emotion, form.emotions)))]
-    answers = session.answers()
-    found = session.pool.suggest(session.labels(answers), emotions, "margin", ROUND, skipped=answers)
-    guesses = [found.emotions[best] for best in found.chances.argmax(axis=1)]
-    items = [session.item(row) | {"guess": guess} for row, guess in zip(found.rows.tolist(), guesses, strict=True)]
-    return session.tally() | {"items": items, "emotions": emotions, "colours": emotion_colours(found.emotions)}
+    labelling = _labelling(workspace, form)
+    stored = Preferences.load(labelling.file)
+    emotions = stored.emotions if form.emotions is None else parse_emotions(form.emotions)
+    if len(emotions) < 2:
+        raise UsageError("Name at least two emotions, with commas between them.")
+    found = labelling.pool.suggest(labelling.labels(), emotions, "margin", ROUND, skipped=labelling.answers())
+    if emotions != stored.emotions:
+        replace(stored, emotions=emotions).save(labelling.file)
+    guesses = zip(found.rows.tolist(), found.chances.argmax(axis=1), strict=True)
+    items = [_item(workspace, labelling, row) | {"guess": found.emotions[best]} for row, best in guesses]
+    return labelling.tally() | {"items": items, "emotions": emotions, "colours": emotion_colours(found.emotions)}
 
 
 def answer(workspace: Workspace, form: Answer) -> dict[str, Any]:
-    session = _session(workspace, form)
-    if form.row >= len(session.pool.dataset.cases):
+    """``earlier`` is the answer that stands instead, from another tab; ``taken`` are the rows that have one."""
+    labelling = _labelling(workspace, form)
+    if form.row >= len(labelling.pool.dataset.cases):
         raise UsageError("that recording is not in the pool")
-    session.save(form.row, canonical_emotion(form.emotion), keep_empty=True)
-    return session.tally()
+    earlier = labelling.add(form.row, canonical_emotion(form.emotion))
+    return labelling.tally() | {"earlier": earlier, "taken": list(labelling.answers())}
 
 
-def undo(workspace: Workspace, form: PoolForm) -> dict[str, Any]:
-    """Take back the file's last answer, even one from another day."""
-    session = _session(workspace, form)
-    if not (answers := session.answers()):
+def undo(workspace: Workspace, form: Undoing) -> dict[str, Any]:
+    """Take back that row's answer, or else the file's last, even one from another day."""
+    labelling = _labelling(workspace, form)
+    answers = labelling.answers()
+    row = next(reversed(answers), None) if form.row is None else form.row
+    if row is None or row not in answers:
         raise UsageError("There is nothing to undo.")
-    row, emotion = answers.popitem()
-    session.save(row, "", keep_empty=False)
-    return session.tally() | {"item": session.item(row), "was": emotion}
+    labelling.remove(row)
+    return labelling.tally() | {"item": _item(workspace, labelling, row), "was": answers[row]}
 
 
-def _session(workspace: Workspace, form: PoolForm) -> Session:
-    if (session := _sessions.get((workspace.path(form.pool), form.model))) is None:
+def _labelling(workspace: Workspace, form: PoolForm) -> Labelling:
+    if (labelling := _open.get((workspace.path(form.pool), form.model))) is None:
         raise UsageError("That pool is no longer loaded; open it again. Your labels are saved.")
-    return session
+    return labelling
 
 
-def _box(case: Case) -> list[float] | None:
-    """Where the face that is meant mostly is, in fractions of the picture."""
-    track = case.person.face
-    return None if track is None else np.median(track.box, axis=0).tolist()
+def _item(workspace: Workspace, labelling: Labelling, row: int) -> dict[str, Any]:
+    case = labelling.pool.dataset.cases[row]
+    trial, face, span = case.trial, case.person.face, {"start_s": case.person.start_s, "end_s": case.person.end_s}
+    path = workspace.path(trial.path / RECORDING if is_session(trial.path) else trial.path)
+    return span | {
+        "row": row,
+        "media": workspace.name(path) if path.exists() else None,
+        "stretch": span | {"channel": trial.channel},
+        "no_media": None if path.exists() else "This session kept no picture and no sound.",
+        **{name: getattr(case.info, name) for name in ("kind", "duration_s")},
+        "box": np.median(face.box, axis=0).tolist() if face and (trial.track or trial.face_at) else None,
+    }
 
 
 routes = [
-    job("/open", PoolForm, open_pool),
+    job("/open", Opening, open_pool),
     action("/round", Round, next_round),
     action("/answer", Answer, answer),
-    action("/undo", PoolForm, undo),
+    action("/undo", Undoing, undo),
 ]

@@ -1,129 +1,220 @@
-"""The Review page: analysing a recording, showing results, and correcting labels."""
+"""The Review page: analysing a recording, showing results, correcting labels, and naming people."""
 
-import math
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from semo_av.analysis.method import load_method
+from semo_av.analysis.method import Method, load_method
 from semo_av.batch.gathering import Progress
 from semo_av.batch.options import Options
 from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.emotions import canonical_emotion
-from semo_av.errors import InputError
-from semo_av.formats.manifest import Trial, path_cell
-from semo_av.live.session import LONGEST_NAME, score_session
+from semo_av.errors import InputError, UsageError
+from semo_av.formats.manifest import Trial
+from semo_av.live.results import finish_session
+from semo_av.live.session import LONGEST_NAME
 from semo_av.media.discovery import check_readable, is_session
 from semo_av.outputs.folders import recording_folders
 from semo_av.outputs.results import Wanted, write_results
-from semo_av.studio.labels import LABELS, is_same_source, read_labels, set_label, span_of
-from semo_av.studio.results import Results, reading
-from semo_av.studio.routing import EXPECTED, action, job
+from semo_av.studio import analyses, naming
+from semo_av.studio.analyses import RecordingForm
+from semo_av.studio.labels import Cells, editing, outside, read_rows, span_cells, span_of
+from semo_av.studio.library import model_location, rules_location
+from semo_av.studio.recipe import method_names, options_of, prior_of, trials_of
+from semo_av.studio.results import Entry, Results, reading
+from semo_av.studio.roster import LABELS, Roster, pin_labels
+from semo_av.studio.routing import EXPECTED, action
+from semo_av.studio.search import Search, search
+from semo_av.studio.viewing import view
 from semo_av.studio.workspace import Workspace
 
 
-class RecordingForm(BaseModel):
-    path: str
-
-
-class Several(BaseModel):
-    results: list[str] = Field(max_length=100)
-
-
-class Track(BaseModel):
+class Shown(BaseModel):
     results: str
     track: int = Field(0, ge=0)
     """Its position in the record."""
 
 
-class Label(Track):
+class Label(Shown):
     start_s: float = Field(ge=0, lt=1e6)
     end_s: float = Field(gt=0, lt=1e6)
     emotion: str = Field(max_length=LONGEST_NAME)
-    person: str = Field("", max_length=LONGEST_NAME)
+    """Empty to remove the label of just this span."""
 
 
-def analyze(workspace: Workspace, form: RecordingForm, progress: Progress) -> dict[str, str]:
+class Naming(Shown):
+    person: str = Field(max_length=LONGEST_NAME)
+
+
+class Joining(Shown):
+    other: int = Field(ge=0)
+
+
+def analyze(workspace: Workspace, form: RecordingForm) -> dict[str, str]:
     """A recording's results go under ``results``. An unfinished session is finished in its own folder."""
-    path, method = workspace.path(form.path), load_method()
+    path = workspace.path(form.path)
+
+    def finish(_: Progress) -> str:
+        [recording] = finish_session(path).recordings
+        if not recording.tracks:
+            raise InputError(recording.failures[0].message)
+        return workspace.name(recording_folders(path, [path])[path])
+
     if is_session(path):
-        output, recordings = path, score_session(path, method).recordings
-    else:
-        check_readable(path)
-        output, options = recording_folders(workspace.path("results"), [path])[path], Options()
-        recordings = tuple(analyze_trials([Trial(path, workspace.name(path))], method, options, progress))
-        if recordings[0].tracks:
-            write_results(output, [path], recordings, Wanted(settings=settings_of(method, options)))
-    if not recordings[0].tracks:
-        raise InputError(recordings[0].failures[0].message)
-    return {"results": workspace.name(recording_folders(output, [path])[path])}
+        return analyses.start(workspace, form.path, finish)
+    check_readable(path)
+    trials = [Trial(path, workspace.name(path))]
+    return analyses.start(workspace, form.path, partial(_analyze, workspace, trials, load_method(), Options()))
 
 
-def overviews(workspace: Workspace, form: Several) -> dict[str, Any]:
-    """A folder that cannot be read is left out here, and explained when it is opened."""
-    found = {}
-    for name in form.results:
-        with suppress(*EXPECTED), reading(name):
-            found[name] = Results(workspace, name).overview()
-    return found
+def _analyze(workspace: Workspace, trials: list[Trial], method: Method, options: Options, progress: Progress) -> str:
+    path = trials[0].path.resolve()
+    [recording] = analyze_trials(trials, method, options, progress)
+    if recording.failures:
+        raise InputError(recording.failures[0].message)
+    output = recording_folders(workspace.path("results"), [path])[path]
+    folder = recording_folders(output, [path])[path]
+    pin_labels(workspace, folder)  # Only the results that are about to go can tell which face an old label means.
+    write_results(output, [path], [recording], Wanted(settings=settings_of(method, options)))
+    return workspace.name(folder)
 
 
-def show(workspace: Workspace, form: Track) -> dict[str, Any]:
-    with reading(form.results):
-        results = Results(workspace, form.results)
-        return results.view(form.track) | _labels(workspace, results, form.track)
+def _on_entry(handle: Callable[[Roster, Entry, Any], Any]) -> Callable[[Workspace, Any], Any]:
+    def handler(workspace: Workspace, form: Shown) -> Any:
+        with reading(form.results):
+            results = Results(workspace, form.results)
+            return handle(Roster(results), results.entry(form.track), form)
+
+    return handler
 
 
-def label(workspace: Workspace, form: Label) -> dict[str, Any]:
-    if form.end_s - form.start_s < 0.001:
+def show(roster: Roster, entry: Entry, _: Shown) -> dict[str, Any]:
+    """A file of labels that cannot be read or written does not keep the results from view."""
+    results = roster.results
+    shown = view(results, entry) | {"manifest": LABELS, "is_joined": naming.is_joined(entry)}
+    with suppress(*EXPECTED):
+        roster.pin()
+    try:
+        return shown | _stored(roster, entry)
+    except EXPECTED as error:
+        names = [results.name_of(one) for one in results.entries]
+        return shown | _titled(results, entry, names) | {"labels": [], "problem": str(error)}
+
+
+def label(roster: Roster, entry: Entry, form: Label) -> dict[str, Any]:
+    """A person has one label at a time, so a new one takes its span from any that was there."""
+    span = round(form.start_s, 3), round(form.end_s, 3)
+    if span[1] <= span[0]:
         raise InputError("a label must end after it starts")
-    with reading(form.results):
-        results = Results(workspace, form.results)
-        cells = _whose(workspace, results, form.track)
-    given = {"person": form.person.strip(), "emotion": canonical_emotion(form.emotion)}
-    span = {"start": f"{form.start_s:.3f}", "end": f"{form.end_s:.3f}"}
-    set_label(workspace.path(LABELS), {"path": cells["path"]} | given | span | cells)
-    return _labels(workspace, results, form.track)
+    with editing(roster.labels) as rows:
+        is_own = [roster.is_about(row, entry) for row in rows]
+        same = next((row for row, own in zip(rows, is_own, strict=True) if own and _is_span(row, span)), None)
+        if emotion := canonical_emotion(form.emotion):
+            name = naming.as_spelt(roster, roster.names()[form.track], entry)
+            new = (
+                (same or {})
+                | {"person": name, "emotion": emotion}
+                | span_cells(*span)
+                | roster.label_cells(entry, *span)
+            )
+            kept = (outside(row, *span) if own else [row] for row, own in zip(rows, is_own, strict=True))
+            rows[:] = [*(row for some in kept for row in some), new]
+        elif same:
+            rows.remove(same)
+    return _stored(roster, entry)
 
 
-def _whose(workspace: Workspace, results: Results, index: int) -> dict[str, str]:
-    """The manifest's cells that name a track, and measure it as it was measured here."""
-    manifest, tracks = workspace.path(LABELS), results.record["tracks"]
-    track, trial = tracks[index], tracks[index]["trial"]
-    match results.neutral(index):
-        case (start_s, end_s):
-            neutral = f"{start_s:.10g}-{end_s:.10g}"
-        case Path() as file:
-            neutral = path_cell(file, manifest)
-        case word:
-            neutral = word or ""
-    is_one_of_several = trial["face_track"] or len({one["track"] for one in tracks}) > 1
-    return {
-        "path": path_cell(results.recording, manifest),
-        "face_track": str(track["track"] or "") if is_one_of_several else "",
-        "audio_channel": str(trial["audio_channel"] or ""),
-        "neutral": neutral,
+def _is_span(row: Cells, span: tuple[float, float]) -> bool:
+    return (own := span_of(row)) is not None and (round(own[0], 3), round(own[1], 3)) == span
+
+
+def name(roster: Roster, entry: Entry, form: Naming) -> dict[str, Any]:
+    """A name that another face or voice has is not stored."""
+    wanted = naming.as_spelt(roster, " ".join(form.person.split()), entry)
+    if not (namesake := _namesake(roster, entry, wanted)):
+        naming.set_name(roster, entry, wanted)
+    return _stored(roster, entry) | {"namesake": namesake}
+
+
+def rename(roster: Roster, _: Entry, __: Shown) -> dict[str, str]:
+    return _regroup(roster, lambda: naming.named(roster))
+
+
+def join(roster: Roster, entry: Entry, form: Joining) -> dict[str, str]:
+    if not roster.are_apart(entry, other := roster.results.entry(form.other)):
+        raise UsageError("Those two faces are on screen together, so they are two people.")
+    return _regroup(roster, lambda: naming.joined(roster, entry, other))
+
+
+def part(roster: Roster, entry: Entry, _: Shown) -> dict[str, str]:
+    return _regroup(roster, lambda: naming.parted(roster, entry))
+
+
+def _regroup(roster: Roster, people: Callable[[], list[Cells]]) -> dict[str, str]:
+    """Analyse the recording again, as before but for who is who."""
+    results, workspace = roster.results, roster.results.workspace
+    check_readable(results.recording)
+    rules, model = method_names(results)
+    if rules is None or model is None:
+        kind = "rules" if rules is None else "model"
+        missing = results.record["settings"][kind]
+        raise UsageError(f"These results were made with --{kind} {missing}, which is not in the studio's folder.")
+    method = load_method(rules_location(workspace, rules), model_location(workspace, model), prior_of(results))
+    rows = people()
+    trials = trials_of(rows, roster.people)
+    naming.store_people(roster, rows)
+    work = partial(_analyze, workspace, trials, method, options_of(results))
+    return analyses.start(workspace, trials[0].name, work)
+
+
+def _stored(roster: Roster, entry: Entry) -> dict[str, Any]:
+    """What the user has said of this person."""
+    titled = _titled(roster.results, entry, roster.names())
+    labels: list[dict[str, Any]] = [
+        {"start_s": span[0], "end_s": span[1], "emotion": canonical_emotion(row["emotion"])}
+        for row in read_rows(roster.labels)
+        if row.get("emotion") and roster.is_about(row, entry) and (span := span_of(row))
+    ]
+    return titled | {
+        "labels": sorted(labels, key=lambda one: one["start_s"]),
+        "is_renamed": titled["person"] != roster.results.name_of(entry),
+        "namesake": _namesake(roster, entry, titled["person"]),
     }
 
 
-def _labels(workspace: Workspace, results: Results, index: int) -> dict[str, Any]:
-    """Those of this face, channel and trial. Another trial of the same recording may be of another person."""
-    cells, trial = _whose(workspace, results, index), results.record["tracks"][index]["trial"]
-    labels = [
-        {"start_s": span[0], "end_s": span[1], "emotion": row.get("emotion"), "person": row.get("person")}
-        for row in read_labels(workspace.path(LABELS))
-        if is_same_source(row, cells)
-        and (span := span_of(row))
-        and trial["start_s"] <= sum(span) / 2 < (trial["end_s"] or math.inf)
+def _titled(results: Results, entry: Entry, names: list[str]) -> dict[str, Any]:
+    parts = (
+        (name, results.part_of(one), results.trial_title(one)) for name, one in zip(names, results.entries, strict=True)
+    )
+    titles = [", ".join(filter(None, some)) for some in parts]
+    # Trials that nothing else tells apart still need a name each.
+    titles = [
+        f"{title} (row {one['row']})" if titles.count(title) > 1 else title
+        for title, one in zip(titles, results.entries, strict=True)
     ]
-    return {"labels": labels, "manifest": LABELS}
+    return {"tracks": titles, "person": names[results.entries.index(entry)]}
+
+
+def _namesake(roster: Roster, entry: Entry, wanted: str) -> dict[str, Any] | None:
+    if other := roster.namesake(entry, wanted):
+        found = {"who": roster.results.part_of(other), "track": roster.results.entries.index(other)}
+        return found | {"name": wanted, "apart": roster.are_apart(entry, other)}
+    return (
+        {"name": wanted, "who": "another face", "apart": False} if roster.is_name_of_stranger(entry, wanted) else None
+    )
 
 
 routes = [
-    job("/analyze", RecordingForm, analyze),
-    action("/overviews", Several, overviews),
-    action("/show", Track, show),
-    action("/label", Label, label),
+    *analyses.routes,
+    action("/analyze", RecordingForm, analyze),
+    action("/search", Search, search),
+    action("/show", Shown, _on_entry(show)),
+    action("/label", Label, _on_entry(label)),
+    action("/name", Naming, _on_entry(name)),
+    action("/rename", Shown, _on_entry(rename)),
+    action("/join", Joining, _on_entry(join)),
+    action("/part", Shown, _on_entry(part)),
 ]

@@ -1,7 +1,8 @@
-"""The Rules page: checking edits, trying them on recordings, and saving them."""
+"""The Rules page: keeping and checking edits, trying them on recordings, and saving them."""
 
 import re
 import secrets
+from contextlib import suppress
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -12,12 +13,20 @@ from semo_av.batch.options import Options
 from semo_av.errors import RuleError, UsageError
 from semo_av.formats.manifest import is_manifest
 from semo_av.outputs.record import RECORD
-from semo_av.studio.bench import Bench, LabelledBench
+from semo_av.sources.registry import load_ensemble
+from semo_av.sources.source import ModelChoice
+from semo_av.studio import drafts
+from semo_av.studio.bench import Bench, Conditions, measured_cases
+from semo_av.studio.drafts import Edits
+from semo_av.studio.labelled_bench import LabelledBench
+from semo_av.studio.library import model_location
+from semo_av.studio.recipe import differences, method_names, options_of, pooled_trials, prior_of
 from semo_av.studio.results import Results, reading
-from semo_av.studio.routing import action, job
+from semo_av.studio.routing import Nothing, action, job
 from semo_av.studio.rule_files import RuleFiles
 from semo_av.studio.weights import find_weights
 from semo_av.studio.workspace import Workspace
+from semo_av.training.dataset import read_listing
 
 _MOST_BENCHES = 4
 _benches: dict[str, Bench] = {}
@@ -32,6 +41,14 @@ class BenchForm(BaseModel):
     path: str
     root: str = ""
     baseline: Literal["single", "adapted"] = "single"
+    model: str = ""
+    prior: Literal["", "rules", "everyday", "balanced"] = ""
+    """Where these two are empty, they are those of the results, or the defaults. ``rules`` leaves it to the rules."""
+    track: int = 0
+
+
+class Choices(RulesForm):
+    material: BenchForm | None = None
 
 
 class Edited(RulesForm):
@@ -44,40 +61,88 @@ class Attempt(Edited):
     at_s: float | None = None
 
 
-class Scoring(Edited):
+class DraftForm(Edited):
+    saved: dict[str, str]
+
+    @property
+    def edits(self) -> Edits:
+        return Edits(self.saved, self.texts)
+
+
+class Look(DraftForm):
     bench: str
-    held_out: bool = False
 
 
-class Saving(Edited):
-    stamps: dict[str, str]
+class Saving(DraftForm):
     copy_name: str | None = None
 
 
+def last(workspace: Workspace, _: Nothing) -> dict[str, Any]:
+    stored = drafts.last_choices(workspace)
+    chosen = {"rules": stored.get("rules", "default"), "material": stored.get("material")}
+    return chosen | {"drafted": drafts.drafted_sets(workspace)}
+
+
+def choose(workspace: Workspace, form: Choices) -> None:
+    drafts.store_choices(workspace, drafts.last_choices(workspace) | form.model_dump(exclude_none=True))
+
+
 def open_set(workspace: Workspace, form: RulesForm) -> dict[str, Any]:
-    files = RuleFiles(workspace, form.rules)
-    # Stamps first: a change between the two readings then counts as a change on disk.
-    return {"rules": form.rules, "shipped": files.is_shipped, "stamps": files.stamps(), "texts": files.texts()}
+    """The set as it is on disk, with any edits that were kept."""
+    files, edits = RuleFiles(workspace, form.rules), drafts.stored_edits(workspace, form.rules)
+    if not (files.paths or edits.edited):
+        raise UsageError(f"The rule set {form.rules} is no longer on disk.")
+    disk = files.texts()
+    edits = edits.over(disk) if disk else edits
+    state = {"rules": form.rules, "shipped": files.is_shipped, "gone": not disk}
+    return state | vars(edits) | {"conflicts": edits.conflicts(disk)}
+
+
+def keep(workspace: Workspace, form: DraftForm) -> dict[str, Any]:
+    drafts.store_edits(workspace, form.rules, form.edits)
+    return open_set(workspace, form)
+
+
+def save(workspace: Workspace, form: Saving) -> dict[str, Any]:
+    files, name = RuleFiles(workspace, form.rules), form.rules
+    if form.copy_name is None:
+        files.save(form.edits)
+    else:
+        name = workspace.name(files.save_copy(form.edits, form.copy_name))
+    for saved in {name, form.rules}:
+        drafts.store_edits(workspace, saved, Edits({}, {}))
+    return open_set(workspace, RulesForm(rules=name))
 
 
 def load_bench(workspace: Workspace, form: BenchForm, progress: Progress) -> dict[str, Any]:
-    """Measure a manifest, a recording, a session, or the recording that a results folder is about."""
-    path = workspace.path(form.path)
+    """Measure a manifest, a recording, a session, or what a results folder was made from."""
+    path, rules, notes = workspace.path(form.path), None, list[str]()
+
+    def conditions(options: Options, model: str, prior: str) -> Conditions:
+        form.model, form.prior = form.model or model, form.prior or prior  # type: ignore[assignment]
+        ensemble = load_ensemble(ModelChoice(model_location(workspace, form.model)))
+        return Conditions(options, ensemble, None if form.prior in ("", "rules") else form.prior)
+
     if is_manifest(path):
-        root = workspace.path(form.root) if form.root else None
-        bench: Bench = LabelledBench.of_manifest(path, root, Options(baseline=form.baseline), progress)
+        listing = read_listing(path, Scope(root=workspace.path(form.root) if form.root else None))
+        bench: Bench = LabelledBench(
+            listing, conditions(Options(baseline=form.baseline), "default", "balanced"), progress
+        )
     elif (path / RECORD).is_file():
         with reading(form.path):
             results = Results(workspace, form.path)
-            recording, scope, options = results.recording, results.scope(), results.options()
-        bench = Bench.of_recording(recording, scope, options, progress)
+            (rules, model), trials = method_names(results), pooled_trials(results)
+            given = conditions(options_of(results), model or "default", prior_of(results))
+        cases, failures = measured_cases(trials, given, progress)
+        bench, notes = Bench(cases, given), differences(results, rules, model, failures)
     else:
-        bench = Bench.of_recording(path, Scope(), Options(), progress)
+        given = conditions(Options(), "default", "rules")
+        bench = Bench(measured_cases(read_listing(path, Scope(), labelled=False).trials[:1], given, progress)[0], given)
     key = secrets.token_hex(8)
     _benches[key] = bench
     for old in list(_benches)[:-_MOST_BENCHES]:
         _benches.pop(old, None)
-    return {"bench": key} | bench.describe()
+    return {"bench": key, "rules": rules, "model": form.model, "prior": form.prior, "notes": notes} | bench.describe()
 
 
 def attempt(workspace: Workspace, form: Attempt) -> dict[str, Any]:
@@ -94,23 +159,27 @@ def attempt(workspace: Workspace, form: Attempt) -> dict[str, Any]:
     }
 
 
-def score(workspace: Workspace, form: Scoring) -> dict[str, Any]:
-    if not isinstance(bench := _bench(form.bench), LabelledBench):
-        raise UsageError("a confusion matrix needs a labelled manifest")
-    return bench.score(RuleFiles(workspace, form.rules).load(form.texts), hidden=form.held_out)
+def score(workspace: Workspace, form: Attempt) -> dict[str, Any]:
+    return _labelled(form.bench).score(RuleFiles(workspace, form.rules).load(form.texts))
 
 
-def save(workspace: Workspace, form: Saving) -> dict[str, Any]:
+def look(workspace: Workspace, form: Look) -> dict[str, Any]:
     files = RuleFiles(workspace, form.rules)
-    if form.copy_name is not None:
-        return open_set(workspace, RulesForm(rules=workspace.name(files.save_copy(form.texts, form.copy_name))))
-    files.save(form.texts, form.stamps)
-    return open_set(workspace, form)
+    before = after = files.load(form.texts)
+    with suppress(RuleError):  # Saved text with mistakes has no figures to compare with.
+        before = files.load(form.saved)
+    return _labelled(form.bench).look(before, after)
 
 
-def _bench(key: str) -> Bench:
-    if (bench := _benches.get(key)) is None:
+def _bench(key: str | None) -> Bench:
+    if (bench := _benches.get(key or "")) is None:
         raise UsageError("Those recordings are no longer loaded; choose them again.")
+    return bench
+
+
+def _labelled(key: str | None) -> LabelledBench:
+    if not isinstance(bench := _bench(key), LabelledBench):
+        raise UsageError("a confusion matrix needs a labelled manifest")
     return bench
 
 
@@ -123,9 +192,13 @@ def _mistake(files: RuleFiles, line: str) -> dict[str, Any]:
 
 
 routes = [
+    action("/last", Nothing, last),
+    action("/choose", Choices, choose),
     action("/open", RulesForm, open_set),
+    action("/keep", DraftForm, keep),
+    action("/save", Saving, save),
     job("/bench", BenchForm, load_bench),
     action("/try", Attempt, attempt),
-    action("/score", Scoring, score),
-    action("/save", Saving, save),
+    action("/score", Attempt, score),
+    action("/look", Look, look),
 ]

@@ -1,11 +1,15 @@
 // The shell. A page is a folder with page.css and page.js, whose createPage(root) returns { show(params), hide() }.
 // Pages stay alive while hidden, so unsaved edits and running sessions survive a look at another.
+import { watchAnalyses } from "./shared/analyses.js";
 import { get } from "./shared/api.js";
 import { capitalised, h, toast } from "./shared/dom.js";
 
 window.addEventListener("unhandledrejection", (event) => toast(event.reason.message, "error"));
 // A file dropped beside its target would otherwise replace the studio.
 for (const type of ["dragover", "drop"]) window.addEventListener(type, (event) => event.preventDefault());
+// A button that was clicked would keep the focus, and take the space bar from the player.
+window.addEventListener("click", (event) => event.detail && event.target.closest("button, summary")?.blur());
+history.scrollRestoration = "manual";
 
 const studio = await get("studio");
 const links = new Map(studio.pages.map((name) => [name, h("a", { href: `#${name}` }, capitalised(name))]));
@@ -32,6 +36,7 @@ async function route() {
   if (current && current !== page) {
     current.root.hidden = true;
     current.hide?.();
+    scrollTo(0, 0);
   }
   current = page;
   page.root.hidden = false;
@@ -42,4 +47,5 @@ async function route() {
 document.querySelector("nav").append(...links.values());
 document.querySelector("#folder").textContent = studio.folder;
 window.addEventListener("hashchange", route);
+watchAnalyses();
 route();

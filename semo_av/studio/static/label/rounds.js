@@ -1,19 +1,22 @@
 // Play, press a key, next. The page moves on only once the server has saved the key.
 import { post } from "../shared/api.js";
-import { card, chip, field, fill, h } from "../shared/dom.js";
+import { chip, fill, h, isTyping } from "../shared/dom.js";
 import { createClip } from "./clip.js";
+import { createTally } from "./tally.js";
 
 const KEYS = [..."1234567890"];
+const TOO_SOON = "That key came before the recording had played, so it was not taken. Space plays it.";
 
-export function createRounds(chosen, opened) {
-  const remembered = `semo-av emotions ${opened.file}`;
-  const offered = localStorage.getItem(remembered) ?? opened.emotions.join(", ");
-  const names = h("input", { type: "text", value: offered, onchange: () => (names.blur(), alone(retrain, { wait: true })) });
-  const [stage, choices, tally, status] = [h(".stack"), h(".choices"), h(".tally"), h("p.status", { role: "status" })];
-  const keyed = (key, onclick, ...text) => h("button", { onclick: (event) => (event.currentTarget.blur(), onclick()) }, key && h("kbd", key), text);
+export function createRounds(chosen, opened, onPeople) {
+  const names = h("input", { type: "text", onchange: () => (names.blur(), alone(() => retrain(names.value), { wait: true })) });
+  const [stage, choices, status] = [h(".stack"), h(".choices"), h("p.status", { role: "status" })];
+  const tally = createTally(opened, names, onPeople);
+  const keyed = (key, onclick, ...text) => h("button", { onclick }, key && h("kbd", key), text);
   const actions = { " ": () => clip?.replay(), s: () => answer(""), u: undo, Backspace: undo };
   const controls = h(".row", keyed("space", actions[" "], "Play again"), keyed("S", actions.s, "Skip"), keyed("U", undo, "Undo"));
-  let [round, queue, agreed, clip, busy, isOpen] = [{ ...opened, colours: {} }, [], [], null, null, true];
+  /** The rows that were answered in this tab, in order. */
+  const answered = [];
+  let [round, queue, agreed, clip, busy, isOpen] = [{ emotions: [] }, [], [], null, null, true];
 
   /** A key that is pressed while the last is being saved was meant for a recording not yet heard, so it is dropped. */
   async function alone(work, { wait = false } = {}) {
@@ -22,10 +25,13 @@ export function createRounds(chosen, opened) {
     await (busy = work().finally(() => (busy = null)));
   }
 
-  async function retrain() {
-    round = await post("label/round", { ...chosen, emotions: names.value.split(",") });
-    localStorage.setItem(remembered, names.value);
+  /** `emotions` is a new list, as it was typed. */
+  async function retrain(emotions = null) {
+    const before = String(round.emotions);
+    round = await post("label/round", { ...chosen, emotions });
+    if (document.activeElement !== names) names.value = round.emotions.join(", ");
     if (agreed.length) status.textContent += ` Retrained; it had guessed ${agreed.filter(Boolean).length} of the last ${agreed.length}.`;
+    if (emotions === null && before && before !== String(round.emotions)) status.textContent += " The list of emotions was changed in another tab: check the keys.";
     [queue, agreed] = [round.items, []];
     draw();
   }
@@ -33,10 +39,15 @@ export function createRounds(chosen, opened) {
   function answer(emotion) {
     return alone(async () => {
       if (!queue.length) return;
-      Object.assign(round, await post("label/answer", { ...chosen, row: queue[0].row, emotion }));
-      const { guess } = queue.shift();
-      if (emotion) agreed.push(emotion === guess);
-      status.textContent = emotion ? `Saved ${emotion}.` : "Skipped.";
+      if (!(emotion ? clip.isHeard : clip.isSettled())) return void (status.textContent = TOO_SOON);
+      const [{ row, guess }] = queue;
+      const { earlier, taken, ...counted } = await post("label/answer", { ...chosen, row, emotion });
+      Object.assign(round, counted);
+      queue = queue.filter((item) => !taken.includes(item.row));
+      if (earlier === null) answered.push(row);
+      if (earlier === null && emotion) agreed.push(emotion === guess);
+      const saved = emotion ? `Saved ${emotion}.` : "Skipped.";
+      status.textContent = earlier === null ? saved : `Not saved: this one was ${earlier ? `labelled ${earlier}` : "skipped"} in another tab.`;
       draw();
       if (!queue.length) await retrain();
     });
@@ -44,7 +55,7 @@ export function createRounds(chosen, opened) {
 
   function undo() {
     return alone(async () => {
-      const { item, was, ...counted } = await post("label/undo", chosen);
+      const { item, was, ...counted } = await post("label/undo", { ...chosen, row: answered.pop() });
       Object.assign(round, counted);
       queue = [item, ...queue.filter(({ row }) => row !== item.row)];
       if (was) agreed.pop();
@@ -56,16 +67,17 @@ export function createRounds(chosen, opened) {
   function draw() {
     clip?.close();
     if (!isOpen) return;
-    clip = queue.length ? createClip(queue[0]) : null;
+    const buttons = round.emotions.map((emotion, at) => keyed(KEYS[at], () => answer(emotion), chip(emotion, round.colours)));
+    const allow = (isAllowed) => buttons.forEach((button) => (button.disabled = !isAllowed));
+    allow(false);
+    clip = queue.length ? createClip(queue[0], () => allow(true)) : null;
     fill(stage, clip?.elements ?? h(".stage", h("p", round.left ? "Learning…" : "Every recording has been answered.")));
-    fill(choices, round.emotions.map((emotion, at) => keyed(KEYS[at], () => answer(emotion), chip(emotion, round.colours))));
-    const counts = Object.entries(round.counts).map(([emotion, count]) => [chip(emotion, round.colours), count]);
-    const rows = [...counts, ["Skipped", round.skipped], ["Left in this round", queue.length], ["Left in the pool", round.left]];
-    fill(tally, rows.map(([name, count]) => [h("span", name), h("span.number", count)]));
+    fill(choices, buttons);
+    tally.show(round, queue.length);
   }
 
   function onKey(event) {
-    if (event.target === names || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (isTyping(event) || event.target.matches("select") || event.ctrlKey || event.metaKey || event.altKey) return;
     const emotion = round.emotions[KEYS.indexOf(event.key)];
     const act = emotion ? () => answer(emotion) : (actions[event.key] ?? actions[event.key.toLowerCase()]);
     if (!act || (event.key === " " && event.target.matches("button"))) return;
@@ -81,9 +93,6 @@ export function createRounds(chosen, opened) {
 
   window.addEventListener("keydown", onKey);
   alone(retrain);
-  const leftOut = opened.left_out > 0 && h("p.notice", [`Left out, with no speech or face or not readable: ${opened.left_out}.`, ...opened.failures].join("\n"));
-  const where = h("small", "Saved in ", h("code", opened.file), ", a manifest that semo-av train reads.");
-  const side = card("Labels", tally, field("Emotions", names), where, leftOut);
   const heading = h(".row", h("h1", chosen.pool), h("a.push", { href: "#label" }, "Another pool"));
-  return { elements: [heading, h(".columns", h("section.card", stage, choices, h(".row", controls, status)), side)], close };
+  return { elements: [heading, h(".columns", h("section.card", stage, choices, h(".row", controls, status)), tally.element)], close };
 }

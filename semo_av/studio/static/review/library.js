@@ -1,12 +1,62 @@
 // The list of results and recordings, and the place to drop a new one.
-import { job, post, upload } from "../shared/api.js";
-import { card, clock, fill, h, link, percent, toast } from "../shared/dom.js";
+import { analyses, isRunning, startAnalysis } from "../shared/analyses.js";
+import { address, newestOnly, post, upload } from "../shared/api.js";
+import { card, clock, fill, h, link, percent, toast, warnBeforeLeaving } from "../shared/dom.js";
+import { overall } from "./heading.js";
 
-const MOST_LISTED = 60;
+export function createLibrary() {
+  const [studies, results, recordings] = [h(".row"), h(".results"), h()];
+  const filter = h("input.push", { type: "search", placeholder: "Person, file or condition", ariaLabel: "Search", size: 26 });
+  const element = h(".stack", createDrop(analyse), h(".row", h("h2", "Results"), studies, filter), results, recordings);
+  let library = null;
 
-export function createLibrary(library) {
-  const [results, recordings, status] = [h(".results"), h(".recordings"), h(".status")];
-  const filter = h("input.push", { type: "search", placeholder: "Filter by name", ariaLabel: "Filter by name", oninput: list });
+  function analyse(path) {
+    return startAnalysis("analyze", { path }, (results, dismiss) => {
+      if (!element.checkVisibility()) return;
+      location.hash = link("review", { results });
+      dismiss();
+    });
+  }
+
+  function line({ path, state, results }) {
+    const button = (text) => h("button.small", { onclick: () => analyse(path) }, text);
+    const offers = {
+      running: h("span.faint", "This session is running"),
+      unfinished: button("Finish this session"),
+      analysed: h("a", { href: link("review", { results }) }, "Open its results"),
+      new: button("Analyse"),
+    };
+    return h(".row", h("span", path), h("span.push", isRunning(path) ? h("span.faint", "Analysing…") : offers[state]));
+  }
+
+  async function list() {
+    const text = filter.value;
+    const found = await post("review/search", { ...library, text });
+    const more = (count) => count > 0 && h("p.faint", `and ${count} more; search to find them`);
+    const none = h("p.faint", text.trim() ? `No result matches “${text.trim()}”.` : "There are none yet.");
+    fill(studies, found.studies.map((path) => h("a", { href: address(`reports/${path}`), target: "_blank" }, `Study report: ${decodeURIComponent(path)}`)));
+    fill(results, found.tiles.length ? found.tiles.map(tile) : none, more(found.more_tiles));
+    fill(recordings, found.recordings.length > 0 && card("Recordings in this folder", h(".recordings", found.recordings.map(line), more(found.more_recordings))));
+  }
+
+  /** The search is part of the address, so that Back and a reload bring it back. Without one, the last search stands. */
+  async function load(search) {
+    filter.value = search ?? filter.value;
+    library = await post("library");
+    await list();
+  }
+
+  const relist = newestOnly(list);
+  filter.oninput = () => {
+    history.replaceState(null, "", link("review", { search: filter.value }));
+    return relist();
+  };
+  analyses.addEventListener("change", () => element.checkVisibility() && load());
+  return { element, load };
+}
+
+function createDrop(analyse) {
+  const status = h(".status");
   const chooser = h("input", { type: "file", hidden: true, onchange: () => receive(chooser.files[0]) });
   const drop = h(
     ".drop",
@@ -27,59 +77,34 @@ export function createLibrary(library) {
     status,
   );
 
-  async function busy(text, work) {
-    const bar = h("progress");
-    fill(status, text, bar).scrollIntoView({ block: "nearest" });
+  async function receive(file) {
+    if (!file) return;
+    const copying = status.appendChild(h("", `Copying ${file.name}`, h("progress")));
     try {
-      return await work((share) => (bar.value = share));
+      await analyse((await upload(file)).path);
     } finally {
-      fill(status);
+      copying.remove();
+      chooser.value = "";
     }
   }
 
-  async function receive(file) {
-    if (file) await analyse((await busy(`Copying ${file.name}`, () => upload(file))).path);
-  }
-
-  async function analyse(path) {
-    const done = await busy(`Analysing ${path}`, (onProgress) => job("review/analyze", { path }, onProgress));
-    if (drop.isConnected) location.hash = link("review", done);
-  }
-
-  async function list() {
-    const wanted = filter.value.toLowerCase();
-    const matching = (names) => names.filter((name) => name.toLowerCase().includes(wanted));
-    const more = (names) => names.length > MOST_LISTED && h("p.faint", `and ${names.length - MOST_LISTED} more; use the filter`);
-    const line = (path, text) => h(".row", h("span", path), h("button.small.push", { onclick: () => analyse(path) }, text));
-    const [files, folders] = [matching(library.recordings), matching(library.results)];
-    fill(
-      recordings,
-      matching(library.unfinished).map((path) => line(path, "Finish this session")),
-      files.slice(0, MOST_LISTED).map((path) => line(path, "Analyse")),
-      more(files),
-    );
-    const overviews = await post("review/overviews", { results: folders.slice(0, MOST_LISTED) });
-    if (wanted !== filter.value.toLowerCase()) return;
-    const tiles = folders.slice(0, MOST_LISTED).map((name) => tile(name, overviews[name]));
-    fill(results, tiles.length ? tiles : h("p.faint", "There are none yet."), more(folders));
-  }
-
-  list();
-  const hasRecordings = library.recordings.length + library.unfinished.length > 0;
-  return [drop, h(".row", h("h2", "Results"), filter), results, hasRecordings && card("Recordings in this folder", recordings)];
+  warnBeforeLeaving(() => status.hasChildNodes());
+  return drop;
 }
 
-function tile(results, overview) {
-  const { title = "Cannot be read", person, duration_s, segments = [], colours } = overview ?? {};
-  const piece = ({ start_s, end_s, emotion }) => {
+/** One person in one recording. */
+function tile({ results, track, name = "Cannot be read", about, duration_s, segments = [], colours, ...judged }) {
+  const piece = ({ start_s, end_s, emotion, certain }) => {
     const style = { left: percent(start_s / duration_s, 2), right: percent(1 - end_s / duration_s, 2) };
-    return emotion && h("i", { style: { ...style, background: colours[emotion] } });
+    return emotion && h("i", { style: { ...style, background: colours[emotion], opacity: certain === false ? 0.4 : 1 } });
   };
   return h(
     "a.card",
-    { href: link("review", { results }) },
-    h(".row", h("b", person ?? title), overview && h("span.faint.push", clock(duration_s, 0))),
+    { href: link("review", track ? { results, track } : { results }) },
+    h(".row", h("b", name), duration_s && h("span.faint.push", clock(duration_s, 0))),
     h("span.track", segments.map(piece)),
+    judged.verdict && overall(judged, colours, 2),
+    about && h("small", { title: about }, about),
     h("small", { title: results }, results),
   );
 }

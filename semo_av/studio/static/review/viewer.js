@@ -1,31 +1,50 @@
-// One recording: its picture, its timeline, and the reasons for the segment under the playhead.
-import { chip, clock, fill, h, link, option } from "../shared/dom.js";
+// One person in one recording: the picture, the timeline, and the reasons for the segment under the playhead.
+import { inTurn, post } from "../shared/api.js";
+import { chip, clock, counted, fill, h, isTyping, notice } from "../shared/dom.js";
 import { markerLane, pitchLane, rowAt, scoreLane, segmentLane, unitLane } from "../shared/lanes.js";
+import { Player } from "../shared/player.js";
 import { explanation, legend } from "../shared/reasons.js";
 import { Timeline } from "../shared/timeline.js";
 import { createCorrection } from "./correction.js";
-import { Player } from "./player.js";
+import { heading } from "./heading.js";
+import { createNaming } from "./naming.js";
 
 const JUST_INSIDE_S = 0.01;
+const MOST_FACS_INTENSITY = 5;
 
-export function createViewer(which, data) {
+export function createViewer(which, data, reload) {
   const { segments, frames, colours } = data;
   const player = new Player(data);
   const timeline = new Timeline((time_s) => player.seek(time_s));
-  const correction = createCorrection(which, data, drawLanes);
-  const [why, time] = [h(".why"), h("span.number")];
+  const enter = (time_s) => player.seek(time_s + JUST_INSIDE_S);
+  const [correction, naming] = [createCorrection(data, send, enter), createNaming(which, data, send, reload)];
+  const [why, time, queue] = [h(".why"), h("span.number"), inTurn()];
   const play = h("button.primary.play", { onclick: () => player.toggle() });
   const starts_s = segments.map((segment) => segment.start_s);
   let [chosen, drawn, request] = [undefined, null, null];
 
+  /** In turn, so that a label which is clicked straight after typing a name gets that name. */
+  function send(route, form) {
+    return queue(async () => {
+      const answer = await post(`review/${route}`, { ...which, ...form });
+      Object.assign(data, answer);
+      correction.showLabels();
+      correction.show(chosen);
+      drawLanes();
+      return answer;
+    });
+  }
+
   function drawLanes() {
+    const units = (found, most) => Object.entries(found).map(([name, values]) => unitLane(name, frames.time_s, values, most));
     const lanes = [
       segmentLane("Emotion", segments, colours, { chosen }),
       data.labels.length > 0 && segmentLane("Your labels", data.labels, colours, { height: 22 }),
       data.markers.length > 0 && markerLane(data.markers),
       scoreLane("Scores", frames, colours, 64),
       frames.pitch_hz.some(Boolean) && pitchLane(frames.time_s, frames.pitch_hz, 44),
-      ...Object.entries(frames.units).map(([name, values]) => unitLane(name, frames.time_s, values)),
+      frames.speaking.some(Boolean) && unitLane("speaking", frames.time_s, frames.speaking),
+      ...(isFacs.checked ? units(frames.facs, MOST_FACS_INTENSITY) : units(frames.units)),
     ];
     timeline.show(lanes, 0, data.duration_s);
   }
@@ -53,12 +72,12 @@ export function createViewer(which, data) {
 
   function step(by) {
     const segment = segments[rowAt(starts_s, player.time_s) + by];
-    if (segment) player.seek(segment.start_s + JUST_INSIDE_S);
+    if (segment) enter(segment.start_s);
   }
 
   function onKey(event) {
     const act = { " ": () => player.toggle(), ArrowLeft: () => step(-1), ArrowRight: () => step(1) }[event.key];
-    if (!act || event.altKey || event.target.matches(event.key === " " ? "input, select, button" : "input, select")) return;
+    if (!act || event.altKey || isTyping(event) || event.target.matches(event.key === " " ? "button, summary, input" : "select")) return;
     event.preventDefault();
     act();
   }
@@ -69,37 +88,29 @@ export function createViewer(which, data) {
     player.close();
   }
 
+  const isFacs = h("input", { type: "checkbox", onchange: drawLanes, onclick: (event) => event.detail && isFacs.blur() });
   window.addEventListener("keydown", onKey);
   player.element.addEventListener("loadeddata", () => (drawn = null), { capture: true });
-  if (segments.length) player.seek(starts_s[0] + JUST_INSIDE_S);
+  if (segments.length) enter(starts_s[0]);
   follow();
   const stepper = (text, title, by) => h("button", { title, ariaLabel: title, onclick: () => step(by) }, text);
-  const transport = h(".row", play, h(".buttons", stepper("‹", "Previous segment", -1), stepper("›", "Next segment", 1)), time);
-  transport.append(h(".push", legend(colours)), timeline.zoomButtons);
+  const facs = Object.keys(frames.facs).length > 0 && h("label.faint", isFacs, " FACS units");
+  const transport = h(".row", play, h(".buttons", stepper("‹", "Previous segment", -1), stepper("›", "Next segment", 1)), time, facs, h(".push", legend(colours)), timeline.zoomButtons);
+  const labelling = h(".correction", h(".row", h("h2", "Your label"), naming.input, correction.note), correction.buttons, naming.advice);
   const elements = [
     heading(which, data),
-    data.notes.map((note) => h("p.notice", note)),
-    h(".columns", player.element, h("section.card", why, correction.element)),
+    data.notes.map((note) => notice(note)),
+    correction.problem,
+    h(".columns", player.element, h("section.card", why, labelling)),
     h("section.card", transport, timeline.element),
+    h(".columns.lists", markerList(data.markers, player), correction.list),
   ];
   return { elements, close };
 }
 
-function heading({ results, track }, data) {
-  const name = ({ person, track: face, row }) => [person, face && `face ${face}`, `row ${row}`].filter(Boolean).join(", ");
-  const tracks = h("select", { ariaLabel: "Face or trial" }, data.tracks.map((one, index) => option(index, name(one))));
-  tracks.value = track;
-  tracks.onchange = () => (location.hash = link("review", { results, track: tracks.value }));
-  const baselines = Object.entries(data.baseline).filter(([, kind]) => kind);
-  return h(
-    ".row",
-    h("a", { href: "#review" }, "Results"),
-    h("span.faint", "/"),
-    h("h1", data.title),
-    data.tracks.length > 1 && tracks,
-    h("span.faint.push", baselines.map(([modality, kind]) => `${modality} baseline: ${kind}`).join(" · ")),
-    h("a.button", { href: link("rules", { on: results }) }, "Try rules on this"),
-  );
+function markerList(markers, player) {
+  const entry = ({ time_s, name }) => h(".row", h("button.small.number", { onclick: () => player.seek(time_s) }, clock(time_s)), name);
+  return markers.length > 0 && h("section.card.markers", h("h2", counted(markers.length, "marker")), h(".entries", markers.map(entry)));
 }
 
 function sides({ face_emotion, voice_emotion, transcript }, colours) {

@@ -1,21 +1,22 @@
 // The right half of the page: what the rules are tried on, and what an edit does there.
 import { job, newestOnly, post } from "../shared/api.js";
-import { fill, h, option, optionGroup } from "../shared/dom.js";
+import { fill, h, notice, option } from "../shared/dom.js";
 import { createEffect } from "./effect.js";
+import { createMaterial } from "./material.js";
 import { createMatrix } from "./matrix.js";
 
 const EMPTY = "Choose a recording to see each edit change its timeline, or a labelled manifest to see the confusion matrix too.";
 
-/** `onChecked(answer)` gets the server's reading of the draft's current text. */
-export function createBench(onChecked) {
-  const choice = h("select", { ariaLabel: "What to try the rules on", onchange: load });
-  const baselines = [option("single", "Baseline per recording"), option("adapted", "Baseline per person")];
-  const baseline = h("select", { ariaLabel: "Baseline", hidden: true, onchange: load }, baselines);
-  const root = h("input", { type: "text", placeholder: "--root", title: "The folder that the manifest's paths start from", size: 8, hidden: true, onchange: load });
-  const faces = h("select", { ariaLabel: "Face", hidden: true, onchange: () => look(Number(faces.value)) });
+/**
+ * `onChecked(answer)` gets the server's reading of the draft's current text. `onChosen()` follows each choice here.
+ * `openRules(name)` opens the set that a result was made with.
+ */
+export function createBench(onChecked, onChosen, openRules) {
+  const material = createMaterial(load);
+  const cases = h("select", { ariaLabel: "Person and trial", hidden: true, onchange: () => look(Number(cases.value)) });
   const body = h(".stack", h("section.card.empty", h("p.faint", EMPTY)));
   const effect = createEffect((time_s) => look(view.case, time_s));
-  let [draft, bench, matrix, view, manifests] = [null, null, null, {}, []];
+  let [draft, bench, matrix, view, loading, wanted] = [null, null, null, {}, null, null];
   // What the saved rules give, asked for once: by case for timelines, and by name for matrices.
   let saved = new Map();
 
@@ -26,9 +27,9 @@ export function createBench(onChecked) {
   /** The answers for the saved text and for the edited one. Saved text with mistakes gives way to the first good edit. */
   async function both(path, key, form) {
     const [known, texts] = [saved, { ...draft.texts }];
-    const after = await ask(path, texts, form);
+    const [isEdited, after] = [draft.isEdited(), await ask(path, texts, form)];
     if (!known.has(key) && !after.mistakes?.length) {
-      const before = draft.isEdited() ? await ask(path, draft.saved, form).catch(() => after) : after;
+      const before = isEdited ? await ask(path, draft.saved, form).catch(() => after) : after;
       known.set(key, before.mistakes?.length ? after : before);
     }
     return [known.get(key), after];
@@ -53,39 +54,43 @@ export function createBench(onChecked) {
   });
 
   function look(index, at_s = null) {
+    const isOther = index !== view.case;
     view = { case: index, at_s };
+    cases.value = index;
+    if (isOther) onChosen();
     return refresh();
   }
 
-  async function load() {
-    const [bar, path] = [h("progress"), choice.value];
-    [bench, matrix, view, saved] = [null, null, {}, new Map()];
-    baseline.hidden = root.hidden = !manifests.includes(path);
-    faces.hidden = true;
-    const waiting = h("section.card.empty", h("p.faint", `Measuring ${path}`), bar);
-    fill(body, waiting);
-    const loaded = await job("rules/bench", { path, root: root.value, baseline: baseline.value }, (share) => (bar.value = share)).catch((error) => {
-      fill(waiting, h("p.notice", error.message));
-    });
-    if (!loaded || !waiting.isConnected) return;
-    bench = loaded;
-    matrix = "people" in bench ? createMatrix(bench, look, () => both("score", "held out", { held_out: true })) : null;
-    const cases = Object.entries(bench.cases);
-    fill(faces, cases.map(([index, name]) => option(index, name))).hidden = cases.length < 2 || Boolean(matrix);
-    fill(body, matrix?.element, effect.element);
-    await look(Number(cases[0]?.[0]));
+  async function open(index) {
+    await look(index);
+    effect.element.scrollIntoView({ block: "nearest" });
   }
 
-  function offer(library, wanted) {
-    const chosen = wanted ?? choice.value;
-    const group = (label, names) => optionGroup(label, names.slice(0, 500).map((name) => option(name)));
-    const groups = [group("Labelled manifests", library.manifests), group("Results", library.results), group("Recordings", library.recordings)];
-    const isNew = wanted && wanted !== choice.value;
-    manifests = library.manifests;
-    fill(choice, h("option", { value: "", disabled: true }, "Choose…"), groups);
-    if (![...choice.options].some((one) => one.value === chosen)) choice.append(option(chosen));
-    choice.value = chosen;
-    if (isNew) return load();
+  async function load(choices, { withItsRules = false } = {}) {
+    const bar = h("progress");
+    loading?.abort();
+    [bench, matrix, view, saved, loading, wanted] = [null, null, {}, new Map(), new AbortController(), choices];
+    material.set(choices);
+    cases.hidden = true;
+    const waiting = h("section.card.empty", h("p.faint", `Measuring ${choices.path}`), bar);
+    fill(body, waiting);
+    onChosen();
+    const loaded = await job("rules/bench", choices, (share) => (bar.value = share), loading.signal).catch((error) => void fill(waiting, notice(error.message)));
+    if (loaded?.rules && withItsRules) await openRules(loaded.rules);
+    if (!loaded || choices !== wanted) return;
+    bench = loaded;
+    material.set({ model: bench.model, prior: bench.prior });
+    matrix = bench.groups ? createMatrix(bench, open, () => post("rules/look", { ...draft.files, bench: bench.bench })) : null;
+    const titles = Object.entries(bench.cases);
+    fill(cases, titles.map(([index, title]) => option(index, title))).hidden = titles.length < 2;
+    fill(body, bench.notes.map((text) => notice(text)), matrix?.element, effect.element);
+    await look(choices.track in bench.cases ? choices.track : Number(titles[0]?.[0]));
+  }
+
+  /** `asked` is what another page sent here, and `last` what was chosen when the page was last open. */
+  function offer(library, asked, last) {
+    material.setLibrary(library);
+    if (asked || (last && !wanted)) return load(asked ?? last, { withItsRules: Boolean(asked) });
   }
 
   function setDraft(next) {
@@ -98,5 +103,7 @@ export function createBench(onChecked) {
     return refresh();
   }
 
-  return { choices: [choice, baseline, root, faces], element: body, offer, setDraft, edited };
+  const chosen = () => (bench ? { ...material.chosen(), track: view.case } : wanted);
+  const choices = h(".stack.choices", h(".row", h("h2", "Try it on"), material.path, cases), material.settings);
+  return { choices, element: body, offer, chosen, setDraft, edited };
 }

@@ -14,7 +14,8 @@ function coloured(text) {
   return h(".line", parts, text.slice(position));
 }
 
-export function createEditor(onEdit) {
+/** The browser's own undo history knows nothing of other files or of the sliders, so `history` has `undo` and `redo`. */
+export function createEditor(onEdit, history) {
   const copy = h(".copy", { ariaHidden: true });
   const area = h("textarea", { spellcheck: false, wrap: "off", ariaLabel: "The rule file", autocapitalize: "off" });
   let lines = [];
@@ -32,22 +33,35 @@ export function createEditor(onEdit) {
     lines = next;
   }
 
-  area.oninput = () => {
+  area.oninput = (event) => {
     recolour();
-    onEdit(area.value);
+    onEdit(area.value, event.inputType?.match(/^(insertText|insertComposition|deleteContent)/)?.[0]);
+  };
+
+  area.onbeforeinput = (event) => {
+    const step = { historyUndo: history.undo, historyRedo: history.redo }[event.inputType];
+    if (step) event.preventDefault();
+    step?.();
   };
 
   area.onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing) return;
     event.preventDefault();
     const [indent] = area.value.slice(0, area.selectionStart).split("\n").at(-1).match(/^[ -]*/);
-    // The one way to insert text that keeps the browser's undo history.
+    // Unlike setRangeText, this scrolls to the caret and reports the edit.
     document.execCommand("insertText", false, `\n${" ".repeat(indent.length)}`);
   };
 
+  /** The caret goes to the end of what changed. Returns that line's element. */
   function setText(text) {
-    if (area.value !== text) area.value = text;
+    const before = area.value;
+    if (before === text) return void recolour();
+    let same = 0;
+    while (same < Math.min(before.length, text.length) && before.at(-1 - same) === text.at(-1 - same)) same++;
+    area.value = text;
+    area.setSelectionRange(text.length - same, text.length - same);
     recolour();
+    return copy.children[text.slice(0, text.length - same).split("\n").length - 1];
   }
 
   function setMistakes(mistakes) {

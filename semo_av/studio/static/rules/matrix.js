@@ -1,5 +1,5 @@
 // A labelled manifest under the edited rules: the confusion matrix, what was fixed and broken, and the held-out people.
-import { fill, h, percent, signed } from "../shared/dom.js";
+import { counted, fill, h, notice, percent, signed } from "../shared/dom.js";
 
 const MOST_LISTED = 200;
 
@@ -30,15 +30,19 @@ function table(before, after) {
   );
 }
 
-export function createMatrix(bench, onOpen, scoreHeldOut) {
+/** `look()` counts a look at the held-out people, and gives their figures. */
+export function createMatrix(bench, onOpen, look) {
   const [body, heldOut] = [h(".stack"), h(".held-out")];
-  const who = bench.named ? "people" : "recordings";
-  let looks = 0;
+  const { in_sight, held_out } = bench.groups;
+  const who = (group) => (bench.named ? counted(group.names.length, "person", "people") : counted(group.names.length, "recording"));
+  const names = (group) => h("p.names", group.names.slice(0, MOST_LISTED).join(", "), group.names.length > MOST_LISTED && ", …");
+  let [looks, cautions, edition] = [bench.looks, h(".stack"), 0];
 
   function list(kind, title, trials) {
     const entry = (trial) =>
-      h("button", { onclick: () => onOpen(trial.case) }, bench.cases[trial.case], h("small", `${trial.was} → ${trial.predicted}`));
-    return h(`.trials.${kind}`, h("h3", `${title} ${trials.length}`), h("", trials.slice(0, MOST_LISTED).map(entry)));
+      h("button", { onclick: () => onOpen(trial.case) }, h("span", bench.cases[trial.case]), h("small", `${trial.was} → ${trial.predicted}`));
+    const more = trials.length > MOST_LISTED && h("small", `and ${trials.length - MOST_LISTED} more`);
+    return h(`.trials.${kind}`, h("h3", `${title} ${trials.length}`), h("", trials.slice(0, MOST_LISTED).map(entry), more));
   }
 
   function show(before, after) {
@@ -46,31 +50,39 @@ export function createMatrix(bench, onOpen, scoreHeldOut) {
     const moved = trials.filter((trial) => trial.was !== trial.predicted);
     const fixed = list("fixed", "Fixed", moved.filter((trial) => trial.predicted === trial.emotion));
     const broken = list("broken", "Broken", moved.filter((trial) => trial.was === trial.emotion));
-    fill(body, figures(before, after), h(".outcome", table(before, after), h(".stack", fixed, broken)));
+    fill(cautions, after.cautions.map((text) => notice(text))).hidden = !after.cautions.length;
+    fill(body, figures(before, after), table(before, after), h(".columns", fixed, broken));
   }
 
   /** Their figures go whenever the rules change, so that nobody tunes on them without asking each time. */
   function hideHeldOut() {
-    if (!bench.held_out) return fill(heldOut, h("p.faint", "There is only one person, so nobody is held out. These figures are for the data that you tune on."));
+    edition++;
+    if (!held_out.names.length) return fill(heldOut, h("p.faint", "Nobody is held out, as there is no other person yet. These figures are for the data that you tune on."));
     const text = looks
-      ? "You have seen the held-out figures. For edits made after that, they are no longer an independent test."
-      : `${bench.held_out} of ${bench.people} ${who} are held out. Look when you have finished editing.`;
-    fill(heldOut, h(".row", h("p.faint", text), h("button.push", { onclick: reveal }, "Show the held-out result")));
+      ? `You have seen their figures ${looks === 1 ? "once" : `${looks} times`}. For edits made after the first look, they are no longer an independent test.`
+      : "Look when you have finished editing.";
+    const button = h("button.push", { onclick: reveal }, "Show the held-out result");
+    fill(heldOut, h("h2", `Held out: ${who(held_out)}`), names(held_out), h(".row", h("p.faint", text), button));
   }
 
-  async function reveal() {
-    const [before, after] = await scoreHeldOut();
-    const note = ++looks > 1 && h("small", `This is look number ${looks}.`);
-    fill(heldOut, h(".row", h("h2", `Held out: ${bench.held_out} ${who}`), note), figures(before, after), table(before, after));
+  async function reveal({ currentTarget: button }) {
+    const asked = edition;
+    button.disabled = true;
+    const { before, after, looks: count } = await look().finally(() => (button.disabled = false));
+    looks = count;
+    if (asked !== edition) return hideHeldOut();
+    const title = h(".row", h("h2", `Held out: ${who(held_out)}`), h("small", `This is look number ${looks}.`));
+    fill(heldOut, title, names(held_out), after.cautions.map((text) => notice(text)), figures(before, after), table(before, after));
   }
 
   hideHeldOut();
   const element = h(
     "section.card.matrix",
-    h("h2", `The ${bench.people - bench.held_out} ${who} that you tune on`),
-    !bench.named && h("p.notice", "Some rows name no person, so one person may be both in sight and held out."),
-    bench.failures.length > 0 && h("p.notice", `${bench.failures.length} could not be measured, and count as wrong. The first: ${bench.failures[0]}`),
-    bench.cautions.map((text) => h("p.notice", text)),
+    h("h2", `You tune on ${who(in_sight)}`),
+    names(in_sight),
+    notice(!bench.named && "Some rows name no person, so one person may be both in sight and held out."),
+    notice(bench.failures.length > 0 && `${bench.failures.length} could not be measured, and count as wrong. The first: ${bench.failures[0]}`),
+    cautions,
     body,
     heldOut,
   );

@@ -5,10 +5,11 @@ import { createSliders } from "./sliders.js";
 
 export function createSource(onEdit) {
   let [draft, file] = [null, null];
-  const editor = createEditor((text) => {
-    draft.type(file, text);
+  const history = { undo: () => travelled(draft.undo(file)), redo: () => travelled(draft.redo(file)) };
+  const editor = createEditor((text, kind) => {
+    draft.type(file, text, kind);
     edited();
-  });
+  }, history);
   const sliders = createSliders((name, weight, value) => {
     if (!draft.weights?.[name].includes(weight)) return;
     draft.setWeight(name, weight, value);
@@ -19,6 +20,12 @@ export function createSource(onEdit) {
   function edited() {
     drawTabs();
     onEdit();
+  }
+
+  function travelled(hasChanged) {
+    if (!hasChanged) return;
+    if (file) editor.setText(draft.texts[file])?.scrollIntoView({ block: "nearest" });
+    edited();
   }
 
   function drawTabs() {
@@ -58,5 +65,5 @@ export function createSource(onEdit) {
     open(file in draft.texts ? file : null);
   }
 
-  return { element: h("section.card.source", tabs, sliders.element, editor.element, mistakes), setDraft, checked };
+  return { element: h("section.card.source", tabs, sliders.element, editor.element, mistakes), setDraft, checked, ...history };
 }

@@ -15,7 +15,7 @@ async function request(url, options) {
   throw new Error(text.startsWith("{") ? JSON.parse(text).error : text);
 }
 
-const posting = (form) => ({ method: "POST", body: JSON.stringify(form) });
+const posting = (form, signal) => ({ method: "POST", body: JSON.stringify(form), signal });
 
 export const get = async (path) => (await request(address(path))).json();
 export const post = async (path, form = {}) => (await request(address(path), posting(form))).json();
@@ -24,9 +24,9 @@ export async function upload(file) {
   return (await request(address("upload", { name: file.name }), { method: "POST", body: file })).json();
 }
 
-/** Slow work: `onProgress` gets the share that is done. */
-export async function job(path, form, onProgress) {
-  const response = await request(address(path), posting(form));
+/** Slow work: `onProgress` gets the share that is done. It stops when `signal` aborts, or the tab closes. */
+export async function job(path, form, onProgress, signal) {
+  const response = await request(address(path), posting(form, signal));
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (let part = await reader.read(); !part.done; part = await reader.read()) {
@@ -39,6 +39,12 @@ export async function job(path, form, onProgress) {
     }
   }
   throw new Error(GONE);
+}
+
+/** Returns a function that runs each piece of work when those before it have ended. */
+export function inTurn() {
+  let last = Promise.resolve();
+  return (work) => (last = last.catch(() => {}).then(work));
 }
 
 /** Wraps `work` so that one call runs at a time, and any number of calls meanwhile cause one more. */

@@ -5,6 +5,8 @@ const INK = "#1c2430";
 const ACCENT = "#3d55d8";
 const STEP_PX = 2;
 const LONGEST_GAP_S = 2;
+const MARKER_ROWS = 3;
+const MARKER_PX = 16;
 
 /** The last row at or before a time, or -1. */
 export function rowAt(times, time_s) {
@@ -57,14 +59,16 @@ export function segmentLane(label, segments, colours, { height = 34, chosen = nu
       const [colour, gap] = [colours[segment.emotion] ?? "#555555", right - left > 6 ? 1 : 0];
       context.beginPath();
       context.roundRect(left + gap, 1, right - left - 2 * gap, height - 2, 5 * gap);
-      context.fillStyle = colour;
+      const isUncertain = segment.certain === false;
+      context.fillStyle = isUncertain ? `${colour}66` : colour;
       context.fill();
       if (chosen?.start_s === segment.start_s) {
         Object.assign(context, { strokeStyle: INK, lineWidth: 2 }).stroke();
       }
-      if (height > 20 && context.measureText(segment.emotion).width + 14 < right - left) {
-        context.fillStyle = inkOn(colour);
-        context.fillText(segment.emotion, Math.max(left, 0) + 8, height / 2);
+      const text = segment.emotion + (isUncertain ? "?" : "");
+      if (height > 20 && context.measureText(text).width + 14 < right - left) {
+        context.fillStyle = isUncertain ? INK : inkOn(colour);
+        context.fillText(text, Math.max(left, 0) + 8, height / 2);
       }
     }
   }
@@ -100,21 +104,35 @@ export function pitchLane(times, pitch_hz, height = 54) {
   return { label: "Pitch", note: sorted.length ? `${low.toFixed()}–${high.toFixed()} Hz` : "", height, draw };
 }
 
-export function unitLane(name, times, values) {
+/** `values` run from 0 to `most`. */
+export function unitLane(name, times, values, most = 1) {
   function draw(context, view) {
-    for (const run of runs(times, [values], view)) fillUnder(context, run, (point) => point[1], view.height, `${ACCENT}b0`);
+    for (const run of runs(times, [values], view)) fillUnder(context, run, (point) => point[1] / most, view.height, `${ACCENT}b0`);
   }
   return { label: name, minor: true, height: 16, draw };
 }
 
+/** A name takes the first row that has room for it. Where none has, a count of the hidden names invites a zoom. */
 export function markerLane(markers) {
+  const rows = Math.min(Math.max(markers.length, 1), MARKER_ROWS);
   function draw(context, view) {
+    const names = Array.from({ length: rows }, () => ({ right: -Infinity }));
+    const written = [];
     context.fillStyle = INK;
-    markers.forEach(({ time_s, name }, index) => {
-      const [x, next] = [view.x(time_s), view.x(markers[index + 1]?.time_s ?? Infinity)];
-      context.fillRect(x - 1, 2, 2, view.height - 4);
-      if (context.measureText(name).width + 10 < next - x) context.fillText(name, x + 6, view.height / 2);
-    });
+    for (const { time_s, name } of markers) {
+      const x = view.x(time_s);
+      if (x < 0 || x > view.width) continue;
+      const width = context.measureText(`${name} +9`).width + 8;
+      const left = x + width > view.width ? x - width : x;
+      const row = names.findIndex((last) => last.right <= left);
+      if (row < 0) written.at(-1).hidden++;
+      else written.push((names[row] = { name, x, row, isBefore: left < x, right: left + width, hidden: 0 }));
+      context.fillRect(x - 1, 3 + MARKER_PX * Math.max(row, 0), 2, row < 0 ? 3 : MARKER_PX - 2);
+    }
+    for (const { name, x, row, isBefore, hidden } of written) {
+      context.textAlign = isBefore ? "right" : "left";
+      context.fillText(hidden ? `${name} +${hidden}` : name, x + (isBefore ? -5 : 5), 3 + MARKER_PX * (row + 0.5));
+    }
   }
-  return { label: "Markers", height: 22, draw };
+  return { label: "Markers", height: 6 + MARKER_PX * rows, draw };
 }

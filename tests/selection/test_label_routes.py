@@ -1,4 +1,4 @@
-"""The Label page, through its routes and in Chromium."""
+"""The Label page, through its routes."""
 
 import shutil
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from semo_av.formats.manifest import read_manifest
-from tests.support.studio import CHROMIUM, PATIENCE_S, Refused, chromium, running_studio
+from tests.support.studio import Refused, running_studio
 
 EMOTIONS = ["anger", "neutral", "sadness"]
 
@@ -28,7 +28,7 @@ def test_rounds_learn_from_saved_keys_and_a_new_studio_resumes_and_undoes(folder
     with running_studio(folder) as client:
         assert client.post("label/open", pool="pool.csv")["left"] == 36
         for _ in range(2):
-            for item in client.post("label/round", pool="pool.csv", emotions=EMOTIONS)["items"]:
+            for item in client.post("label/round", pool="pool.csv", emotions=",".join(EMOTIONS))["items"]:
                 assert item["media"] not in given
                 given[item["media"]] = truth[item["media"]] if given else ""
                 client.post("label/answer", pool="pool.csv", row=item["row"], emotion=given[item["media"]])
@@ -36,7 +36,7 @@ def test_rounds_learn_from_saved_keys_and_a_new_studio_resumes_and_undoes(folder
     with running_studio(folder) as client:
         opened = client.post("label/open", pool="pool.csv")
         assert (opened["left"], opened["skipped"], sum(opened["counts"].values())) == (16, 1, 19)
-        items = client.post("label/round", pool="pool.csv", emotions=EMOTIONS)["items"]
+        items = client.post("label/round", pool="pool.csv", emotions=",".join(EMOTIONS))["items"]
         assert not any(item["media"] in given for item in items)
         assert sum(item["guess"] == truth[item["media"]] for item in items) >= 9
         undone = client.post("label/undo", pool="pool.csv")
@@ -68,30 +68,19 @@ def test_a_pool_stays_inside_the_studios_folder(folder):
             client.post("label/undo", pool="outside.csv")
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_play_press_a_key_next_in_a_browser(folder):
-    expect = pytest.importorskip("playwright.sync_api").expect
-    expect.set_options(timeout=1000 * PATIENCE_S)
-    with running_studio(folder) as client, chromium() as browser:
-        page, faults = browser.new_page(), []
-        page.set_default_timeout(1000 * PATIENCE_S)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.goto(client.studio.address("label"))
-        page.get_by_label("Pool").fill("pool.csv")
-        page.keyboard.press("Enter")
-        expect(page.locator("video")).not_to_have_js_property("currentTime", 0)
-        for count, key in enumerate("12s4567123", 1):
-            page.keyboard.press(key)
-            expect(page.locator(".tally")).to_contain_text(f"Left in the pool{36 - count}")
-            assert len(saved(folder)) == count
-        expect(page.locator(".status")).to_contain_text("Retrained")
-        assert list(saved(folder).values())[:3] == ["anger", "disgust", ""]
+def test_a_part_labelled_pool_is_counted_truly_and_its_labels_reach_the_file(folder, study):
+    def open_with(labels):
+        rows = [f"clips/take{row}.wav,a,{label}" for row, label in enumerate(labels)]
+        (folder / "pool.csv").write_text("\n".join(["path,person,emotion", *rows]))
+        return client.post("label/open", pool="pool.csv")
 
-        page.reload()
-        expect(page.locator(".tally")).to_contain_text("Left in this round10Left in the pool26")
-        last = list(saved(folder))[-1]
-        page.keyboard.press("u")
-        expect(page.locator(".status")).to_have_text("Took back fear.")
-        page.get_by_role("button", name="sadness").click()
-        expect(page.locator(".status")).to_have_text("Saved sadness.")
-        assert saved(folder)[last] == "sadness" and not faults
+    with running_studio(folder) as client:
+        assert open_with(["anger", "fear", "", ""])["in_file"] == 0
+        tally = client.post("label/answer", pool="pool.csv", row=2, emotion="anger")
+        assert [tally[name] for name in ("counts", "from_pool", "in_file", "left")] == [{"anger": 1}, 2, 3, 1]
+        open_with(["anger", "neutral", "", ""])
+        client.post("label/answer", pool="pool.csv", row=3, emotion="sadness")
+        assert list(saved(folder).values()) == ["anger", "neutral", "anger", "sadness"]
+        assert [client.post("label/undo", pool="pool.csv")["was"] for _ in range(2)] == ["sadness", "anger"]
+        with pytest.raises(Refused, match="nothing to undo"):
+            client.post("label/undo", pool="pool.csv")
