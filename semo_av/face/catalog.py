@@ -43,3 +43,19 @@ APPEARANCE_MEASURES = (
 )
 MEASURES = SHAPE_MEASURES + APPEARANCE_MEASURES
 MEASURE_NAMES = tuple(measure.name for measure in MEASURES)
+
+_UPPER_WORDS, _LOWER_WORDS = (
+    {"gaze", "brow", "eye", "lid", "wrinkles"},
+    {"cheek", "nose", "mouth", "lip", "jaw", "teeth"},
+)
+UPPER_MEASURES = tuple(name for name in MEASURE_NAMES if _UPPER_WORDS & set(name.split("_")))
+"""Those that are missing while the eyes are covered."""
+LOWER_MEASURES = (
+    *(name for name in MEASURE_NAMES if _LOWER_WORDS & set(name.split("_"))),
+    "face_height",
+    "smile_lines",
+)
+"""Those that are missing while the mouth is covered."""
+
+SIGHT_NAMES = ("tracking_confidence", "upper_covered", "lower_covered", "stirred", "seat_change")
+"""How well the face is seen in a frame. The last two are as in `Mesh`, and serve to link faces."""

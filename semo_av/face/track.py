@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semo_av.arrays import BoolArray, FloatArray, IntArray
+from semo_av.face.catalog import SIGHT_NAMES
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,31 @@ class FaceTrack:
     """Small JPEG pictures of the face, by time, for key frames."""
     extracted: Mapping[str, FloatArray] = field(default_factory=dict)
     """The rows of each further frame extractor, by its name. An older session may lack one."""
+    is_picture: bool = False
+    """A photograph, an avatar or a frozen picture in a video. It keeps its number, and is not scored."""
+    former_numbers: tuple[int, ...] = ()
+    """What release 0.2.0 numbered this face, at the same settings."""
+
+    def sight(self, name: str) -> FloatArray:
+        """One of `catalog.SIGHT_NAMES`. It is NaN in a session that was stored without them."""
+        rows = self.extracted.get("sight")
+        return np.full(len(self.time_s), np.nan) if rows is None else rows[:, SIGHT_NAMES.index(name)]
+
+    @property
+    def tracking_confidence(self) -> FloatArray:
+        return self.sight("tracking_confidence")
+
+    @property
+    def upper_covered(self) -> BoolArray:
+        return self.sight("upper_covered") == 1
+
+    @property
+    def lower_covered(self) -> BoolArray:
+        return self.sight("lower_covered") == 1
+
+    @property
+    def covered(self) -> BoolArray:
+        return self.upper_covered | self.lower_covered
 
     def select(self, frames: BoolArray) -> "FaceTrack":
         rows = {name: getattr(self, name)[frames] for name in ("time_s", "box", "measures")}
