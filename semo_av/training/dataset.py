@@ -13,6 +13,7 @@ import pandas as pd
 
 from semo_av.analysis.case import Case, Failure
 from semo_av.analysis.face_evidence import FaceReading
+from semo_av.analysis.voice_evidence import VoiceReading
 from semo_av.arrays import BoolArray, IntArray
 from semo_av.batch.gathering import Progress, gather
 from semo_av.batch.inputs import Scope, collect_trials
@@ -73,6 +74,8 @@ class Dataset:
     failures: tuple[str, ...] = ()
     faces: tuple[FaceReading | None, ...] = ()
     """Each case's action units, where `verdicts.with_faces_read` has kept them."""
+    voices: tuple[VoiceReading | None, ...] = ()
+    """Likewise its cues, while a method is trained."""
 
     @cached_property
     def labels(self) -> np.ndarray:
@@ -87,8 +90,8 @@ class Dataset:
         return tuple(sorted(set(self.labels.tolist()) - {""}))
 
     def select(self, mask: BoolArray) -> "Dataset":
-        cases, faces = tuple(compress(self.cases, mask)), tuple(compress(self.faces, mask))
-        return Dataset(cases, self.positions[mask], self.options, faces=faces)
+        cases, faces, voices = (tuple(compress(each, mask)) for each in (self.cases, self.faces, self.voices))
+        return Dataset(cases, self.positions[mask], self.options, faces=faces, voices=voices)  # type: ignore[arg-type]
 
     def split(self, folds: Sequence[Fold]) -> list[tuple["Dataset", "Dataset"]]:
         """Each fold's training and test parts. One stretch of a recording under two names is one person in both."""

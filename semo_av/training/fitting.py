@@ -1,23 +1,27 @@
 """Fitting a whole method to labelled trials: norms, rule weights, classifiers and the fusion."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from semo_av.analysis.method import Method
+from semo_av.analysis.voice_evidence import VoiceReading
 from semo_av.arrays import BoolArray
 from semo_av.errors import InputError
+from semo_av.fusion import Pooled
 from semo_av.models.voice_training import fit_voice_norms
 from semo_av.paths import short_name
-from semo_av.rules.ruleset import RuleSet
+from semo_av.rules.ruleset import RuleSet, RuleSource
 from semo_av.sources.registry import fit_sources
 from semo_av.sources.source import TrainingSet
 from semo_av.training.dataset import Dataset
 from semo_av.training.folds import person_folds
-from semo_av.training.fusion_weights import Lesson, fit_weights, lessons_of
+from semo_av.training.fusion_weights import fit_weights, lessons_of
 from semo_av.training.provenance import forgetting, identities
 from semo_av.training.rule_weights import MOST_CONDITIONS, candidate_truths, chosen_units, fitted_rules
-from semo_av.training.verdicts import judge, with_faces_read
+from semo_av.training.verdicts import judge, scorings, with_faces_read
 
 INNER_FOLDS = 3
 _ENOUGH_HELD_OUT = 600
@@ -39,12 +43,20 @@ def train_method(dataset: Dataset, start: Method, *, seed: int = 0) -> Method:
         raise InputError("a neural model needs speech from two people or more, and two utterances of each emotion")
     dataset, start = with_faces_read(dataset, start), forgetting(dataset, start)
     rules = start.rules.spelt_as(dataset.emotions).with_emotions({name: name for name in dataset.emotions})
-    start = replace(start, rules=rules)
-    lessons: list[Lesson] = []
-    for test in _inner_tests(dataset, seed):
-        held_out, inner = dataset.select(test), _fit_parts(dataset.select(~test), start)
-        lessons += lessons_of(judge(held_out, inner), held_out.labels, dataset.emotions)
-    method = _fit_parts(dataset, start)
+    start, tests = replace(start, rules=rules), _inner_tests(dataset, seed)
+    inner = [_with_norms(dataset.select(~test), start) for test in tests]
+    start, unseen = _with_norms(dataset, start), _read_unseen(dataset, tests, inner)
+    truths, lessons = candidate_truths(unseen, start), []
+    for test, method in islice(zip(tests, inner, strict=True), _folds_needed(tests)):
+        held_out = unseen.select(test)
+        lessons += lessons_of(
+            judge(held_out, _fitted(unseen, ~test, method, truths)), held_out.labels, dataset.emotions
+        )
+    everyone = np.ones(len(dataset.cases), bool)
+    if len({id(one.voice_norms) for one in (start, *inner)}) not in (1, len(inner) + 1):
+        # Only some folds had people enough for norms of their own, so their readings are not on the final scale.
+        unseen, truths = dataset, candidate_truths(dataset, start)
+    method = _fitted(unseen, everyone, start, truths)
     weights = {model.name: _UNPROVEN_WEIGHT for model in method.models} | fit_weights(lessons)
     fusion = {**method.rules.fusion, **weights}
     return replace(method, rules=replace(method.rules, description=_description(dataset, start), fusion=fusion))
@@ -76,17 +88,36 @@ def _check_emotions(dataset: Dataset) -> None:
         raise InputError(f"training needs speech or a face in trials of at least two emotions, and found {len(shown)}")
 
 
-def _fit_parts(dataset: Dataset, start: Method) -> Method:
-    """Everything but the fusion weights."""
+def _with_norms(dataset: Dataset, start: Method) -> Method:
     trials = training_set(dataset, start)
     rows = trials.utterances
     if len(rows) and (len(set(dataset.people[rows])) >= _FEWEST_FOR_NORMS or start.stale_norms):
         cues = np.vstack([one.voice.cues for one in trials.speakers if one.voice])
         norms = fit_voice_norms(cues, dataset.labels[rows].tolist(), dataset.people[rows].tolist())
         start = replace(start, voice_norms=norms)
-    truths = candidate_truths(dataset, start, chosen_units(dataset, start))
-    rules = fitted_rules(start.rules, truths, dataset.labels)
-    return replace(start, rules=rules, ensemble=fit_sources(trials, start.ensemble))
+    return start
+
+
+def _read_unseen(dataset: Dataset, tests: Sequence[BoolArray], methods: Sequence[Method]) -> Dataset:
+    """Each voice read against norms that were fitted without it, as a new person's will be."""
+    voices: list[VoiceReading | None] = [None] * len(dataset.cases)
+    for test, method in zip(tests, methods, strict=True):
+        for at, scoring in zip(np.flatnonzero(test), scorings(dataset.select(test), method), strict=True):
+            voices[at] = scoring.voice
+    return replace(dataset, voices=tuple(voices))
+
+
+def _fitted(dataset: Dataset, rows: BoolArray, start: Method, truths: Mapping[RuleSource, Pooled]) -> Method:
+    """Rules and sources from some of the cases. ``truths`` are those of all, for every candidate condition."""
+    part = dataset.select(rows)
+    if units := chosen_units(part, start):
+        truths = candidate_truths(dataset, start, units)
+    rules = fitted_rules(start.rules, truths, np.where(rows, dataset.labels, ""))
+    return replace(start, rules=rules, ensemble=fit_sources(training_set(part, start), start.ensemble))
+
+
+def _folds_needed(tests: Sequence[BoolArray]) -> int:
+    return 1 + int(np.searchsorted(np.cumsum(np.sum(tests, axis=1)), _ENOUGH_HELD_OUT))
 
 
 def _inner_tests(dataset: Dataset, seed: int) -> list[BoolArray]:
@@ -95,5 +126,4 @@ def _inner_tests(dataset: Dataset, seed: int) -> list[BoolArray]:
     units = dataset.people if len(set(dataset.people[labelled])) > 1 else dataset.positions.astype(str)
     among = units[labelled].tolist()
     folds = person_folds(units.tolist(), min(INNER_FOLDS, len(set(among))), among=among, seed=seed)
-    tests = [fold.test for fold in folds]
-    return tests[: 1 + np.searchsorted(np.cumsum(np.sum(tests, axis=1)), _ENOUGH_HELD_OUT)]
+    return [fold.test for fold in folds]

@@ -10,7 +10,6 @@ from semo_av.analysis.unit_features import STATISTICS, unit_features
 from semo_av.analysis.verdict import stack
 from semo_av.fusion import Pooled
 from semo_av.models.reduction import NONE
-from semo_av.models.selectors import fit_reduction
 from semo_av.rules.fitting import candidates, fit_rules
 from semo_av.rules.ruleset import Condition, RuleSet, RuleSource
 from semo_av.rules.scoring import Scorecard
@@ -57,6 +56,8 @@ def chosen_units(dataset: Dataset, start: Method) -> tuple[Condition, ...]:
     rows = [at for at, face in enumerate(dataset.faces) if face and dataset.labels[at]]
     if recipe is None or recipe.selector == NONE or len(set(dataset.labels[rows])) < 2:
         return ()
+    from semo_av.models.selectors import fit_reduction
+
     x = np.array([unit_features(dataset.faces[at], start.rules) for at in rows])
     columns = fit_reduction(recipe.selector, recipe.size, x, dataset.labels[rows]).columns
     return tuple(dict.fromkeys(Condition(units[column // len(STATISTICS)]) for column in columns))

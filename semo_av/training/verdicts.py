@@ -1,14 +1,12 @@
 """The interpreting stage of `analyze` over many trials, and the answer that each condition gives."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 
-from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.method import Method
 from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.verdict import Verdicts, judge_trial
@@ -21,19 +19,14 @@ from semo_av.training.dataset import Dataset
 FUSED = "fused"
 
 
-@dataclass(frozen=True)
-class _Reread(Scoring):
-    read_face: FaceReading | None = None
-
-    @cached_property
-    def face(self) -> FaceReading | None:
-        return self.read_face
-
-
 def scorings(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Iterator[Scoring]:
     for at, baseline in enumerate(baselines or baselines_of(dataset.cases, method, dataset.options.baseline)):
-        parts = dataset.cases[at].person, baseline, method
-        yield _Reread(*parts, read_face=dataset.faces[at]) if dataset.faces else Scoring(*parts)
+        scoring = Scoring(dataset.cases[at].person, baseline, method)
+        # What was read before takes the place of the cached property.
+        vars(scoring).update(
+            {name: read[at] for name, read in (("face", dataset.faces), ("voice", dataset.voices)) if read}
+        )
+        yield scoring
 
 
 def with_faces_read(dataset: Dataset, method: Method) -> Dataset:

@@ -40,7 +40,7 @@ def test_select_compares_ranks_and_draws_and_train_takes_its_choice(run, study):
 
     model = run("train", study, "model", "--selection", folder)[1]
     [source] = (one for one in load_method(model=model).models if one.name == "voice_model")
-    reduction = source.classifier.reduction
+    reduction = source.reduction
     assert source.classifier.group == chosen["group"]
     assert (len(reduction.biases) or len(reduction.columns)) == chosen["size"]
 
@@ -73,7 +73,7 @@ def test_face_rules_are_fitted_from_the_chosen_units_alone(run, choose):
     rows = pd.DataFrame(scenes, columns=["emotion", "start"]).assign(path=DEMO, person="Ada", neutral="0-1")
     options = "--modality", "face", "--fps", 3, *choose("units", "relief-f", 2)
     rules = load_method(model=run("train", rows.eval("end = start + 0.7"), "model", *options)[1]).rules
-    used = {one.scoring for rule in rules.rules if rule.source == "face_rules" for one in rule.when}
+    used = {one.subject for rule in rules.rules if rule.source == "face_rules" for one in rule.when}
     assert used <= rules.face_units.keys() and 1 <= len(used) <= 2
 
 
