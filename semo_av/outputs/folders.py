@@ -100,16 +100,6 @@ def claim(folder: Path, names: Collection[str], about: str) -> None:
     _record(folder, about, dict.fromkeys(names, _UNFINISHED))
 
 
-@contextmanager
-def rewriting(folder: Path, names: Collection[str], about: str = "") -> Iterator[list[str]]:
-    refuse_foreign(folder, names)
-    new = Replacement(folder)
-    _commit(new, about, None)
-    _record(folder, about, dict.fromkeys(names, _UNFINISHED))
-    yield new.notes
-    _record(folder, about, {name: file_digest(folder / name) for name in names if (folder / name).is_file()})
-
-
 def _commit(new: Replacement, about: str, rows: str | None) -> None:
     folder, earlier = new.folder, _earlier(new.folder)
     written = {name: path for name in new.names if (path := folder / (_NEW + name)).is_file()}

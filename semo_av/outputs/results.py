@@ -195,6 +195,8 @@ def _write_recording(
                 follow(result, markers)
                 if report:
                     report.add(result)
+                if recording.tracks[1:]:
+                    result.release()
         for name, parts in (tables | {name: [make(recording)] for name, make in RECORDING_TABLES.items()}).items():
             if some := [part for part in parts if part]:
                 _write_table(wanted.table_writers(files, name), some)
