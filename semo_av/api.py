@@ -129,24 +129,39 @@ def evaluate(
 ) -> "Evaluation":
     """Score voice, face and their fusion against a manifest's labels, with intervals and tests."""
     given = dict(locals())
+    from semo_av.evaluation.action_units import evaluate_units, read_codes
     from semo_av.evaluation.evaluate import run_experiment
     from semo_av.evaluation.plan import Plan
     from semo_av.evaluation.report import publish, reserved
+    from semo_av.evaluation.results import Evaluation
     from semo_av.training.dataset import measure, read_listing
 
     if only_predictions and (not predictions or train or compare):
         raise UsageError("--only-predictions needs --predictions, and goes with neither --train nor --compare")
-    listing = read_listing(Path(manifest), by_name(Scope, given), _listed(where))
+    listing = read_listing(Path(manifest), by_name(Scope, given), _listed(where), labelled=False)
+    codes = {} if only_predictions or modality == "voice" else read_codes(listing)
+    folder = Path(output) if output else None
+
+    def with_units(evaluation: Evaluation) -> Evaluation:
+        with progress_bar(shown=progress) as advance:
+            scores, failures = evaluate_units(listing, codes, Options.of(given), folder, seed, advance)
+        return replace(evaluation, action_units=scores, failures=[*dict.fromkeys([*evaluation.failures, *failures])])
+
+    if codes and not listing.has_labels:
+        with reserved(folder) if folder else nullcontext():
+            return with_units(Evaluation({}, listing.scored(), (), ()))
+    listing.require_labels()
     lists = {"by": _listed(by), "predictions": tuple(map(Path, _listed(predictions))), "n_folds": folds}
     plan = by_name(Plan, given | lists | {"listing": listing, "choice": by_name(ModelChoice, given)})
     plan.check()
     options = replace(Options.of(given), needs=plan.methods[""].ensemble.needs)
-    with reserved(Path(output)) if output else nullcontext():
+    with reserved(folder) if folder else nullcontext():
         with progress_bar(shown=progress) as advance:
             dataset = None if only_predictions else measure(listing, options, advance)
         with progress_bar("Fitting", shown=progress) as advance:
             experiment = run_experiment(plan, dataset, advance)
-        return publish(experiment, Path(output) if output else None, plan.groups, seed, report=report)
+        evaluation = publish(experiment, folder, plan.groups, seed, report=report)
+        return with_units(evaluation) if codes else evaluation
 
 
 def train(

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from semo_av.analysis.action_units import facs_columns
 from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.timeline import smoothed_probabilities
 from semo_av.arrays import FloatArray, IntArray
@@ -124,7 +125,8 @@ def _voice_values(scoring: Scoring) -> dict[str, FloatArray]:
 def _face_values(scoring: Scoring) -> dict[str, FloatArray]:
     face, none = scoring.face, np.empty(0)
     return (
-        {unit_column(key): face.readings[key] if face else none for key in scoring.method.rules.face_units}
+        facs_columns(face.facs if face else None)
+        | {unit_column(key): face.readings[key] if face else none for key in scoring.method.rules.face_units}
         | {name: face.raw[name] if face else none for name in MEASURE_NAMES}
         | {f"{name}_rel": face.relative[name] if face else none for name in RELATIVE_MEASURES}
     )

@@ -18,6 +18,7 @@ from semo_av.analysis.columns import (
     moment_columns,
     share_columns,
 )
+from semo_av.analysis.episodes import count_columns, emotion_spans, episode_columns
 from semo_av.analysis.method import Method
 from semo_av.analysis.reasons import Reason, explain, headline
 from semo_av.analysis.scoring import Scoring
@@ -98,6 +99,14 @@ class CaseResult:
         )
 
     @cached_property
+    def episodes(self) -> Table:
+        return self._table(episode_columns(self.scoring, self._emotion_spans, self.moments))
+
+    @cached_property
+    def _emotion_spans(self) -> Columns:
+        return self.segments if self.case.segments is None else emotion_spans(self.scoring)
+
+    @cached_property
     def moments(self) -> Columns:
         """The first columns of `frames`: all but the face's box, units and measures."""
         columns = moment_columns(self.scoring)
@@ -173,6 +182,7 @@ class CaseResult:
             | judged
             | share_columns(judgement.emotions, self.segments, start_s, end_s)
             | measure_columns(scoring, start_s, end_s)
+            | count_columns(scoring, self._emotion_spans, start_s, end_s)
             | affect
             | {"start_s": start_s, "end_s": end_s, "off_camera_s": case.off_camera_s, "missing_s": case.missing_s}
             | {
@@ -227,6 +237,11 @@ class _Tables:
     def segments(self) -> "pd.DataFrame":
         """A row for each stretch of one emotion."""
         return to_frame(self.parts("segments"))
+
+    @cached_property
+    def episodes(self) -> "pd.DataFrame":
+        """A row for each episode of an emotion, a FACS unit or a unit of your own."""
+        return to_frame(self.parts("episodes"))
 
     @cached_property
     def frames(self) -> "pd.DataFrame":

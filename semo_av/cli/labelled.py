@@ -40,8 +40,11 @@ def warn_of_failures(failures: Sequence[str]) -> None:
 
 
 def print_evaluation(evaluation: "Evaluation", output: Path) -> None:
+    from semo_av.evaluation.action_units import unit_lines
     from semo_av.evaluation.report import summary_lines
 
-    show("\n".join(summary_lines(evaluation.metrics)))
+    tables = [summary_lines(evaluation.metrics)] if evaluation.metrics else []
+    tables += [] if evaluation.action_units is None else [unit_lines(evaluation.action_units)]
+    show("\n\n".join(map("\n".join, tables)))
     for note in (*evaluation.notes, f"Results are in {output}"):
         warn(note)

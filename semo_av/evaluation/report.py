@@ -53,7 +53,7 @@ def write_results(folder: Path, metrics: Mapping[str, Any], predictions: pd.Data
     """Returns a note for each earlier file that was kept because the user had edited it."""
     drawings = list(_draw(metrics)) if report else []
     with replacing(folder) as files, replacing(folder / "figures") as drawn:
-        write_csv(files / "predictions.csv", [{str(name): _plain(column) for name, column in predictions.items()}])
+        write_csv(files / "predictions.csv", [{str(name): plain_column(column) for name, column in predictions.items()}])
         for drawing in drawings:
             write_text(drawn / drawing.file, drawing.svg)
         if report:
@@ -106,7 +106,7 @@ def _table_lines(rows: Mapping[str, Any]) -> Iterator[str]:
         yield f"{name:{width}}{uar:>5} {bounds:>14} {accuracy:>9} {f1:>6} {ece:>6} {coverage:>9} {alarms:>13}"
 
 
-def _plain(column: pd.Series) -> np.ndarray:
+def plain_column(column: pd.Series) -> np.ndarray:
     return column.to_numpy() if column.dtype.kind in "if" else column.to_numpy(object, na_value=None)
 
 

@@ -39,12 +39,14 @@ class Evaluation:
     notes: Sequence[str]
     failures: Sequence[str]
     """Why some trials could not be read. They count as wrong."""
+    action_units: pd.DataFrame | None = field(default=None, repr=False)
+    """Each FACS unit's agreement with the manifest's codes, if it has any. Without emotions, all else is empty."""
 
     @property
     def scores(self) -> pd.DataFrame:
         """The headline figures, with a row for each condition."""
         columns = ["uar", "accuracy", "f1", "ece", "coverage", "false_alarms", "emotions_found", "trials", "people"]
-        return pd.DataFrame.from_dict(self.metrics["conditions"], orient="index")[columns]
+        return pd.DataFrame.from_dict(self.metrics.get("conditions", {}), orient="index").reindex(columns=columns)
 
 
 def summarise(experiment: Experiment, by: Sequence[str] = (), *, seed: int = 0) -> dict[str, Any]:

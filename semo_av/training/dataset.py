@@ -53,6 +53,18 @@ class Listing:
         table.insert(3, "end", [trial.end_s if trial.end_s < math.inf else np.nan for trial in self.trials])
         return table[table["emotion"].notna()]
 
+    @property
+    def has_labels(self) -> bool:
+        return any(trial.label for trial in self.trials)
+
+    def require_labels(self) -> None:
+        if not self.has_labels and self.path.is_dir():
+            raise InputError(
+                f"{self.path}: a folder has no labels; list it with 'semo-av manifest', and give that file"
+            )
+        if not self.has_labels:
+            raise InputError(f"{self.path}: no row has a label; a manifest needs the columns 'path' and 'emotion' here")
+
     def named_people(self) -> list[str]:
         for trial in self.trials:
             if not trial.person:
@@ -127,12 +139,9 @@ def read_listing(path: Path, scope: Scope, where: Sequence[str] = (), *, labelle
         trials.append(item)
     keep = rows_where(Listing(path, tuple(trials)).table, where)
     listing = Listing(path, _told_apart(list(compress(trials, keep))))
-    emotions = listing.table["emotion"].nunique()
-    if labelled and not emotions and path.is_dir():
-        raise InputError(f"{path}: a folder has no labels; list it with 'semo-av manifest', and give that file")
-    if labelled and not emotions:
-        raise InputError(f"{path}: no row has a label; a manifest needs the columns 'path' and 'emotion' here")
-    if emotions > MOST_EMOTIONS:
+    if labelled:
+        listing.require_labels()
+    if (emotions := listing.table["emotion"].nunique()) > MOST_EMOTIONS:
         raise InputError(f"{path}: the emotion column has {emotions} different labels; the limit is {MOST_EMOTIONS}")
     return listing
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from semo_av.analysis.action_units import action_units, facs_column
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.voice.catalog import CUE_NAMES
 
@@ -35,6 +36,7 @@ def keys(value):
         ("../summary.csv", ["Spans", "summary.csv and bins.csv"]),
         ("../bins.csv", ["Spans", "summary.csv and bins.csv"]),
         ("segments.csv", ["Spans", "segments.csv"]),
+        ("episodes.csv", ["episodes.csv"]),
         ("frames.csv", ["frames.csv"]),
         ("transcript.csv", ["transcript.csv"]),
     ],
@@ -42,6 +44,7 @@ def keys(value):
 def test_every_column_is_in_the_codebook(saved, file, headings):
     record = json.loads((saved / "analysis.json").read_bytes())
     families = {"emotion": record["emotions"], "unit": record["units"], "cue": CUE_NAMES, "measure": MEASURE_NAMES}
+    families["au"] = list(map(facs_column, action_units()))
     known = {name for heading in ("Every table", *headings) for name in defined("reference/codebook.md", heading)}
     known |= {name.replace(f"<{kind}>", each) for name in known for kind, names in families.items() for each in names}
     assert set(pd.read_csv(saved / file).columns) - known == set()

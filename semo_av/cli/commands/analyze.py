@@ -30,7 +30,10 @@ def command(
     faces: Annotated[bool, typer.Option(help="Show faces in report.html.")] = True,
     export: Annotated[
         list[str] | None,
-        typer.Option(metavar="FORMATS", help="Also write: elan, textgrid, vtt, parquet, overlay."),
+        typer.Option(
+            metavar="FORMATS",
+            help="Also write: elan, textgrid, vtt, parquet, openface, landmarks, overlay, overlay-mesh, overlay-units.",
+        ),
     ] = None,
     bin_s: Annotated[
         float | None, typer.Option("--bins", min=0.1, metavar="SECONDS", help="Also write bins.csv, a row a time bin.")
@@ -52,7 +55,14 @@ def command(
     language: opt.Language = None,
     recognizer: opt.Recognizer = None,
     encoder: opt.Encoder = None,
-    fps: opt.Fps = "10",
+    fps: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N|all",
+            help="Frames a second to measure: 10, or all with --export openface.",
+            rich_help_panel="Measuring",
+        ),
+    ] = None,
     jobs: opt.Jobs = None,
     cache: opt.Cache = True,
     scheduler: opt.Scheduler = None,
@@ -61,13 +71,15 @@ def command(
     given = dict(locals())
     head_start(inputs, jobs, cache=cache, scheduler=scheduler)
 
+    from semo_av.batch.options import DEFAULT_FPS
     from semo_av.batch.run import Run
     from semo_av.formats.manifest import Trial
     from semo_av.outputs.results import Wanted, parse_exports, write_results
 
-    run = Run.of(inputs, given)
+    exports = parse_exports(export or ())
+    run = Run.of(inputs, given | {"fps": fps or ("all" if "openface" in exports else DEFAULT_FPS)})
     paths = [(item if isinstance(item, Trial) else item.trial).path for item in run.trials]
-    wanted = Wanted(report, bin_s, run.settings, faces, parse_exports(export or ()))
+    wanted = Wanted(report, bin_s, run.settings, faces, exports)
     failures = []
 
     def show(recording: "RecordingAnalysis") -> None:
@@ -79,7 +91,9 @@ def command(
             failures.append(message)
             warn(message)
 
-    with progress_bar("Measuring and drawing" if "overlay" in wanted.exports else "Measuring") as progress:
+    with progress_bar(
+        "Measuring and drawing" if any("overlay" in name for name in exports) else "Measuring"
+    ) as progress:
         write_results(output, paths, run.recordings(progress), wanted, show, warn, progress)
     warn(f"Results are in {output}" + (f"; {len(failures)} failed." if failures else ""))
     raise typer.Exit(1 if failures else 0)
