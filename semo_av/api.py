@@ -17,6 +17,7 @@ from semo_av.batch.gathering import calibrate_trial
 from semo_av.batch.inputs import PathName, Scope, collect_trials
 from semo_av.batch.options import DEFAULT_FPS, Options, by_name
 from semo_av.batch.run import Run, analyze_sound
+from semo_av.docstrings import sharing_options_with
 from semo_av.errors import InputError, UsageError
 from semo_av.fusion import Modality, Prior
 from semo_av.progress import progress_bar
@@ -67,6 +68,40 @@ def analyze(
 
     An input that fails gets a summary row with the status ``error``. If nothing at all could be read,
     `InputError` is raised instead.
+
+    Args:
+        inputs: One or several videos, sound files, pictures, folders, live sessions or manifests.
+        rules: ``default``, ``thesis``, or a folder of your own. By default the model's, or else ``default``.
+        model: ``default``, ``whisper``, ``none`` for rules alone, or what `train` made.
+        prior: ``everyday`` takes most time to be neutral, and ``balanced`` all emotions to be equally common. By
+            default it is ``everyday`` if the rule set states a prior, as ``default`` does.
+        modality: Go by the ``voice``, the ``face`` or ``both``.
+        neutral: What is neutral: ``first`` for the first frame, a range such as ``(0, 5)`` or ``"0-5"``, a
+            recording, a saved baseline, or ``none``.
+        baseline: Without ``neutral``, estimate the baseline from all of a person's trials (``adapted``), from each
+            ``single`` one, or take the ``population``'s.
+        fps: How many frames a second to measure, or ``all``.
+        start: Begin at this time, in seconds or as ``"1:30"``.
+        end: Stop at this time.
+        track: Only this face and its speech. ``"1+3"`` joins two faces that are one person.
+        face_at: Only the face that is at a place at a time: ``"X Y SECONDS"``, with X and Y from 0 to 1.
+        voice_track: Only this voice. ``"1+2"`` joins two voices that are one person.
+        speakers: How many voices there are, or an RTTM or WebVTT file of who speaks when. By default they are found.
+        audio_track: Which of a file's sound tracks, from 1. By default the one with speech.
+        channel: Only this audio channel, from 1.
+        segments: Your own segments, as a CSV, TextGrid or ELAN file.
+        tier: The tier of ``segments`` to use.
+        person: Only this person's rows of a manifest.
+        root: The folder that a manifest's paths start from. By default it is the manifest's own.
+        transcript: Your own transcript, as an SRT or WebVTT file.
+        transcribe: Write down the words, and weigh English ones as evidence. It needs the ``neural`` extra.
+        language: The language spoken, such as ``en``. By default it is detected.
+        recognizer: The Whisper that transcribes: a name on Hugging Face, or a folder.
+        encoder: The Whisper under ``model="whisper"``: a name on Hugging Face, or a folder.
+        jobs: How many worker processes to use. By default one for each core.
+        cache: Reuse and keep measurements.
+        scheduler: The address of a Dask cluster to measure on.
+        progress: Show a progress bar. By default it shows in a notebook.
     """
     run = Run.of(inputs, locals())
     with progress_bar(shown=progress) as advance:
@@ -77,6 +112,7 @@ def analyze(
     return Analysis(recordings, run.settings)
 
 
+@sharing_options_with(analyze)
 def analyze_samples(
     samples: ArrayLike,
     rate_hz: int,
@@ -86,11 +122,17 @@ def analyze_samples(
     prior: Prior | None = None,
     baseline: Mode = "adapted",
 ) -> Analysis:
-    """Analyse sound that is already in memory: floats or integers, with one channel or several."""
+    """Analyse sound that is already in memory.
+
+    Args:
+        samples: Floats or integers, with one channel or several.
+        rate_hz: How many samples make a second.
+    """
     run = Run.of((), locals() | {"modality": "voice"})
     return Analysis(tuple(analyze_sound(np.asarray(samples), rate_hz, run)), run.settings)
 
 
+@sharing_options_with(analyze)
 def evaluate(
     manifest: PathName,
     output: PathName | None = None,
@@ -127,7 +169,27 @@ def evaluate(
     scheduler: str | None = None,
     progress: bool | None = None,
 ) -> "Evaluation":
-    """Score voice, face and their fusion against a manifest's labels, with intervals and tests."""
+    """Score voice, face and their fusion against a manifest's labels, with intervals and tests.
+
+    The result has ``scores``, ``predictions`` and ``metrics``. A trial that cannot be read counts as wrong.
+
+    Args:
+        manifest: A CSV file with the columns ``path``, ``person`` and ``emotion``.
+        output: A folder for the report, the figures and the tables. Without one, nothing is written.
+        train: Fit everything to the manifest, in folds that share no person.
+        by: Columns of the manifest whose groups are also scored apart.
+        selection: The folder from ``semo-av select``, to train on the features that it chose.
+        prior: The prior under which the answers are scored. False alarms are always counted under ``everyday``.
+        compare: A second rule set to test against the first.
+        predictions: CSV files of other tools' answers, to score beside ours.
+        only_predictions: Score those files alone, and read no recording.
+        folds: How many folds to train in. By default 5, or one for each of up to 12 people.
+        split: The manifest's column with your own split: ``train`` and ``test``, or the names of folds.
+        all_emotions: Allow answers that are not among the manifest's emotions.
+        where: Only the rows that meet conditions such as ``"sex=female"``.
+        seed: It decides the folds and the resamples.
+        report: Write ``report.html`` and the figures into ``output``.
+    """
     given = dict(locals())
     from semo_av.evaluation.action_units import evaluate_units, read_codes
     from semo_av.evaluation.evaluate import run_experiment
@@ -164,6 +226,7 @@ def evaluate(
         return with_units(evaluation) if codes else evaluation
 
 
+@sharing_options_with(evaluate)
 def train(
     manifest: PathName,
     output: PathName,
@@ -190,7 +253,13 @@ def train(
     scheduler: str | None = None,
     progress: bool | None = None,
 ) -> "TrainedModel":
-    """Fit norms, rule weights, classifiers and their fusion to a manifest. The result serves as ``model``."""
+    """Fit norms, rule weights, classifiers and their fusion to a manifest. The result serves as ``model``.
+
+    Args:
+        output: A new or empty folder for the model.
+        rules: The rule set to start from.
+        model: What to start from. ``none`` fits rules alone, and ``whisper`` adds a head on Whisper.
+    """
     given = dict(locals())
     from semo_av.analysis.method import load_method
     from semo_av.training.dataset import measure, read_listing
@@ -212,6 +281,7 @@ def train(
     return TrainedModel.of(Path(output), method, dataset)
 
 
+@sharing_options_with(analyze)
 def calibrate(
     recording: PathName,
     output: PathName,
@@ -226,7 +296,12 @@ def calibrate(
     channel: int | None = None,
     cache: bool = True,
 ) -> Calibration:
-    """Save a person's neutral face and voice. The file then serves as ``neutral``."""
+    """Save a person's neutral face and voice. The file then serves as ``neutral``.
+
+    Args:
+        recording: One in which the person is neutral, and speaks a little.
+        output: The ``.json`` file to write. It must not exist yet.
+    """
     given, path = dict(locals()), Path(output)
     if path.suffix.lower() != ".json":
         raise UsageError(f"{path}: a baseline's name must end in .json")
@@ -242,6 +317,7 @@ def calibrate(
     return calibration
 
 
+@sharing_options_with(evaluate)
 def features(
     manifest: PathName,
     output: PathName | None = None,
@@ -263,7 +339,14 @@ def features(
 ) -> "pd.DataFrame":
     """A table of voice features and action units, with a row for each recording or manifest row.
 
-    Its ``attrs`` hold ``groups``, the columns of each group, and ``failures``, why some rows are empty.
+    Its ``attrs`` hold ``groups``, the columns of each group, ``notes``, and ``failures``, why some rows are empty.
+
+    Args:
+        manifest: A manifest, with or without labels, or a folder of recordings.
+        output: A ``.csv`` or ``.parquet`` file to write as well.
+        groups: Of ``energy``, ``pitch``, ``spectral``, ``mfcc``, ``functionals``, ``patterns``, ``voice``, ``units``,
+            and openSMILE's ``is13`` and ``egemaps``. By default all of our own that the recordings have.
+        overwrite: Replace an output that differs.
     """
     given, path = dict(locals()), Path(manifest)
     from semo_av.analysis.tables import to_frame

@@ -309,7 +309,11 @@ class Analysis(_Tables):
         return [*read, *own, *mixed_baselines(self.parts("summary"))]
 
     def bins(self, seconds: float) -> "pd.DataFrame":
-        """The summary again, with a row for each time bin."""
+        """The summary again, with a row for each time bin.
+
+        Args:
+            seconds: How long a bin is, from 0.1.
+        """
         return to_frame([track.bins(seconds) for track in self._tracks()])
 
     def plot(self, measure: str | None = None, *, by: str | None = None, ax: "Axes | None" = None) -> "Axes":

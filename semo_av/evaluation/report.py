@@ -53,7 +53,8 @@ def write_results(folder: Path, metrics: Mapping[str, Any], predictions: pd.Data
     """Returns a note for each earlier file that was kept because the user had edited it."""
     drawings = list(_draw(metrics)) if report else []
     with replacing(folder) as files, replacing(folder / "figures") as drawn:
-        write_csv(files / "predictions.csv", [{str(name): plain_column(column) for name, column in predictions.items()}])
+        columns = {str(name): plain_column(column) for name, column in predictions.items()}
+        write_csv(files / "predictions.csv", [columns])
         for drawing in drawings:
             write_text(drawn / drawing.file, drawing.svg)
         if report:

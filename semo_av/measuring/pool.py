@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import os
 import queue
 import sys
 import threading
@@ -74,4 +73,7 @@ class Pool:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Those that this process may use, within a container's quota."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
