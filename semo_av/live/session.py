@@ -46,10 +46,18 @@ class LiveSession:
 
     Times are seconds from the session's start. Without one, an input is stamped as it arrives.
 
-    The first ``calibration_s`` seconds are taken as neutral, unless ``baseline`` names a saved one. ``on_event``
-    gets each result, on one of the session's threads. Picture and sound are stored only with ``record``.
-    A ``realtime`` session returns from each call at once, and drops a frame rather than fall behind; any other
-    does the work inside the call.
+    Args:
+        folder: Where the measurements and the results go.
+        participant: The `person` in the results. Of several faces, the largest at the start is theirs.
+        calibration_s: How many seconds at the start are taken as neutral, from 0 to 30.
+        baseline: A saved baseline, in place of the calibration.
+        rules: A rule set, as for `analyze`.
+        model: A model, as for `analyze`. Neural models do not run live.
+        prior: `everyday` or `balanced`. By default the rule set decides.
+        record: Whether picture and sound are stored too.
+        realtime: Whether each call returns at once, and a frame is dropped rather than fall behind. Otherwise the
+            work is done inside the call.
+        on_event: Gets each result, on one of the session's threads.
     """
 
     def __init__(
@@ -101,7 +109,12 @@ class LiveSession:
         return time.monotonic() - self._zero
 
     def add_frame(self, image: ArrayLike, time_s: float | None = None) -> None:
-        """An RGB picture of shape (height, width, 3), in bytes. OpenCV's frames are BGR: pass ``frame[..., ::-1]``."""
+        """Hand over a picture.
+
+        Args:
+            image: RGB, of shape (height, width, 3), in bytes. OpenCV's frames are BGR: pass ``frame[..., ::-1]``.
+            time_s: When it was taken. By default, now.
+        """
         pixels = np.array(image)  # A copy, since a camera may reuse its buffer.
         if pixels.dtype != np.uint8 or pixels.shape[2:] != (3,) or min(pixels.shape[:2]) < 2:
             raise InputError(f"a frame is bytes of shape (height, width, 3), not {pixels.dtype} of {pixels.shape}")
@@ -118,7 +131,13 @@ class LiveSession:
         self._advance(time_s + _LAST_FRAME_S)
 
     def add_samples(self, samples: ArrayLike, rate_hz: int, time_s: float | None = None) -> None:
-        """A block of floats or integer PCM, whose first sample is at ``time_s``. By default it follows the last."""
+        """Hand over a block of sound.
+
+        Args:
+            samples: Floats or integer PCM.
+            rate_hz: Samples a second.
+            time_s: The time of the first sample. By default the block follows the last.
+        """
         to_mono_16k([], rate_hz)  # Refuses a rate that cannot be right.
         mono = to_mono_16k(samples, SAMPLE_RATE_HZ)
         if time_s is None:
@@ -140,7 +159,12 @@ class LiveSession:
         self._advance(self._sound_s)
 
     def mark(self, name: str, time_s: float | None = None) -> None:
-        """Note a named moment, such as a stimulus, in ``markers.csv``."""
+        """Note a named moment, such as a stimulus, in ``markers.csv``.
+
+        Args:
+            name: Up to 200 characters.
+            time_s: When it was. By default, now.
+        """
         with self._reporting:
             self._pipeline.mark(_checked_name(name) or "marker", self._stamp(time_s, follow=False))
 

@@ -83,3 +83,11 @@ def test_a_baseline_outside_the_folder_is_refused_before_anything_is_written(cli
     with connect(client.socket_address, proxy=None) as socket:
         assert "outside" in begin(socket, baseline="../baseline.json")["error"]
     assert not (client.folder / "sessions").exists()
+
+
+def test_a_session_that_received_nothing_leaves_nothing(client):
+    with connect(client.socket_address, proxy=None) as socket:
+        begin(socket)
+        socket.send(json.dumps({"type": "stop"}))
+        assert until(socket, "end")[-1]["folder"] is None
+    assert not list((client.folder / "sessions").iterdir())

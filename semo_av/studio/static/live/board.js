@@ -1,7 +1,7 @@
 // What the researcher watches: scores, reasons, units, and the last half minute.
-import { card, chip, fill, h, percent } from "../shared/dom.js";
+import { card, fill, h, percent } from "../shared/dom.js";
 import { markerLane, pitchLane, rowAt, scoreLane } from "../shared/lanes.js";
-import { legend, meter, reasonBars } from "../shared/reasons.js";
+import { legend, meter, reasonBars, verdict } from "../shared/reasons.js";
 import { Timeline } from "../shared/timeline.js";
 
 const HISTORY_S = 30;
@@ -14,7 +14,7 @@ const strongest = (units = {}) => Object.entries(units).sort((a, b) => b[1] - a[
 
 export function createBoard({ colours, action_units }) {
   const emotions = Object.keys(colours);
-  const [verdict, scores, reasons] = [h(".verdict"), h(".scores"), h(".bars")];
+  const [heading, scores, reasons] = [h(".verdict"), h(".scores"), h(".bars")];
   const [units, facs] = [h(".bars.units"), h(".bars.units.facs")];
   const timeline = new Timeline();
   const frames = { time_s: [], p: Object.fromEntries(emotions.map((emotion) => [emotion, []])) };
@@ -82,7 +82,7 @@ export function createBoard({ colours, action_units }) {
 
   function draw(now_s) {
     const fused = newest?.fused;
-    fill(verdict, fused ? [chip(fused.emotion, colours), h("b", percent(fused.confidence))] : h("b", newest ? "No evidence" : "No scores yet"));
+    fill(heading, fused ? verdict(fused, colours) : h("b", newest ? "No evidence" : "No scores yet"));
     drawScores();
     fill(reasons, reasonBars(newest?.reasons ?? [], colours[fused?.emotion]));
     fill(units, strongest(face?.units).map(([name, strength]) => meter(name, strength, strength.toFixed(1))));
@@ -96,8 +96,12 @@ export function createBoard({ colours, action_units }) {
   }
 
   return {
-    side: h(".stack.board", h("section.card", verdict, scores), card("Why", reasons), h(".columns", card("FACS action units, 0 to 5", facs), card("The rules' units, 0 to 1", units))),
-    below: h("section.card", h(".row", h("h2", "The last half minute"), h(".push", legend(colours))), timeline.element),
+    side: h(".stack.board", h("section.card", heading, scores), h(".columns", card("Why", reasons), card("FACS action units, 0 to 5", facs))),
+    below: h(
+      ".columns.recent",
+      h("section.card", h(".row", h("h2", "The last half minute"), h(".push", legend(colours))), timeline.element),
+      card("The rules' units, 0 to 1", units),
+    ),
     take,
     lose,
     draw,

@@ -29,7 +29,7 @@ export class Devices {
   camera = null;
   microphone = null;
   #problems = new Map();
-  #opening = null;
+  #opening = Promise.resolve();
 
   /** `onChange` is called whenever a device comes or goes. */
   constructor(onChange) {
@@ -55,7 +55,7 @@ export class Devices {
 
   /** Opens whichever is missing. */
   open() {
-    return (this.#opening ??= this.#openMissing().finally(() => (this.#opening = null)));
+    return (this.#opening = this.#opening.then(() => this.#openMissing()));
   }
 
   close() {

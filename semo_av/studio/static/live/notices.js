@@ -1,5 +1,5 @@
 // What the researcher must know while a session runs. None of it is a score, so blind mode shows it too.
-import { h } from "../shared/dom.js";
+import { h, notice } from "../shared/dom.js";
 
 /** `set(topic, text, action)` shows a topic's notice, or takes it away where there is no text. */
 export function createNotices(element) {
@@ -11,6 +11,6 @@ export function createNotices(element) {
     shown.delete(topic);
     if (!text) return;
     const button = action && h("button.small", { onclick: action.onclick }, action.label);
-    shown.set(topic, { text, element: element.appendChild(h("p.notice", text, " ", button)) });
+    shown.set(topic, { text, element: element.appendChild(notice(text, " ", button)) });
   };
 }

@@ -1,5 +1,5 @@
 // The Live page: the camera's picture beside either the form for a new session or the running one.
-import { card, clock, fill, h, link, warnBeforeLeaving } from "../shared/dom.js";
+import { card, clock, fill, h, link, notice, warnBeforeLeaving } from "../shared/dom.js";
 import { Devices } from "./devices.js";
 import { Session } from "./session.js";
 import { createSetup } from "./setup.js";
@@ -17,20 +17,14 @@ export function createPage(root) {
   const left = h(".stack", view.stage, view.controls);
   fill(root, problems, view.notices, h(".columns", left, fill(view.side, interrupted(), setup.element)), view.below);
   warnBeforeLeaving(() => session);
-  window.addEventListener("hashchange", stayBlind, { capture: true });
+  // Back, or a typed address, would lead a blind participant to other people's scores. This comes before the shell hears of it.
+  window.addEventListener("popstate", () => session?.settings.blind && history.pushState(null, "", "#live"));
   navigator.mediaDevices?.addEventListener("devicechange", () => devices.problem && open());
-
-  /** Back, or a typed address, would lead a blind participant to other people's scores. */
-  function stayBlind(event) {
-    if (!session?.settings.blind) return;
-    event.stopImmediatePropagation();
-    history.pushState(null, "", "#live");
-  }
 
   function follow() {
     if (video.srcObject !== devices.camera) video.srcObject = devices.camera;
     placeholder.textContent = devices.camera ? "" : "There is no picture.";
-    fill(problems, devices.problem !== "" && h("p.notice", devices.problem, " ", h("button.small", { onclick: open }, "Try again")));
+    fill(problems, notice(devices.problem, " ", h("button.small", { onclick: open }, "Try again")));
     setup.allow(!session && devices.any);
     session?.follow();
   }
@@ -59,7 +53,7 @@ export function createPage(root) {
     document.body.classList.remove("blind");
     view.stage.classList.remove("covered");
     for (const part of [view.controls, view.notices, view.below]) fill(part);
-    fill(view.side, event.type === "end" ? outcome(event) : h("p.notice", event.error), setup.element);
+    fill(view.side, event.type === "end" ? outcome(event) : notice(event.error), setup.element);
     return root.hidden ? hide() : show();
   }
 
@@ -71,16 +65,16 @@ function interrupted() {
   const folder = sessionStorage.getItem(RUNNING);
   sessionStorage.removeItem(RUNNING);
   const text = `Reloading the page ended the session ${folder}. What was measured until then is listed under Review.`;
-  return folder && h("p.notice", text);
+  return folder && notice(text);
 }
 
 function outcome({ folder, results, scored, notes, duration_s, frames, dropped_frames }) {
-  if (!folder) return card("Nothing was saved", h("p.notice", "The session received no picture and no sound."));
+  if (!folder) return card("Nothing was saved", notice("The session received no picture and no sound."));
   return card(
     scored ? "Session saved" : "Nothing was scored",
     h("b", folder),
     h("p.faint", `${clock(duration_s, 0)} long, with ${frames} frames measured and ${dropped_frames} dropped.`),
-    notes.map((text) => h("p.notice", text)),
+    notes.map((text) => notice(text)),
     scored && h(".row", h("a.button", { href: link("review", { results }) }, "Review it")),
   );
 }

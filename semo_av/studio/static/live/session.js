@@ -113,7 +113,7 @@ export class Session {
         h("span.track.level", { title: "The microphone's level" }, this.#level),
         this.#status,
       ),
-      this.#start.baseline && h("p.faint", `Baseline: ${this.#start.baseline}`),
+      h("p.faint", `Neutral point: ${this.#start.baseline}`),
       h(".row", h("form.row", { onsubmit: mark }, name, h("button", "Mark")), h("button.primary.push", { onclick: end }, "End the session")),
     );
   }

@@ -1,6 +1,6 @@
 // The form that starts a session.
 import { post } from "../shared/api.js";
-import { card, field, fill, h, option, optionGroup } from "../shared/dom.js";
+import { card, field, fill, h, notice, option, optionGroup } from "../shared/dom.js";
 
 const CALIBRATION_S = 7;
 const PRIORS = [
@@ -48,11 +48,11 @@ export function createSetup(onStart) {
     const [owner, name] = [owners[baseline.value], participant.value.trim().replace(/\s+/g, " ")];
     const whose = owner ? `This baseline is ${owner}'s${name ? `, not ${name}'s` : ""}.` : "This baseline does not say whose it is.";
     const isOwn = !baseline.value || (Boolean(owner) && owner.toLowerCase() === name.toLowerCase());
-    fill(warning, !isOwn && h("p.notice", `${whose} Another person's neutral face and voice give wrong scores.`));
+    fill(warning, !isOwn && notice(`${whose} Another person's neutral face and voice give wrong scores.`));
   }
 
   /** A choice stays for as long as it is on offer. */
-  function offer(select, ...options) {
+  function refill(select, ...options) {
     const chosen = select.value;
     fill(select, options).value = chosen;
     if (select.selectedIndex < 0) select.selectedIndex = 0;
@@ -62,8 +62,8 @@ export function createSetup(onStart) {
     const library = await post("library");
     owners = await post("live/owners", { baselines: library.baselines });
     const saved = library.baselines.map((path) => option(path, owners[path] ? `${owners[path]}: ${path}` : path));
-    offer(baseline, option("", `Calibrate at the start (${CALIBRATION_S} s)`), optionGroup("Saved", saved));
-    offer(rules, library.rules.map((name) => option(name)));
+    refill(baseline, option("", `Calibrate at the start (${CALIBRATION_S} s)`), optionGroup("Saved", saved));
+    refill(rules, library.rules.map((name) => option(name)));
     warn();
   }
 
