@@ -10,7 +10,7 @@ from sklearn.utils.extmath import randomized_svd
 from semo_av.arrays import FloatArray
 
 _SPARE_AXES = 64
-_STEPS, _BATCH, _RATE, _NOISE = 200, 128, 2e-3, 0.3
+_STEPS, _BATCH, _RATE, _NOISE = 60, 128, 6e-3, 0.3
 _START_SPREAD = 0.5
 """Of each unit's input at the start, which keeps the tanh nearly straight."""
 

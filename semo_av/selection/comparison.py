@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
-from sklearn.preprocessing import StandardScaler
 
 from semo_av.arrays import BoolArray, FloatArray
+from semo_av.models.logistic import fit_logistic
 from semo_av.models.reduction import AUTOENCODER, CHI_SQUARE, NONE, RELIEF, SELECTORS, UNITS, Recipe, Reduction
 from semo_av.models.selectors import best_first, fit_reduction, merits
 from semo_av.training.folds import Fold
@@ -120,6 +119,8 @@ def _test_fold(
 
 def classify(known: FloatArray, labels: np.ndarray, new: FloatArray) -> np.ndarray:
     """The one classifier under every recipe: a logistic regression in which each emotion counts the same."""
-    scaler = StandardScaler().fit(known)
-    model = LogisticRegression(C=_PENALTY_C / known.shape[1], class_weight="balanced", tol=1e-3, max_iter=500)
-    return model.fit(scaler.transform(known), labels).predict(scaler.transform(new))
+    centre, spread = known.mean(axis=0), known.std(axis=0)
+    spread[spread < 1e-6] = 1
+    emotions, classes = np.unique(labels, return_inverse=True)
+    weights, biases = fit_logistic((known - centre) / spread, classes, known.shape[1] / _PENALTY_C)
+    return emotions[((new - centre) / spread @ weights + biases).argmax(axis=1)]
