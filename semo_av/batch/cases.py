@@ -1,72 +1,102 @@
-"""Cutting one recording's measurements to a trial: whose face, which time, and what counts as neutral."""
+"""Cutting one recording's measurements to a trial: who is in it, which time, and what counts as neutral."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from semo_av.analysis.case import Case
 from semo_av.baseline.calibration import Calibration
+from semo_av.batch.choosing import members_of, the_one_meant, with_notes_on_people
 from semo_av.batch.words import with_words
 from semo_av.errors import InputError
 from semo_av.formats.annotations import Annotation, read_annotations
 from semo_av.formats.manifest import Trial
 from semo_av.fusion import Modality
-from semo_av.measuring.measurements import OFF_CAMERA, Measurements
+from semo_av.measuring.measurements import Measurements, Sound
+from semo_av.people.cast import Cast, Member
+from semo_av.people.cutting import cut, together
 from semo_av.people.person import Person
 
 _END_SLACK_S = 1.0
 """People round a recording's length up."""
+_SLIVER_S = 1.0
 
 
-def cases_of(trial: Trial, measured: Measurements, modality: Modality, saved: Calibration | None = None) -> list[Case]:
-    """A case for each face in the trial, or one if there is none. ``saved`` is the trial's neutral file, read."""
+def cases_of(trial: Trial, cast: Cast, modality: Modality, saved: Calibration | None = None) -> list[Case]:
+    """A case for each person in the trial, or one if there is nobody. ``saved`` is the trial's neutral file, read."""
+    measured = cast.measured
     _check_range(trial, "trial", trial.start_s, measured)
-    wholes = _people(trial, measured, modality)
-    parts = {track: whole.within(trial.start_s, trial.end_s) for track, whole in wholes.items()}
-    present = {track: part for track, part in parts.items() if part.face or part.voice or len(parts) == 1}
-    if not present:
-        wholes = {None: Person.of(measured, None)}
-        present = {None: wholes[None].within(trial.start_s, trial.end_s)}
-    chief = chief_track(present)
+    members, choice_notes = members_of(trial, cast)
+    present = _present(trial, cast, members)
+    meant = the_one_meant(trial, cast, [(one.member, one.part) for one in present])
     own, own_notes = _read_segments(trial, measured)
+    notes = (*measured.notes, *cast.notes, *choice_notes, *own_notes)
     cases = []
-    for track, part in present.items():
-        identified = len(present) == 1 or track == chief
-        given, person = _neutral(trial, measured, wholes[track], part, saved if identified else None)
+    for member, whole, part, sound in present:
+        if modality == "voice":  # The picture was read only to tell whose speech is whose.
+            whole, part = replace(whole, face=None), replace(part, face=None)
+        given, person = _neutral(trial, measured, member, whole, part)
         case = Case(
             trial,
-            measured.info,
+            replace(sound.microphone.info, path=measured.info.path) if sound else measured.info,
             person,
-            track,
-            given,
-            identified,
-            segments=None if own is None else _segments_within(own, person),
+            member.track,
+            given or (saved if member is meant else None),
+            member is meant,
             content_hash=measured.content_hash,
-            off_camera_s=_off_camera_s(trial, measured) if track else 0.0,
+            off_camera_s=cast.off_camera_s(trial.start_s, trial.end_s, member) if member.track else 0.0,
             missing_s=measured.missing_s,
+            speakers=member.speakers,
+            voice_name=member.name,
+            given_turns_s=member.turns_s,
         )
-        cases.append(replace(case, notes=(*measured.notes, *own_notes, *_notes(case, part, modality))))
-    return with_words(cases, measured)
+        case = case if own is None else _with_segments(case, own, sound)
+        cases.append(replace(case, notes=(*notes, *_notes(case, part, modality))))
+    return with_words(with_notes_on_people(cases, cast), cast)
 
 
-def chief_track(people: dict[int | None, Person]) -> int | None:
-    """The track that is on screen at least twice as long as any other, if there is one."""
-    seen = sorted(((len(part.frame_ticks), track or 0) for track, part in people.items()), reverse=True)
-    return (seen[0][1] or None) if len(seen) == 1 or seen[0][0] >= 2 * seen[1][0] else None
+class _Present(NamedTuple):
+    member: Member
+    whole: Person
+    part: Person
+    """Within the trial."""
+    sound: Sound | None
+    """Their speech within the trial."""
 
 
-def _people(trial: Trial, measured: Measurements, modality: Modality) -> dict[int | None, Person]:
-    count = len(measured.tracks)
-    if trial.track and trial.track > count:
-        raise InputError(f"{trial.path}: there is no face track {trial.track}; it has {count}")
-    numbers: Sequence[int] = [trial.track] if trial.track else range(1, count + 1)
-    people: dict[int | None, Person] = {number: Person.of(measured, number - 1) for number in numbers}
-    if modality == "voice":  # The picture was read only to tell whose speech is whose.
-        people = {number: replace(person, face=None) for number, person in people.items()}
-    return people or {None: Person.of(measured, None)}
+def _present(trial: Trial, cast: Cast, members: list[Member]) -> list[_Present]:
+    """Those who are seen or heard in the trial. A recording's only face has a row even where it is not."""
+    edges_s = trial.neutral if isinstance(trial.neutral, tuple) else ()
+    sounds = [member.sound and cut(member.sound, edges_s, trial.start_s, trial.end_s) for member in members]
+    if cast.guessed and not cast.faces and (trial.start_s or trial.end_s < math.inf):
+        sounds = _without_slivers(sounds)
+    found = []
+    for member, sound in zip([*members, Member()], [*sounds, None], strict=True):
+        whole = Person.of(cast.measured, member.face, member.sound)
+        found.append(_Present(member, whole, whole.saying(sound).within(trial.start_s, trial.end_s), sound))
+    *everyone, nobody = found
+
+    def is_present(one: _Present) -> bool:
+        turns_s = () if one.member.turns_s is None else one.member.turns_s
+        has_turn = any(trial.start_s <= start_s and end_s <= trial.end_s for start_s, end_s in turns_s)
+        is_only = len(everyone) == 1 or (one.member.face is not None and len(cast.faces) == 1)
+        return bool(one.part.face or one.part.voice or is_only or has_turn)
+
+    return list(filter(is_present, everyone)) or [nobody]
+
+
+def _without_slivers(sounds: list[Sound | None]) -> list[Sound | None]:
+    """A user's start and end are more exact than a change of speaker that was found, so a scrap is not a person."""
+    heard = {n: sound for n, sound in enumerate(sounds) if sound}
+    speech_s = {n: np.sum(sound.voice.end_s - sound.voice.start_s) for n, sound in heard.items()}
+    main = max(speech_s, key=speech_s.__getitem__, default=0)
+    scraps = [n for n in heard if 0 < speech_s[n] < min(_SLIVER_S, speech_s[main] / 2)]
+    if not scraps:
+        return sounds
+    joined = together([heard[n] for n in (main, *scraps)])
+    return [joined if n == main else None if n in scraps else sound for n, sound in enumerate(sounds)]
 
 
 def _check_range(trial: Trial, what: str, start_s: float, measured: Measurements) -> None:
@@ -78,18 +108,19 @@ def _check_range(trial: Trial, what: str, start_s: float, measured: Measurements
 
 
 def _neutral(
-    trial: Trial, measured: Measurements, whole: Person, part: Person, saved: Calibration | None
+    trial: Trial, measured: Measurements, member: Member, whole: Person, part: Person
 ) -> tuple[Calibration | None, Person]:
-    """The given baseline, and the material that is left to score."""
+    """The baseline that the recording itself gives, and what is left to score."""
     neutral = trial.neutral or ("first" if measured.info.kind == "sequence" else "none")
     if isinstance(neutral, tuple):
         _check_range(trial, "neutral range", neutral[0], measured)
-        return Calibration.of(whole.within(*neutral), same_recording=True), part.without(*neutral)
+        resting = whole.saying(member.sound and cut(member.sound, (), *neutral)).within(*neutral)
+        return Calibration.of(resting, same_recording=True), part.without(*neutral)
     if neutral == "first" and part.face:
         first_s = float(part.face.time_s[0]), float(part.tick_end_s[part.frame_ticks[0]])
         given = Calibration.of(replace(part.within(*first_s), voice=None))
         return given, replace(part.without(*first_s), voice=part.voice)
-    return saved, part
+    return None, part
 
 
 def _read_segments(trial: Trial, measured: Measurements) -> tuple[list[Annotation] | None, list[str]]:
@@ -107,29 +138,24 @@ def _read_segments(trial: Trial, measured: Measurements) -> tuple[list[Annotatio
     return own, [cause] if late else []
 
 
-def _segments_within(own: list[Annotation], person: Person) -> tuple[tuple[float, float, str], ...]:
-    cut = ((max(start_s, person.start_s), min(end_s, person.end_s), text) for start_s, end_s, text in own)
-    return tuple(segment for segment in cut if segment[1] > segment[0])
-
-
-def _off_camera_s(trial: Trial, measured: Measurements) -> float:
-    if (voice := measured.voice) is None:
-        return 0.0
-    shared_s = np.minimum(voice.end_s, trial.end_s) - np.maximum(voice.start_s, trial.start_s)
-    return float(shared_s[measured.speaker == OFF_CAMERA].clip(0).sum())
+def _with_segments(case: Case, own: list[Annotation], sound: Sound | None) -> Case:
+    """Segments are measured on their own sound. The summary is not, so annotating a recording does not change it."""
+    person, neutral = case.person, case.trial.neutral
+    within = ((max(start_s, person.start_s), min(end_s, person.end_s), text) for start_s, end_s, text in own)
+    segments = tuple(segment for segment in within if segment[1] > segment[0])
+    if sound is None or (divided := cut(sound, [edge for *edges, _ in segments for edge in edges])) is sound:
+        return replace(case, segments=segments)
+    segmented = person.saying(divided)
+    segmented = segmented.without(*neutral) if isinstance(neutral, tuple) else segmented
+    return replace(case, segments=segments, segmented=segmented)
 
 
 def _notes(case: Case, part: Person, modality: Modality) -> list[str]:
     notes = []
     if case.info.duration_s + _END_SLACK_S < case.trial.end_s < math.inf:
         notes.append(f"The trial ends at {case.trial.end_s:g} s, but the recording at {case.info.duration_s:.2f} s.")
-    if not case.identified and (case.trial.person or isinstance(case.trial.neutral, Path)):
-        notes.append(
-            "Of several faces, one that is not plainly the main one gets a baseline of its own; "
-            "say which face is meant with --track, or a face_track column."
-        )
     if case.given and case.given.face is None and case.given.voice is None:
-        notes.append("The neutral range holds neither this face nor its speech, so the baseline is not the given one.")
+        notes.append("The neutral range holds nothing of this person, so the baseline is not the given one.")
     if not (case.person.face or case.person.voice):
         notes.append(f"No evidence: {_why_nothing(case, part, modality)}.")
     return notes
@@ -138,6 +164,8 @@ def _notes(case: Case, part: Person, modality: Modality) -> list[str]:
 def _why_nothing(case: Case, part: Person, modality: Modality) -> str:
     if part.face or part.voice:
         return "all that was found went into the neutral baseline"
+    if len(case.turns_s):
+        return f"no speech of {case.voice_name}'s own was found in their turns"
     voice = ["no speech was found" if case.info.channels else "there is no sound"] if modality != "face" else []
     face = ["no face was found" if case.info.width else "there is no picture"] if modality != "voice" else []
     return ", and ".join(voice + face)

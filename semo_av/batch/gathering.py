@@ -1,7 +1,9 @@
 """Measuring trials in groups that can be interpreted, and then forgotten, one at a time."""
 
 import math
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
@@ -9,13 +11,17 @@ from typing import TypeAlias
 from semo_av.analysis.case import Case, Failure
 from semo_av.baseline.calibration import Calibration
 from semo_av.batch.cases import cases_of
+from semo_av.batch.choosing import with_one_face_a_name
 from semo_av.batch.options import Options
 from semo_av.errors import InputError, SemoError
 from semo_av.extractor import Extractor
-from semo_av.formats.manifest import Trial
+from semo_av.formats.manifest import Neutral, Trial
+from semo_av.formats.rttm import read_turns
+from semo_av.formats.transcripts import read_voices
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
 from semo_av.media.discovery import is_session
+from semo_av.people.cast import Cast
 from semo_av.voice.extractors import WORDS
 
 Progress: TypeAlias = Callable[[float, float], None]
@@ -32,12 +38,13 @@ def gather(
     outcomes = measure_all(
         requests, jobs=options.jobs, cache=options.cache, scheduler=options.scheduler, progress=progress
     )
+    files = Counter(turns for turns, _ in {(trial.speakers, trial.path.resolve()) for trial in trials})
+    shared = {turns for turns, count in files.items() if count > 1}
     for group in groups:
         yield [
             item
             for sharing, (_, outcome) in zip(group.values(), outcomes, strict=False)
-            for trial in sharing
-            for item in _cases(trial, outcome, options, saved.get((trial.neutral, trial.channel)))
+            for item in with_one_face_a_name(list(_cases(sharing, outcome, options, saved, shared)))
         ]
 
 
@@ -50,34 +57,56 @@ def calibrate_trial(trial: Trial, options: Options) -> Calibration:
 
 
 def _cases(
-    trial: Trial, measured: Measurements | SemoError, options: Options, saved: Calibration | SemoError | None
-) -> Sequence[Case | Failure]:
-    if isinstance(measured, SemoError):
-        return [Failure(trial, str(measured))]
-    if isinstance(saved, SemoError):
-        return [Failure(trial, f"{trial.path}: its neutral baseline is unusable: {saved}")]
-    if is_session(trial.path) and measured.voice and any(one.row == "utterance" for one in options.needs):
-        return [Failure(trial, f"{trial.path}: a session has no sound for a neural model or an extra feature set")]
-    try:
-        return cases_of(trial, measured, options.modality, saved)
-    except InputError as error:
-        return [Failure(trial, str(error))]
+    trials: Sequence[Trial],
+    measured: Measurements | SemoError,
+    options: Options,
+    saved: Mapping[Hashable, Calibration | SemoError],
+    shared: Container[object],
+) -> Iterator[Case | Failure]:
+    """``shared`` holds the files of turns that are given for more than one recording."""
+    casts: dict[int | Path | None, Cast] = {}
+    for trial in trials:
+        try:
+            if isinstance(measured, SemoError):
+                raise measured
+            if isinstance(neutral := saved.get(_neutral_key(trial)), SemoError):
+                raise InputError(f"{trial.path}: its neutral baseline is unusable: {neutral}")
+            if is_session(trial.path) and measured.sounds and any(one.row == "utterance" for one in options.needs):
+                raise InputError(f"{trial.path}: a session has no sound for a neural model or an extra feature set")
+            if (given := _speakers(trial)) not in casts:
+                turns = read_turns(given, trial.path, shared=given in shared) if isinstance(given, Path) else given
+                casts[given] = Cast.of(measured, turns)
+            yield from cases_of(trial, casts[given], options.modality, neutral)
+        except SemoError as error:
+            yield Failure(trial, str(error))
+
+
+def _speakers(trial: Trial) -> int | Path | None:
+    """Unless the user says otherwise, subtitles that name two or more speakers say who speaks when."""
+    if trial.speakers is None and isinstance(trial.transcript, Path) and trial.transcript.suffix.casefold() == ".vtt":
+        with suppress(InputError):  # Reading the words reports it, as this trial's failure.
+            return trial.transcript if len({name for *_, name in read_voices(trial.transcript)}) > 1 else None
+    return trial.speakers
+
+
+def _neutral_key(trial: Trial) -> tuple[Neutral | None, int | None, int | None]:
+    return trial.neutral, trial.channel, trial.audio_track
 
 
 def _neutral_files(trials: Sequence[Trial], options: Options) -> dict[Hashable, Calibration | SemoError]:
-    files = dict.fromkeys((trial.neutral, trial.channel) for trial in trials if isinstance(trial.neutral, Path))
     found: dict[Hashable, Calibration | SemoError] = {}
-    recordings = []
-    for path, channel in files:
-        if path.suffix.lower() != ".json":
-            recordings.append(Trial(path, str(path), channel=channel))
-            continue
-        try:
-            found[path, channel] = Calibration.load(path)
-        except InputError as error:
-            found[path, channel] = error
-    keys = ((trial.path, trial.channel) for trial in recordings)
-    return found | dict(zip(keys, _calibrations(recordings, options) if recordings else (), strict=True))
+    recordings = {}
+    for key in dict.fromkeys(map(_neutral_key, trials)):
+        path, channel, audio_track = key
+        if isinstance(path, Path) and path.suffix.lower() != ".json":
+            recordings[key] = Trial(path, str(path), channel=channel, audio_track=audio_track)
+        elif isinstance(path, Path):
+            try:
+                found[key] = Calibration.load(path)
+            except InputError as error:
+                found[key] = error
+    calibrations = _calibrations(list(recordings.values()), options) if recordings else ()
+    return found | dict(zip(recordings, calibrations, strict=True))
 
 
 def _calibrations(trials: Sequence[Trial], options: Options) -> list[Calibration | SemoError]:
@@ -87,8 +116,9 @@ def _calibrations(trials: Sequence[Trial], options: Options) -> list[Calibration
         if isinstance(item, Failure):
             found[item.trial.row] = InputError(item.message)
         elif not item.identified:
-            advice = "choose one with 'semo-av calibrate --track'"
-            found.setdefault(item.trial.row, InputError(f"{item.trial.path}: it shows several faces; {advice}"))
+            kind, option = ("shows several faces", "track") if item.track else ("holds several voices", "voice-track")
+            advice = f"choose one with 'semo-av calibrate --{option}'"
+            found.setdefault(item.trial.row, InputError(f"{item.trial.path}: it {kind}; {advice}"))
         elif item.person.face or item.person.voice:
             found[item.trial.row] = replace(Calibration.of(item.person), person=item.trial.person)
         else:
@@ -116,14 +146,15 @@ def _groups(trials: Sequence[Trial]) -> list[list[Trial]]:
 
 
 def _by_request(trials: Sequence[Trial], options: Options) -> dict[Request, list[Trial]]:
-    sharing: dict[tuple[Path, int | None, bool], list[Trial]] = {}
+    sharing: dict[Request, list[Trial]] = {}
     for trial in trials:
-        face = options.modality != "voice" or trial.track is not None
-        sharing.setdefault((trial.path.resolve(), trial.channel, face), []).append(trial)
-    voice = options.modality != "face"
+        face = options.modality != "voice" or bool(trial.track or trial.face_at)
+        voices = 1 if isinstance(given := _speakers(trial), Path) else given
+        request = Request(trial.path.resolve(), options.modality != "face", face, options.fps, trial.channel)
+        sharing.setdefault(replace(request, audio_track=trial.audio_track, voices=voices), []).append(trial)
     return {
-        Request(some[0].path, voice, face, options.fps, channel, _span_s(some), _needs(some, options)): some
-        for (_, channel, face), some in sharing.items()
+        replace(request, path=some[0].path, span_s=_span_s(some), needs=_needs(some, options)): some
+        for request, some in sharing.items()
     }
 
 
@@ -134,8 +165,9 @@ def _needs(trials: Sequence[Trial], options: Options) -> tuple[Extractor, ...]:
 
 
 def _span_s(trials: Sequence[Trial]) -> tuple[float, float] | None:
-    """The time that the trials need. Tracks are numbered over a whole file, so choosing one needs all of it."""
+    """The time that the trials need. People are numbered and counted over a whole file, so that needs all of it."""
     ranges = [(trial.start_s, trial.end_s) for trial in trials]
     ranges += [trial.neutral for trial in trials if isinstance(trial.neutral, tuple)]
     span_s = min(start_s for start_s, _ in ranges), max(end_s for _, end_s in ranges)
-    return None if span_s == (0, math.inf) or any(trial.track for trial in trials) else span_s
+    numbered = any(trial.track or trial.face_at or trial.speaker or trial.speakers not in (None, 1) for trial in trials)
+    return None if span_s == (0, math.inf) or numbered else span_s

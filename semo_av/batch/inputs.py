@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +10,16 @@ from typing import TypeAlias
 
 from semo_av.analysis.case import Failure
 from semo_av.errors import InputError, UsageError, unknown
-from semo_av.formats.manifest import Neutral, Trial, is_manifest, parse_neutral, read_manifest
+from semo_av.formats.face_at import parse_places
+from semo_av.formats.manifest import (
+    Neutral,
+    Trial,
+    is_manifest,
+    parse_neutral,
+    parse_speakers,
+    parse_tracks,
+    read_manifest,
+)
 from semo_av.formats.sheets import parse_seconds
 from semo_av.measuring.session import SessionFacts
 from semo_av.media.discovery import find_recordings, is_session
@@ -24,13 +34,17 @@ class Scope:
     neutral: PathName | tuple[float, float] | None = None
     start: float | str | None = None
     end: float | str | None = None
-    track: int | None = None
+    track: int | str | None = None
     channel: int | None = None
     segments: PathName | None = None
     tier: str | None = None
     person: str | None = None
     root: PathName | None = None
     transcript: PathName | None = None
+    face_at: str | None = None
+    voice_track: int | str | None = None
+    speakers: int | PathName | None = None
+    audio_track: int | None = None
 
 
 def collect_trials(inputs: Iterable[PathName], scope: Scope) -> list[Trial | Failure]:
@@ -64,7 +78,9 @@ def _listed(name: str, root: Path | None, study: int) -> Iterator[tuple[Trial, s
         if is_manifest(path):
             trials = [replace(trial, study=study) for trial in read_manifest(path, root)]
         else:
-            trials = [Trial(one, name if one == path else str(one), study=study) for one in find_recordings(path)]
+            notes: list[str] = []
+            found = find_recordings(path, notes.append)
+            trials = [Trial(one, name if one == path else str(one), study=study, notes=tuple(notes)) for one in found]
     except InputError as error:
         yield Trial(path, name, study=study), str(error)
     else:
@@ -72,8 +88,16 @@ def _listed(name: str, root: Path | None, study: int) -> Iterator[tuple[Trial, s
 
 
 def _defaults(scope: Scope) -> Trial:
+    numbers = {"track": scope.track, "voice": scope.voice_track, "channel": scope.channel}
+    for name, number in (numbers | {"sound track": scope.audio_track}).items():
+        if number is not None and re.fullmatch(r"0+|-\d+", str(number)):
+            raise UsageError(f"{name}s are numbered from 1, so {number} is not one")
     neutral: Neutral | None
     try:
+        track, *joined = (None,) if scope.track is None else parse_tracks(str(scope.track), "track")
+        speaker, *voices = (None,) if scope.voice_track is None else parse_tracks(str(scope.voice_track), "voice track")
+        speakers = None if scope.speakers is None else parse_speakers(str(scope.speakers))
+        face_at = parse_places(scope.face_at or "")
         given = scope.neutral
         if isinstance(given, os.PathLike):
             neutral = Path(given)
@@ -87,16 +111,21 @@ def _defaults(scope: Scope) -> Trial:
         raise UsageError(f"the end ({scope.end}) must come after the start ({scope.start or 0})")
     if isinstance(neutral, Path) and not neutral.exists():
         raise UsageError(f"{neutral}: no such file; neutral is 'first', 'none', a range such as 0-5, or a file")
-    for name, number in (("track", scope.track), ("channel", scope.channel)):
-        if number is not None and number < 1:
-            raise UsageError(f"{name}s are numbered from 1, so {number} is not one")
+    if isinstance(speakers, Path) and not speakers.is_file():
+        raise UsageError(f"{speakers}: no such file; speakers is a number, or an RTTM or WebVTT file")
     return Trial(
         Path(),
         "",
         start_s=start_s,
         end_s=end_s,
         neutral=neutral,
-        track=scope.track,
+        track=track,
+        joined=tuple(joined),
+        face_at=face_at,
+        speaker=speaker,
+        joined_speakers=tuple(voices),
+        speakers=speakers,
+        audio_track=scope.audio_track,
         channel=scope.channel,
         segments=Path(scope.segments) if scope.segments else None,
         tier=scope.tier,
@@ -118,6 +147,8 @@ def with_session(trial: Trial) -> Trial:
 
 def _with_defaults(trial: Trial, defaults: Trial) -> Trial:
     ranged = trial.start_s > 0 or trial.end_s < math.inf
-    names = ("neutral", "track", "channel", "segments", "tier", "transcript")
+    names = ["neutral", "channel", "audio_track", "speakers", "segments", "tier", "transcript"]
+    if not (trial.track or trial.face_at or trial.speaker):
+        names += ["track", "joined", "face_at", "speaker", "joined_speakers"]
     trial = replace(trial, **{name: getattr(trial, name) or getattr(defaults, name) for name in names})
     return trial if ranged else replace(trial, start_s=defaults.start_s, end_s=defaults.end_s)

@@ -18,10 +18,12 @@ from semo_av.batch.gathering import Progress, gather
 from semo_av.batch.inputs import PathName, Scope, collect_trials
 from semo_av.batch.options import Options, by_name
 from semo_av.formats.manifest import Trial
-from semo_av.measuring.measurements import OFF_CAMERA, Measurements
-from semo_av.measuring.passes import sound_passes
+from semo_av.measuring.measurements import Measurements, Request, Sound
+from semo_av.measuring.microphones import Microphone
+from semo_av.measuring.passes import Pass, piece_passes, sound_of, sound_passes
 from semo_av.media.info import SAMPLE_RATE_HZ, MediaInfo
 from semo_av.paths import short_name
+from semo_av.people.cast import Cast
 from semo_av.people.person import Person
 from semo_av.sources.source import ModelChoice
 
@@ -67,17 +69,23 @@ def analyze_trials(
 def analyze_sound(samples: np.ndarray, rate_hz: int, run: Run) -> Iterator[RecordingAnalysis]:
     """For sound in memory, in this process."""
     from semo_av.media.audio import to_mono_16k
-    from semo_av.voice.extract import find_utterances, measure_utterances
+    from semo_av.voice.extract import find_utterances
 
     mono, trial = to_mono_16k(samples, rate_hz), Trial(Path("samples"), "samples")
-    utterances = list(find_utterances([mono], 0.0, (0.0, np.inf)))
-    voice = measure_utterances(utterances)
-    extracted = {work.name: work.hear(utterances) for work in sound_passes(run.method.ensemble.needs)}
     info = MediaInfo(trial.path, "audio", len(mono) / SAMPLE_RATE_HZ, channels=1)
-    measured = Measurements(
-        info, "", np.empty(0), (), voice, np.full(len(voice.start_s), OFF_CAMERA), extracted=extracted
-    )
-    return interpret(cases_of(trial, measured, "voice"), run.method, run.options.baseline)
+    request, microphone = Request(trial.path, needs=run.method.ensemble.needs), Microphone(info)
+
+    def hear(passes: list[Pass], start_s: float, end_s: float) -> list[dict[str, Any]]:
+        part = mono[round(start_s * SAMPLE_RATE_HZ) : round(end_s * SAMPLE_RATE_HZ)]
+        utterances = list(find_utterances([part], start_s, (0.0, np.inf)))
+        return [work.hear(utterances) for work in passes]
+
+    def listen(spans_s: Sequence[tuple[float, float]]) -> list[Sound]:
+        return [sound_of(microphone, hear(piece_passes(request, info, None), *span_s)) for span_s in spans_s]
+
+    sound = sound_of(microphone, hear(sound_passes(request, info, None), 0.0, info.duration_s), listen)
+    cast = Cast.of(Measurements(info, "", np.empty(0), (), (sound,)))
+    return interpret(cases_of(trial, cast, "voice"), run.method, run.options.baseline)
 
 
 def settings_of(method: Method, options: Options) -> dict[str, Any]:
@@ -119,8 +127,8 @@ def baselines_of(cases: Sequence[Case], method: Method, mode: Mode) -> list[Base
 
 
 def _pool(case: Case) -> Hashable:
-    """A named person's trials share a baseline. So do the trials of one unnamed face in one file."""
+    """A named person's trials share a baseline. So do the trials of one unnamed person in one file."""
     trial = case.trial
     if trial.person and case.identified:
         return trial.study, trial.person
-    return trial.study, trial.person, trial.path.resolve(), trial.channel, case.track
+    return trial.study, trial.person, trial.path.resolve(), case.who

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from semo_av.measuring.microphones import Microphone, find_microphones
 from semo_av.media.info import Damage, MediaInfo
 
 T = TypeVar("T")
@@ -29,6 +30,8 @@ class Chunk:
     span_s: Span
     damage: Damage
     on_progress: Callable[[], None]
+    alone: bool = False
+    """Whether its sound is heard as a file of its own would be, with nothing from before or after."""
 
     def watched(self, items: Iterable[T]) -> Iterator[T]:
         """Report each item that is read, so that slow work is not taken for a hang."""
@@ -46,8 +49,8 @@ class Chunk:
         from semo_av.voice.extract import find_utterances
         from semo_av.voice.segmenter import WARM_UP_S
 
-        start_s = max(self.span_s[0] - WARM_UP_S, 0.0)
-        blocks = read_samples(self.info, start_s, channel=channel, damage=self.damage)
+        start_s, end_s = self.span_s if self.alone else (max(self.span_s[0] - WARM_UP_S, 0.0), math.inf)
+        blocks = read_samples(self.info, start_s, end_s, channel=channel, damage=self.damage)
         return find_utterances(self.watched(blocks), start_s, (self.span_s[0] - _SEAM_S, self.span_s[1]))
 
 
@@ -55,14 +58,21 @@ class Chunk:
 class ChunkPlan:
     info: MediaInfo
     face_starts_s: tuple[float, ...]
+    microphones: tuple[Microphone, ...]
 
 
-def make_plan(info: MediaInfo) -> ChunkPlan:
+def make_plan(info: MediaInfo, *, any_track: bool) -> ChunkPlan:
+    """With ``any_track``, speech is looked for on every sound track, and the plan's facts are of the first with any."""
+    microphones = find_microphones(info, any_track=any_track)
+    return ChunkPlan(microphones[0].info if microphones else info, _face_starts(info), microphones)
+
+
+def _face_starts(info: MediaInfo) -> tuple[float, ...]:
     """Face chunks start on key frames where they can, since decoding must start on one."""
     from semo_av.media.video import key_frames_before
 
     if info.kind != "video":
-        return ChunkPlan(info, tuple(_even_starts(info.duration_s, _FACE_CHUNK_S[1])))
+        return tuple(_even_starts(info.duration_s, _FACE_CHUNK_S[1]))
     length_s = min(max(info.duration_s / _FACE_CHUNKS, _FACE_CHUNK_S[0]), _FACE_CHUNK_S[1])
     wanted_s = _even_starts(info.duration_s, length_s)[1:]
     starts_s = [0.0]
@@ -71,7 +81,7 @@ def make_plan(info: MediaInfo) -> ChunkPlan:
             starts_s.append(key_s)
         elif time_s - starts_s[-1] > _LONGEST_FACE_CHUNK_S:
             starts_s.append(time_s)
-    return ChunkPlan(info, tuple(starts_s))
+    return tuple(starts_s)
 
 
 def face_spans(plan: ChunkPlan, within_s: Span | None) -> list[Span]:

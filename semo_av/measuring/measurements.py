@@ -1,18 +1,24 @@
 """What the measuring stage is asked for, and what it hands on. Neither knows of emotion."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
-from semo_av.arrays import FloatArray, IntArray
+from semo_av.arrays import FloatArray
 from semo_av.extractor import Extractor
-from semo_av.face.track import FaceTrack
+from semo_av.face.track import FaceChunk
+from semo_av.formats.face_at import FacePlace
 from semo_av.formats.transcripts import Transcript
+from semo_av.measuring.microphones import Microphone
 from semo_av.media.info import MediaInfo
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
+from semo_av.voice.voiceprints import Voiceprints
 
 OFF_CAMERA = -1
+Listen: TypeAlias = Callable[[Sequence[tuple[float, float]]], list["Sound"]]
+"""Measures each of some spans on its own sound."""
 
 
 @dataclass(frozen=True)
@@ -25,13 +31,31 @@ class Request:
     fps: float | None = None
     """Frames a second to sample; `None` for every frame. Pictures and sequences are always read whole."""
     channel: int | None = None
-    """The audio channel, from 1; `None` mixes them."""
+    """The audio channel, from 1; `None` mixes them, unless each holds a voice of its own."""
     span_s: tuple[float, float] | None = None
     """Chunks that lie wholly outside this range are not measured."""
     needs: tuple[Extractor, ...] = ()
     """Those to run beside the ones that always do."""
     whole: bool = False
     """Whether they take the span's sound as one utterance."""
+    audio_track: int | None = None
+    """From 1; `None` for those that hold the speech."""
+    voices: int | None = None
+    """How many are to be told apart, if that is known."""
+
+
+@dataclass(frozen=True)
+class Sound:
+    """What one microphone heard."""
+
+    microphone: Microphone
+    voice: VoiceMeasures
+    extracted: Mapping[str, UtteranceRows] = field(default_factory=dict)
+    """The rows of the utterance extractors that were asked for, by name."""
+    transcript: Transcript | None = None
+    voiceprints: Voiceprints | None = None
+    listen: Listen | None = None
+    """`None` for a session, which keeps no sound. It works only while `measure_all` is still under way."""
 
 
 @dataclass(frozen=True)
@@ -39,17 +63,22 @@ class Measurements:
     info: MediaInfo
     content_hash: str
     frame_time_s: FloatArray
-    """Every sampled frame, with or without a face. Each track's times are among these."""
-    tracks: tuple[FaceTrack, ...]
-    """In order of first appearance, then from left to right."""
-    voice: VoiceMeasures | None
-    """`None` where the recording has no sound, or the voice was not asked for."""
-    speaker: IntArray
-    """For each utterance, an index into `tracks`, or `OFF_CAMERA`."""
+    """Every sampled frame, with or without a face."""
+    faces: tuple[FaceChunk, ...]
+    sounds: tuple[Sound, ...]
+    """One, unless people have microphones of their own; none where there is no sound, or it was not asked for."""
     missing_s: float = 0.0
     """How much of the stated duration could not be decoded."""
     notes: tuple[str, ...] = ()
     """What the user should be told, in plain words."""
-    extracted: Mapping[str, UtteranceRows] = field(default_factory=dict)
-    """The rows of the utterance extractors that were asked for, by name."""
-    transcript: Transcript | None = None
+    participant: FacePlace | None = None
+    """Where a session's participant is seen."""
+
+    @property
+    def voice(self) -> VoiceMeasures | None:
+        """The first microphone's."""
+        return self.sounds[0].voice if self.sounds else None
+
+    @property
+    def extracted(self) -> Mapping[str, UtteranceRows]:
+        return self.sounds[0].extracted if self.sounds else {}

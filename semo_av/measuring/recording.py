@@ -4,6 +4,7 @@ import functools
 import os
 import threading
 from collections import defaultdict
+from collections.abc import Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
@@ -12,21 +13,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semo_av.errors import InputError, SemoError
-from semo_av.formats.transcripts import Transcript
 from semo_av.measuring import tasks
 from semo_av.measuring.cache import Cache, Source
-from semo_av.measuring.measurements import Measurements, Request
-from semo_av.measuring.passes import FACE, VOICE, passes_for, without_repeats
+from semo_av.measuring.chunks import ChunkPlan, Span
+from semo_av.measuring.measurements import Measurements, Request, Sound
+from semo_av.measuring.microphones import Microphone
+from semo_av.measuring.passes import FACE, Pass, face_pass, piece_passes, sound_of, sound_passes
 from semo_av.measuring.pool import Pool
 from semo_av.measuring.session import read_session
 from semo_av.media.discovery import is_session
 from semo_av.media.info import MediaInfo
-from semo_av.people.faces import link
-from semo_av.people.portraits import refuse_portraits
-from semo_av.people.speech import assign_speakers
-from semo_av.voice.extractors import WORDS
-from semo_av.voice.measures import VoiceMeasures
-from semo_av.voice.neural.rows import UtteranceRows
 
 _PLAN_RANK = -1
 """Plans are quick, and they are what gives the workers more to do."""
@@ -35,6 +31,8 @@ _STRETCH_S = 120
 
 class _Part(NamedTuple):
     task: tasks.Task
+    microphone: Microphone | None
+    """`None` for the picture."""
     length_s: float
     future: Future[bytes | None] | None
     """`None`, or giving `None`, where the cache holds the result."""
@@ -76,19 +74,31 @@ class Recording:
     def _plan(self) -> tuple[Source, MediaInfo]:
         self._check_wanted()
         source = self._cache.identify(self._path)
-        plan = tasks.read_plan(self._obtain(source, tasks.plan_task(self._path)), self._path)
+        request = self.request
+        plan = tasks.read_plan(self._obtain(source, tasks.plan_task(self._path, request.audio_track)), self._path)
+        passes: list[tuple[Pass, Microphone | None]] = [(face_pass(request, plan.info), None)] * request.face
+        passes += [(work, one) for one in self._microphones(plan) for work in sound_passes(request, *one.source)]
         wanted = [
-            tasks.chunk_task(work, plan.info, span_s)
-            for work in passes_for(self.request, plan)
-            for span_s in work.spans(plan, self.request.span_s)
+            (tasks.chunk_task(work, heard.info if heard else plan.info, span_s), heard)
+            for work, heard in passes
+            for span_s in work.spans(plan, request.span_s)
         ]
         # Within each stretch of the recording the longest go first, so that the workers finish together.
-        lengths_s = [min(task["span_s"][1], plan.info.duration_s) - task["span_s"][0] for task in wanted]
-        turns = sorted(range(len(wanted)), key=lambda n: (wanted[n]["span_s"][0] // _STRETCH_S, -lengths_s[n]))
-        futures = {n: self._begin(source, wanted[n]) for n in turns}
-        self._parts = [_Part(task, lengths_s[n], futures[n]) for n, task in enumerate(wanted)]
+        lengths_s = [min(task["span_s"][1], plan.info.duration_s) - task["span_s"][0] for task, _ in wanted]
+        turns = sorted(range(len(wanted)), key=lambda n: (wanted[n][0]["span_s"][0] // _STRETCH_S, -lengths_s[n]))
+        futures = {n: self._begin(source, wanted[n][0]) for n in turns}
+        self._parts = [_Part(*part, lengths_s[n], futures[n]) for n, part in enumerate(wanted)]
         self.duration_s = plan.info.duration_s
         return source, plan.info
+
+    def _microphones(self, plan: ChunkPlan) -> tuple[Microphone, ...]:
+        """Those that were found, unless the request says otherwise."""
+        request = self.request
+        if not (plan.info.channels and (request.voice or request.whole)):
+            return ()
+        plan.info.check_channel(request.channel)
+        is_apart = not (request.channel or request.whole) and request.voices in (None, len(plan.microphones))
+        return plan.microphones if is_apart else (Microphone(plan.info, request.channel),)
 
     def _begin(self, source: Source, task: tasks.Task) -> Future[bytes | None] | None:
         if self._cache.holds(source, tasks.entry_name(task)):
@@ -121,32 +131,43 @@ class Recording:
             raise SemoError(f"{self._path}: measuring was cancelled")
 
     def _join(self, source: Source, info: MediaInfo) -> Measurements:
-        chunks: dict[str, list[Any]] = defaultdict(list)
-        lost_s: dict[str, float] = defaultdict(float)
+        results: dict[Microphone | None, list[dict[str, Any]]] = defaultdict(list)
+        lost_s: dict[tuple[str, Microphone | None], float] = defaultdict(float)
         while self._parts:  # Each part's bytes are let go as soon as they are read.
-            task, _, future = self._parts.pop(0)
-            packed = (future and future.result()) or self._obtain(source, task)
-            chunk, lost_here_s = tasks.read_chunk(packed, task)
-            chunks[task["kind"]].append(chunk)
-            lost_s[task["kind"]] += lost_here_s
-        frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks[FACE])])
-        refuse_portraits(info, chunks[FACE])
-        tracks = link(chunks.pop(FACE))
-        voice = VoiceMeasures.concatenate(without_repeats(chunks.pop(VOICE))) if VOICE in chunks else None
+            task, microphone, _, future = self._parts.pop(0)
+            result, lost_here_s = self._read(source, task, future)
+            results[microphone].append(result)
+            lost_s[task["kind"], microphone] += lost_here_s
+        faces = tuple(result[FACE] for result in results.pop(None, ()))
         damaged_s = max(lost_s.values(), default=0.0)
-        words = chunks.pop(WORDS.name, None)
+        sounds = tuple(
+            sound_of(one, results.pop(one), functools.partial(self._listen, source, one))
+            for one in list(results)
+            if one
+        )
         return Measurements(
             info=replace(info, path=self.request.path),
             content_hash=source.content_hash,
-            frame_time_s=frame_time_s,
-            tracks=tracks,
-            voice=voice,
-            speaker=np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s),
+            frame_time_s=np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in faces)]),
+            faces=faces,
+            sounds=sounds,
             missing_s=info.missing_s + damaged_s,
             notes=(*_losses(info, damaged_s), *filter(None, [self._cache.failure])),
-            extracted={name: UtteranceRows.concatenate(parts) for name, parts in chunks.items()},
-            transcript=Transcript.concatenate(without_repeats(words)) if words else None,
         )
+
+    def _read(
+        self, source: Source, task: tasks.Task, future: Future[bytes | None] | None
+    ) -> tuple[dict[str, Any], float]:
+        return tasks.read_chunk((future and future.result()) or self._obtain(source, task), task)
+
+    def _listen(self, source: Source, microphone: Microphone, spans_s: Sequence[Span]) -> list[Sound]:
+        passes = piece_passes(self.request, *microphone.source)
+        wanted = [[tasks.chunk_task(work, microphone.info, one, alone=True) for work in passes] for one in spans_s]
+        begun = [[(task, self._begin(source, task)) for task in own] for own in wanted]
+        try:
+            return [sound_of(microphone, [self._read(source, *part)[0] for part in own]) for own in begun]
+        except Exception as error:
+            raise self._explain(self._failures[0] if self._failures else error) from error
 
     def _explain(self, error: Exception) -> SemoError:
         """An error that names the file as the user did."""

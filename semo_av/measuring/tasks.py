@@ -12,8 +12,9 @@ import numpy as np
 
 from semo_av.errors import SemoError
 from semo_av.extractor import library_version
+from semo_av.measuring import microphones
 from semo_av.measuring.chunks import Chunk, ChunkPlan, Span, make_plan
-from semo_av.measuring.passes import EXTRACTORS, Pass
+from semo_av.measuring.passes import EXTRACTORS, FACE, Pass
 from semo_av.media import info as media_info
 from semo_av.media.info import Damage, MediaInfo
 
@@ -22,13 +23,15 @@ PLAN = "plan"
 _EXTRACTED = "extracted."
 
 
-def plan_task(path: Path) -> Task:
-    return {"kind": PLAN, "path": str(path), "version": _version(None)}
+def plan_task(path: Path, audio_track: int | None = None) -> Task:
+    return {"kind": PLAN, "path": str(path), "version": _version(None), "audio_track": audio_track}
 
 
-def chunk_task(work: Pass, info: MediaInfo, span_s: Span) -> Task:
+def chunk_task(work: Pass, info: MediaInfo, span_s: Span, *, alone: bool = False) -> Task:
     settings = vars(work) | {"extractors": {one.name: dict(one.settings) for one in work.extractors}}
-    details = {"info": _without_path(info), "span_s": span_s, "pass": settings}
+    details = {"info": _without_path(info), "span_s": span_s, "pass": settings} | ({"alone": True} if alone else {})
+    if work.name != FACE and info.audio_tracks > 1:
+        details["audio_track"] = info.audio_track
     return {"kind": work.name, "path": str(info.path), "version": _version(work), **details}
 
 
@@ -47,24 +50,37 @@ def perform(task: Task, on_progress: Callable[[], None]) -> bytes:
     if work is None:
         from semo_av.media.probe import probe
 
-        plan = make_plan(probe(path))
-        return _pack(info=json.dumps(_without_path(plan.info)), face_starts_s=plan.face_starts_s)
+        plan = make_plan(probe(path, task["audio_track"]), any_track=not task["audio_track"])
+        heard = [vars(one) | {"info": _without_path(one.info)} for one in plan.microphones]
+        return _pack(plan=json.dumps([_without_path(plan.info), plan.face_starts_s, heard]))
     span_s = (task["span_s"][0], task["span_s"][1])
-    chunk = Chunk(_with_path(task["info"], path), span_s, Damage(*span_s), on_progress)
-    result = work.measure(chunk)
-    return _pack(lost_s=chunk.damage.lost_s, **to_arrays(result))
+    chunk = Chunk(_with_path(task["info"], path), span_s, Damage(*span_s), on_progress, "alone" in task)
+    arrays = {
+        _prefix(name, work) + key: values
+        for name, result in work.measure(chunk).items()
+        for key, values in to_arrays(result).items()
+    }
+    return _pack(lost_s=chunk.damage.lost_s, **arrays)
 
 
 def read_plan(packed: bytes, path: Path) -> ChunkPlan:
-    arrays = _unpack(packed)
-    return ChunkPlan(_with_path(json.loads(arrays["info"].item()), path), tuple(arrays["face_starts_s"].tolist()))
+    info, face_starts_s, stored = json.loads(_unpack(packed)["plan"].item())
+    heard = tuple(microphones.Microphone(**one | {"info": _with_path(one["info"], path)}) for one in stored)
+    return ChunkPlan(_with_path(info, path), tuple(face_starts_s), heard)
 
 
-def read_chunk(packed: bytes, task: Task) -> tuple[Any, float]:
-    """An extractor's result, and the time in its chunk that would not decode."""
-    arrays = _unpack(packed)
+def read_chunk(packed: bytes, task: Task) -> tuple[dict[str, Any], float]:
+    """A pass's results by name, and the time in its chunk that would not decode."""
+    arrays, work, results = _unpack(packed), _pass_of(task), {}
     lost_s = float(arrays.pop("lost_s"))
-    return from_arrays(_pass_of(task).result, arrays), lost_s
+    for name, kind in reversed(work.results.items()):
+        keys = [key for key in arrays if key.startswith(_prefix(name, work))]
+        results[name] = from_arrays(kind, {key.removeprefix(_prefix(name, work)): arrays.pop(key) for key in keys})
+    return results, lost_s
+
+
+def _prefix(result: str, work: Pass) -> str:
+    return "" if result == work.name else f"{result}."
 
 
 def to_arrays(result: Any) -> dict[str, Any]:
@@ -86,8 +102,8 @@ def _pass_of(task: Task) -> Pass:
 
 def _version(work: Pass | None) -> list[Any]:
     decoding = [media_info.VERSION, library_version("av"), library_version("pillow"), library_version("numpy")]
-    shape = [field.name for field in fields(work.result if work else MediaInfo)]
-    return [*decoding, *shape, *(work.cache_key() if work else ())]
+    shape = [field.name for kind in (work.results.values() if work else [MediaInfo]) for field in fields(kind)]
+    return [*decoding, *shape, *(work.cache_key() if work else [microphones.VERSION])]
 
 
 def _without_path(info: MediaInfo) -> dict[str, Any]:

@@ -42,11 +42,20 @@ def read_samples(
     weights = (
         np.array(info.mix, np.float32) if channel is None else np.eye(info.channels, dtype=np.float32)[channel - 1]
     )
+    for block in read_channels(info, start_s, end_s, damage, rate_hz):
+        # A broadcast may change its number of channels midway.
+        yield block @ weights if block.shape[1] == len(weights) else block.mean(axis=1)
+
+
+def read_channels(
+    info: MediaInfo, start_s: float, end_s: float, damage: Damage | None = None, rate_hz: int = SAMPLE_RATE_HZ
+) -> Iterator[FloatArray]:
+    """The same blocks before they are mixed, of shape (samples, channels)."""
     position = round(start_s * rate_hz)
     end = round(min(end_s, info.duration_s + 1) * rate_hz)
     for first, block in _channel_blocks(info, start_s, damage, rate_hz):
         while position < min(first, end):
-            silence = np.zeros(min(first, end, position + _BLOCK) - position, np.float32)
+            silence = np.zeros((min(first, end, position + _BLOCK) - position, info.channels), np.float32)
             position += len(silence)
             yield silence
         if position >= end:
@@ -54,8 +63,7 @@ def read_samples(
         wanted = block[position - first : end - first]
         if len(wanted):
             position += len(wanted)
-            # A broadcast may change its number of channels midway.
-            yield wanted @ weights if wanted.shape[1] == len(weights) else wanted.mean(axis=1)
+            yield wanted
 
 
 def to_mono_16k(samples: ArrayLike, rate_hz: float) -> FloatArray:

@@ -51,8 +51,11 @@ def _unreadable(path: Path) -> str:
     return "not a video, sound or picture file in a format that semo-av reads"
 
 
-def main_stream(container: InputContainer, kind: Kind) -> Any:
-    """The stream that a player would choose, or `None`. Cover art is not video."""
+def main_stream(container: InputContainer, kind: Kind, audio_track: int = 0) -> Any:
+    """The numbered sound track, or else the stream that a player would choose, or `None`. Cover art is not video."""
+    if kind == "audio" and audio_track:
+        stream = container.streams.audio[audio_track - 1]
+        return stream if stream.codec_context else None
     streams = [
         stream
         for stream in getattr(container.streams, kind)
@@ -95,7 +98,7 @@ def decode_from(
     for back_s in itertools.chain([0], (4**power for power in itertools.count())):
         target_s = start_s - back_s
         with open_media(info.path) as container:
-            stream = main_stream(container, kind)
+            stream = main_stream(container, kind, info.audio_track)
             if stream is None:
                 return
             if target_s > 0 and not seek(container, stream, info.origin_s + target_s):

@@ -44,6 +44,9 @@ class MediaInfo:
     """Whether the decoder can leave out frames that no other refers to, with no effect on the rest."""
     unreadable: tuple[str, ...] = ()
     """Which of "picture" and "sound" the file holds in a form that cannot be decoded."""
+    audio_track: int = 0
+    """Which sound track, from 1, the channels and the mix are of; 0 for the one that a player would choose."""
+    audio_tracks: int = 0
 
     def check_channel(self, channel: int | None) -> None:
         if channel is not None and not 1 <= channel <= self.channels:

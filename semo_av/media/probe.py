@@ -23,24 +23,33 @@ _TIMED_FORMATS = ("mov", "matroska", "flv", "mpegts")
 _STILL_BRANDS = ("heic", "heix", "mif1", "avif")
 
 
-def probe(path: Path) -> MediaInfo:
-    """Describe a video, a sound file, a picture or a folder of numbered pictures."""
+def probe(path: Path, audio_track: int | None = None) -> MediaInfo:
+    """Describe a video, a sound file, a picture or a folder of numbered pictures. Sound tracks count from 1."""
     check_readable(path)
     if path.is_dir() or is_picture(path):
         return _probe_pictures(path)
     with open_media(path) as container:
         info = _probe_streams(path, container)
         has_picture = any(not stream.disposition & Disposition.attached_pic for stream in container.streams.video)
-        has_sound = bool(container.streams.audio)
     if info.kind == "video":
         info = _with_picture(info)
-    if info.channels and not next(decode_from(info, "audio", 0), None):
-        info = dataclasses.replace(info, channels=0)
+    if audio_track or info.audio_track:
+        info = with_audio_track(info, audio_track or info.audio_track)
     if info.kind == "audio" and not info.channels:
         raise InputError(f"{path}: holds no picture or sound that can be decoded")
-    lacking = {"picture": has_picture and not info.width, "sound": has_sound and not info.channels}
-    unreadable = tuple(part for part, is_lacking in lacking.items() if is_lacking)
-    return dataclasses.replace(info, mix=choose_mix(info) if info.channels else (), unreadable=unreadable)
+    lacking = {"picture": has_picture and not info.width, "sound": info.audio_tracks and not info.channels}
+    return dataclasses.replace(info, unreadable=tuple(part for part, is_lacking in lacking.items() if is_lacking))
+
+
+def with_audio_track(info: MediaInfo, number: int) -> MediaInfo:
+    """The same recording on the same clock, as one of its sound tracks has it."""
+    if not 1 <= number <= info.audio_tracks:
+        raise InputError(f"{info.path}: there is no sound track {number}; it has {info.audio_tracks or 'none'}")
+    info = dataclasses.replace(info, audio_track=number, channels=0, mix=())
+    if first := next(decode_from(info, "audio", 0), None):
+        info = dataclasses.replace(info, channels=first[1].layout.nb_channels)
+        info = dataclasses.replace(info, mix=choose_mix(info))
+    return info
 
 
 def _probe_pictures(path: Path) -> MediaInfo:
@@ -54,7 +63,7 @@ def _probe_pictures(path: Path) -> MediaInfo:
 
 def _probe_streams(path: Path, container: InputContainer) -> MediaInfo:
     if container.metadata.get("major_brand") in _STILL_BRANDS:
-        raise InputError(f"{path}: HEIC and AVIF pictures are not read; save it as JPEG or PNG")
+        raise InputError(f"{path}: it is a HEIC or AVIF picture; give it the extension .heic or .avif")
     video, audio = main_stream(container, "video"), main_stream(container, "audio")
     streams = [stream for stream in (video, audio) if stream is not None]
     if not streams:
@@ -64,14 +73,16 @@ def _probe_streams(path: Path, container: InputContainer) -> MediaInfo:
     starts_s = [_start_s(stream) for stream in streams]
     origin_s = starts_s[0] if starts_s[0] - starts_s[-1] < _PRIMING_S else starts_s[-1]
     stated_end_s = _stated_end_s(path, container, streams, origin_s)
-    end_s = _last_time_s(path, container, streams, stated_end_s)
+    sounds = list(container.streams.audio)
+    end_s = _last_time_s(path, container, [*streams, *(one for one in sounds if one is not audio)], stated_end_s)
     if end_s - origin_s > MAX_DURATION_S:
         raise InputError(f"{path}: lasts {(end_s - origin_s) / 3600:.0f} hours; the limit is {MAX_DURATION_S // 3600}")
     info = MediaInfo(
         path,
         "video" if video else "audio",
         duration_s=round(max(end_s - origin_s, 0.0), 6),
-        channels=audio.channels if audio else 0,
+        audio_track=sounds.index(audio) + 1 if audio else 0,
+        audio_tracks=len(sounds),
         origin_s=origin_s,
         missing_s=round(stated_end_s - end_s, 3) if stated_end_s - end_s > _SLACK_S else 0.0,
     )

@@ -9,7 +9,7 @@ import numpy as np
 from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.face.track import FaceTrack
 from semo_av.formats.transcripts import Transcript
-from semo_av.measuring.measurements import Measurements
+from semo_av.measuring.measurements import Measurements, Sound
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 
@@ -37,26 +37,21 @@ class Person:
     heard: bool = True
     """Whether there was sound to listen to."""
     extracted: Mapping[str, UtteranceRows] = field(default_factory=dict)
-    """Further extractors' rows. They are the whole recording's, and are looked up by an utterance's start."""
+    """Further extractors' rows. They are looked up by an utterance's start."""
     transcript: Transcript | None = None
 
     @classmethod
-    def of(cls, measurements: Measurements, track: int | None) -> Self:
-        """One face track, by index, with its own speech; or, with no track, all the speech."""
-        info, voice = measurements.info, measurements.voice
-        if voice is not None:
-            own = np.ones(len(voice.start_s), bool) if track is None else measurements.speaker == track
-            voice = _utterances(voice, own)
-        return cls(
-            0.0,
-            info.duration_s,
-            *_ticks(measurements.frame_time_s, info.duration_s),
-            face=None if track is None else measurements.tracks[track],
-            voice=voice,
-            timed=info.kind in ("video", "audio"),
-            heard=measurements.voice is not None,
-            extracted=measurements.extracted,
-        )
+    def of(cls, measured: Measurements, face: FaceTrack | None, sound: Sound | None) -> Self:
+        """Over the whole recording. ``sound`` holds their own speech alone."""
+        info = measured.info
+        ticks = _ticks(measured.frame_time_s, info.duration_s)
+        timed, heard = info.kind in ("video", "audio"), bool(measured.sounds)
+        return cls(0.0, info.duration_s, *ticks, face, None, timed, heard).saying(sound)
+
+    def saying(self, sound: Sound | None) -> Self:
+        if sound is None or not len(sound.voice.start_s):
+            return replace(self, voice=None)
+        return replace(self, voice=sound.voice, extracted=sound.extracted)
 
     @property
     def frame_ticks(self) -> IntArray:
@@ -85,7 +80,7 @@ class Person:
         if track and not (frames := _between(track.time_s, start_s, end_s) == inside).all():
             track = track.select(frames) if frames.any() else None
         if voice:
-            # The tail of the previous trial's speech is not this trial's evidence.
+            # Files are cut here already. A session cannot be, and the previous trial's tail is not this one's evidence.
             shared_s = np.minimum(voice.end_s, end_s) - np.maximum(voice.start_s, start_s)
             belongs = shared_s >= np.minimum(voice.end_s - voice.start_s, end_s - start_s) / 2
             voice = _utterances(voice, belongs == inside)

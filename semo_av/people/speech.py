@@ -15,16 +15,15 @@ from scipy.special import softmax
 from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
-from semo_av.measuring.measurements import OFF_CAMERA
-from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.contours import MFCC
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
+OFF_CAMERA = -1
 _TICK_S = 0.02
 _SYLLABLE_HALF_S = 0.1
 _TREND_S = 0.25
-_STILL_LIPS, _MOST_LIP_MOTION = 0.8, 5.0
+_FROZEN_LIPS, _STILL_LIPS, _MOST_LIP_MOTION = 0.08, 0.8, 5.0
 """In % of the eye distance: speech averages 3, and a resting mouth 0.3."""
 _SYNC, _SYNC_NOISE = 0.35, 0.3
 """A speaker's correlation of lips and sound, and its standard error for one second."""
@@ -32,12 +31,27 @@ _LEADS_S = np.arange(-0.22, 0.27, 0.04)
 """How far the picture may run ahead of the sound, throughout a recording."""
 _LEAD_ODDS = -8 * np.sqrt(np.abs(_LEADS_S - 0.02))
 _SAME_TURN_ODDS, _SAME_TURN_GAP_S = 2.5, 0.4
-_SAME_VOICE_ST = 6.0
+_IN_VIEW = 0.3
+"""The share of an utterance for which a mouth must be seen."""
 _JAW_SHARE = 0.15
 _TIMBRE = [FEATURE_NAMES.index(f"{name}_voiced_mean") for name in ("pitch", "f3", *MFCC[1:])]
 _OWN_VARIANCE = 0.6
 """How much of the variance in a recording's timbre lies within one voice."""
 _TIMBRE_TRUST, _TIMBRE_ROUNDS = 0.3, 8
+
+
+@dataclass(frozen=True)
+class Lips:
+    """What the mouths did during each utterance."""
+
+    claim: IntArray
+    """The face whose mouth moves with it, or `OFF_CAMERA`."""
+    seen: BoolArray
+    """Shape (utterances, faces): whether the mouth is in view and uncovered."""
+    frozen: BoolArray
+    """Likewise, whether it is stiller than a living mouth is."""
+    covered: BoolArray
+    """Likewise, whether the face is there and its mouth is hidden."""
 
 
 def _ripple(time_s: FloatArray, values: FloatArray) -> FloatArray:
@@ -71,15 +85,17 @@ class _Speech:
 
 
 def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -> tuple[FloatArray, ...]:
-    """For each utterance: the share in view, the odds from lip motion, and the odds from sync at each lead."""
+    """For each utterance: the mouth's share in view, its motion, the odds from that, and from sync at each lead."""
     frame_s = float(np.median(np.diff(frame_time_s))) if len(frame_time_s) > 1 else _SYLLABLE_HALF_S
-    time_s = track.time_s
-    mouth, jaw = (np.nan_to_num(track.measures[:, MEASURE_NAMES.index(name)]) for name in ("mouth_opening", "jaw_drop"))
-    mouth = np.maximum(mouth, 0)
     step_s = max(_SYLLABLE_HALF_S, frame_s)
-    next_s = np.append(time_s, np.inf)[np.searchsorted(time_s, speech.time_s - step_s)]
-    in_view = (next_s <= speech.time_s + step_s).astype(float)
+    lips = track.measures[:, [MEASURE_NAMES.index(name) for name in ("mouth_opening", "jaw_drop")]]
+    uncovered = np.isfinite(lips[:, 0])
+    in_view = _near(track.time_s[uncovered], speech.time_s, step_s).astype(float)
     seen_s = speech.total(in_view)
+    if not uncovered.any():
+        return seen_s, seen_s, seen_s, np.zeros((len(_LEADS_S), speech.count))
+    time_s, (mouth, jaw) = track.time_s[uncovered], np.nan_to_num(lips[uncovered]).T
+    mouth = np.maximum(mouth, 0)
 
     # A second difference leaves out slow moves, such as a smile or a yawn.
     around = (np.interp(time_s - step_s, time_s, mouth) + np.interp(time_s + step_s, time_s, mouth)) / 2
@@ -97,7 +113,18 @@ def _lip_evidence(track: FaceTrack, speech: _Speech, frame_time_s: FloatArray) -
         lips = np.interp(speech.time_s - lead_s, time_s, ripple) * in_view
         correlation = speech.total(lips * sound) / np.sqrt(speech.total(lips**2) * sound_power + 1e-12)
         synced.append(seen_s * _SYNC * (correlation - _SYNC / 2) / _SYNC_NOISE**2)
-    return seen_s / np.maximum(speech.total(np.ones_like(in_view)), _TICK_S), moving, sampled * np.array(synced)
+    share_seen = seen_s / np.maximum(speech.total(np.ones_like(in_view)), _TICK_S)
+    return share_seen, mean_motion, moving, sampled * np.array(synced)
+
+
+def _near(seen_s: FloatArray, time_s: FloatArray, reach_s: float) -> BoolArray:
+    return np.append(seen_s, np.inf)[np.searchsorted(seen_s, time_s - reach_s)] <= time_s + reach_s
+
+
+def timbre_of(voice: VoiceMeasures) -> FloatArray:
+    """A rough voiceprint for each utterance, in standard scores over them all."""
+    timbre = np.ma.masked_invalid(voice.features[:, _TIMBRE])
+    return ((timbre - timbre.mean(axis=0)) / timbre.std(axis=0)).filled(0)
 
 
 def _timbre_odds(timbre: FloatArray, shares: FloatArray) -> FloatArray:
@@ -116,9 +143,7 @@ def _ranked_by_voice(odds: FloatArray, moves: BoolArray, voice: VoiceMeasures) -
     rivals = moves & (moves.sum(axis=1, keepdims=True) > 1)
     if not rivals.any():
         return odds
-    timbre = np.ma.masked_invalid(voice.features[:, _TIMBRE])
-    timbre = ((timbre - timbre.mean(axis=0)) / timbre.std(axis=0)).filled(0)
-    whole = np.minimum(voice.end_s - voice.start_s, 1)[:, None]
+    timbre, whole = timbre_of(voice), np.minimum(voice.end_s - voice.start_s, 1)[:, None]
     ranked = odds
     for _ in range(_TIMBRE_ROUNDS):
         shares = softmax(np.pad(ranked, ((0, 0), (0, 1))), axis=1)[:, :-1]
@@ -128,10 +153,9 @@ def _ranked_by_voice(odds: FloatArray, moves: BoolArray, voice: VoiceMeasures) -
     return ranked
 
 
-def _best_path(odds: FloatArray, gaps_s: FloatArray) -> IntArray:
-    """The likeliest column for each row, where speech after a short pause tends to be the same person's."""
+def best_path(odds: FloatArray, stay: FloatArray) -> IntArray:
+    """The likeliest column for each row, where keeping the previous row's column adds the odds ``stay``."""
     totals = odds.copy()
-    stay = _SAME_TURN_ODDS * np.exp(-gaps_s / _SAME_TURN_GAP_S)
     for row in range(1, len(odds)):
         totals[row] += np.maximum(totals[row - 1] + stay[row - 1], totals[row - 1].max())
     path = totals.argmax(axis=1)
@@ -141,24 +165,18 @@ def _best_path(odds: FloatArray, gaps_s: FloatArray) -> IntArray:
     return path
 
 
-def _claim_unseen(speaker: IntArray, share_seen: FloatArray, voice: VoiceMeasures) -> None:
-    """Give a recording's only person what is said, in a voice like theirs, while their face is out of sight."""
-    pitch_st = voice.cues[:, CUE_NAMES.index("pitch_level")]
-    seen = (share_seen > 0.3) & np.isfinite(pitch_st)
-    own, other = (
-        np.abs(pitch_st - np.median(pitch_st[rows])) if rows.any() else np.inf
-        for rows in (seen & (speaker == 0), seen & (speaker == OFF_CAMERA))
-    )
-    speaker[(share_seen <= 0.3) & (own < np.minimum(other, _SAME_VOICE_ST))] = 0
-
-
 def assign_speakers(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_time_s: FloatArray) -> IntArray:
-    """For each utterance, an index into ``tracks``, or `OFF_CAMERA`."""
+    """For each utterance, an index into ``tracks``, or `OFF_CAMERA`, by the lips alone."""
+    return read_lips(tracks, voice, frame_time_s).claim
+
+
+def read_lips(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_time_s: FloatArray) -> Lips:
     if not tracks or not len(voice.start_s):
-        return np.full(len(voice.start_s), OFF_CAMERA)
+        nothing = np.zeros((len(voice.start_s), len(tracks)), bool)
+        return Lips(np.full(len(voice.start_s), OFF_CAMERA), nothing, nothing, nothing)
     speech = _Speech.of(voice)
     evidence = [_lip_evidence(track, speech, frame_time_s) for track in tracks]
-    share_seen, moving, synced = (np.stack(part, axis=-1) for part in zip(*evidence, strict=True))
+    share_seen, motion, moving, synced = (np.stack(part, axis=-1) for part in zip(*evidence, strict=True))
     fit = np.logaddexp(0, np.logaddexp.reduce(moving + synced, axis=-1)).sum(axis=-1)
     sync = synced[np.argmax(fit + _LEAD_ODDS)]
     # Sync ranks the moving mouths in full, but may raise or lower the best of them only so far.
@@ -166,8 +184,8 @@ def assign_speakers(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_tim
     odds += np.maximum(moving.max(axis=1) - 1.5 - odds.max(axis=1), 0)[:, None] * (moving > 0)
     odds += np.where(share_seen > 0, 0.3, -0.5 * (voice.end_s - voice.start_s)[:, None])
     odds = _ranked_by_voice(odds, moving > 0, voice)
-    path = _best_path(np.column_stack([odds, np.zeros(len(odds))]), voice.start_s[1:] - voice.end_s[:-1])
-    speaker = np.where(path == len(tracks), OFF_CAMERA, path)
-    if len(tracks) == 1:
-        _claim_unseen(speaker, share_seen[:, 0], voice)
-    return speaker
+    stay = _SAME_TURN_ODDS * np.exp((voice.end_s[:-1] - voice.start_s[1:]) / _SAME_TURN_GAP_S)
+    path = best_path(np.column_stack([odds, np.zeros(len(odds))]), stay)
+    seen, middle_s = share_seen > _IN_VIEW, (voice.start_s + voice.end_s) / 2
+    there = np.column_stack([_near(track.time_s, middle_s, 0.5) for track in tracks])
+    return Lips(np.where(path == len(tracks), OFF_CAMERA, path), seen, seen & (motion < _FROZEN_LIPS), there & ~seen)

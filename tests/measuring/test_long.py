@@ -9,6 +9,7 @@ import semo_av
 from semo_av.face.track import FaceTrack
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
+from semo_av.people.faces import link
 
 DEMO = Path(__file__).parents[2] / "examples" / "demo.mp4"
 
@@ -17,9 +18,11 @@ def test_a_long_recording_s_frames_are_written_whole_without_being_held(monkeypa
     """Synthetic: the demo's face is repeated for twelve minutes at 30 frames a second, in two seats."""
     [(request, demo)] = measure_all([Request(DEMO, voice=False, fps=10)])
     time_s = np.arange(12 * 60 * 30) / 30
-    rows = np.arange(len(time_s)) // 3 % len(demo.tracks[0].time_s)
-    track = FaceTrack(time_s, demo.tracks[0].box[rows], demo.tracks[0].measures[rows])
-    long = replace(demo, info=replace(demo.info, duration_s=12 * 60), frame_time_s=time_s, tracks=(track, track))
+    [face] = link(demo.faces)
+    rows = np.arange(len(time_s)) // 3 % len(face.time_s)
+    track = FaceTrack(time_s, face.box[rows], face.measures[rows])
+    long = replace(demo, info=replace(demo.info, duration_s=12 * 60), frame_time_s=time_s)
+    monkeypatch.setattr("semo_av.people.cast.link", lambda _: (track, track))
     monkeypatch.setattr("semo_av.batch.gathering.measure_all", lambda *_, **__: iter([(request, long)]))
     analysis = semo_av.analyze(DEMO)
     assert len(analysis.summary) == 2

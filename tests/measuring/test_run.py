@@ -15,6 +15,7 @@ from semo_av.measuring.run import measure_all
 from semo_av.media.audio import read_samples
 from semo_av.media.info import MediaInfo
 from semo_av.media.probe import probe
+from semo_av.people.faces import link
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.extract import measure_voice
 from tests.support.measuring import assert_identical, measure, write_interview
@@ -32,7 +33,7 @@ def test_results_depend_on_neither_jobs_nor_order_nor_the_cache(interview, tmp_p
     for results in (measure(clip, interview, jobs=3)[::-1], measure(interview, clip)):
         for first, second in zip(alone, results, strict=True):
             assert_identical(first, second)
-    [track] = alone[0].tracks
+    [track] = link(alone[0].faces)
     np.testing.assert_allclose(track.time_s, np.arange(80) / 5)
     assert len(alone[0].voice.start_s) == 5
 
@@ -56,14 +57,16 @@ def test_long_sound_in_chunks_equals_one_pass(seam_s, tmp_path):
 def test_a_range_measures_only_its_chunks(interview):
     [whole], [part] = measure(interview), measure(interview, span_s=(12, 14))
     assert 0 < part.frame_time_s[0] <= 12
-    np.testing.assert_array_equal(part.tracks[0].measures, whole.tracks[0].measures[-len(part.frame_time_s) :])
+    np.testing.assert_array_equal(
+        link(part.faces)[0].measures, link(whole.faces)[0].measures[-len(part.frame_time_s) :]
+    )
 
 
 @given(st.floats(0, 5000), st.floats(0, 1), st.floats(0, 1))
 def test_chunks_cover_any_range_without_a_gap(duration_s, first, second):
-    plan = ChunkPlan(MediaInfo(None, "video", duration_s, 64, 64, 25, 1), tuple(np.arange(0, duration_s + 1, 7)))
+    plan = ChunkPlan(MediaInfo(None, "video", duration_s, 64, 64, 25, 1), tuple(np.arange(0, duration_s + 1, 7)), ())
     start_s, end_s = sorted((first * duration_s, second * duration_s))
-    for spans in (face_spans(plan, (start_s, end_s)), sound_spans(plan, (start_s, end_s))):
+    for spans in (face_spans(plan, (start_s, end_s)), sound_spans(plan, (start_s, end_s), 120)):
         starts_s, ends_s = zip(*spans, strict=True)
         assert starts_s[1:] == ends_s[:-1]
         assert starts_s[0] <= start_s <= end_s < ends_s[-1]
@@ -77,10 +80,10 @@ def test_one_modality_goes_on_without_the_other(tmp_path):
         write_media(tmp_path / "faceless.mp4", cards(3.2), samples),
         write_media(tmp_path / "half.mp4", [0 * images[0]] * 25 + images[:25]),
     )
-    assert (mute.voice, len(mute.tracks[0].time_s)) == (None, 5)
-    assert (len(silent.voice.start_s), len(silent.tracks[0].time_s)) == (0, 5)
-    assert (faceless.tracks, len(faceless.frame_time_s), len(faceless.voice.start_s)) == ((), 16, 1)
-    assert (len(half.frame_time_s), half.tracks[0].time_s[0]) == (10, 1)
+    assert (mute.voice, len(link(mute.faces)[0].time_s)) == (None, 5)
+    assert (len(silent.voice.start_s), len(link(silent.faces)[0].time_s)) == (0, 5)
+    assert (link(faceless.faces), len(faceless.frame_time_s), len(faceless.voice.start_s)) == ((), 16, 1)
+    assert (len(half.frame_time_s), link(half.faces)[0].time_s[0]) == (10, 1)
 
 
 def test_a_picture_and_a_sequence_are_measured(tmp_path):
@@ -89,8 +92,8 @@ def test_a_picture_and_a_sequence_are_measured(tmp_path):
         Image.fromarray(image).save(tmp_path / f"{number}.png")
     sequence, picture = measure(tmp_path, tmp_path / "1.png")
     width = MEASURE_NAMES.index("mouth_width")
-    assert sequence.tracks[0].measures[:, width].argmax() == 2
-    np.testing.assert_array_equal(picture.tracks[0].measures[0], sequence.tracks[0].measures[0])
+    assert link(sequence.faces)[0].measures[:, width].argmax() == 2
+    np.testing.assert_array_equal(link(picture.faces)[0].measures[0], link(sequence.faces)[0].measures[0])
 
 
 def test_a_channel_can_be_chosen(tmp_path):
@@ -116,7 +119,7 @@ def test_bad_files_fail_alone_and_are_named_as_given(interview, tmp_path, monkey
     )
     assert isinstance(missing, InputError) and str(missing).startswith("no.mp4: ")
     assert isinstance(text, InputError) and str(text).startswith("text.mp4: not a video")
-    assert len(good.tracks) == 1
+    assert len(link(good.faces)) == 1
 
 
 @pytest.mark.parametrize("options", [{"jobs": 0}, {"fps": 0}, {"fps": float("nan")}])
@@ -147,11 +150,12 @@ import sys
 from pathlib import Path
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
+from semo_av.people.faces import link
 if len(sys.argv) > 1:
     import subprocess
     subprocess.Popen = None
 [(_, result)] = measure_all([Request(Path({str(write_interview(tmp_path / "a.mkv", 1))!r}))])
-print(len(result.tracks), [name for name in ("av", "cv2", "mediapipe") if name in sys.modules])
+print(len(link(result.faces)), [name for name in ("av", "cv2", "mediapipe") if name in sys.modules])
 """
     (tmp_path / "script.py").write_text(script)
     for arguments in ([tmp_path / "script.py"], ["-", "with no workers"]):

@@ -7,9 +7,10 @@ from benchmarks.composites import SCENES, compose
 from benchmarks.people import cast, score
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
-from semo_av.measuring.measurements import OFF_CAMERA, Request
+from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
-from semo_av.people.speech import assign_speakers
+from semo_av.people.cast import Cast
+from semo_av.people.speech import OFF_CAMERA, assign_speakers
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
@@ -87,14 +88,6 @@ def test_a_lone_speaker_keeps_speech_that_is_wholly_out_of_step(fps):
     assert assign_speakers([dubbed], voice_of([0] * 5), time_s).tolist() == [0] * 5
 
 
-@pytest.mark.parametrize(("pitch_st", "expected"), [(2, 0), (11, OFF_CAMERA)])
-def test_speech_while_the_only_face_is_out_of_sight_goes_by_the_voice(pitch_st, expected):
-    turns = [0, 0, 0]
-    time_s = clock(turns)
-    track = talker(0, turns, time_s[time_s < 2 * TURN_S - 0.5])
-    assert assign_speakers([track], voice_of(turns, [0, 0, pitch_st]), time_s).tolist() == [0, 0, expected]
-
-
 def test_no_face_or_no_speech():
     time_s = clock([0])
     assert assign_speakers([], voice_of([0]), np.empty(0)).tolist() == [OFF_CAMERA]
@@ -106,6 +99,6 @@ def test_composites_of_real_clips(data, tmp_path, name):
     scene, path = SCENES[name], tmp_path / "scene.mp4"
     truth = compose(path, scene, cast(data / "javanese", "34", scene, seed=0))
     [(_, measured)] = measure_all([Request(path, fps=10)])
-    result = score(measured, truth)
-    assert (len(measured.tracks), result["swaps"]) == (result["people"], 0)
+    result = score(found := Cast.of(measured), truth)
+    assert (len(found.faces), result["swaps"]) == (result["people"], 0)
     assert result["speech_right"] > 0.9 * result["speech"]

@@ -79,7 +79,7 @@ def test_a_playlist_opens_no_other_file_and_no_connection(script, suffix, tmp_pa
         ("a.y4m", lambda path: path.write_bytes(b"YUV4MPEG2 W12000 H12000 F25:1\nFRAME\n"), "64 megapixels"),
         ("a.mkv", lambda path: write_media(path, cards(0.08), video={"times_s": [0, 2e5]}), "the limit is 48"),
         (
-            "a.heic",
+            "a.mp4",
             lambda path: replace_bytes(write_media(path, [card()], format="mp4"), b"ftypisom", b"ftypheic"),
             "HEIC",
         ),

@@ -25,7 +25,6 @@ def write_interview(path, repeats):
 def assert_identical(first, second):
     assert (first.content_hash, first.missing_s, first.notes) == (second.content_hash, second.missing_s, second.notes)
     np.testing.assert_array_equal(first.frame_time_s, second.frame_time_s)
-    np.testing.assert_array_equal(first.speaker, second.speaker)
-    for one, other in zip((*first.tracks, first.voice), (*second.tracks, second.voice), strict=True):
+    for one, other in zip((*first.faces, first.voice), (*second.faces, second.voice), strict=True):
         for field in fields(one) if one or other else ():
-            np.testing.assert_array_equal(getattr(one, field.name), getattr(other, field.name))
+            np.testing.assert_equal(getattr(one, field.name), getattr(other, field.name))
