@@ -183,7 +183,7 @@ class Figures:
     def _columns(self, time_s: FloatArray, series: Sequence[FloatArray]) -> FloatArray:
         if not len(time_s):
             return np.full((1, len(series)), np.nan)
-        return np.hstack([pooled(time_s, values[:, None], self._edges_s) for values in series])
+        return pooled(time_s, np.array(series, np.float32).T, self._edges_s)
 
     def _band(self, drawing: Drawing, top: float, column: str, name: str) -> list[str]:
         drawing.label(top + BAND_PX / 2, name, font_weight="normal" if name.islower() else "bold")

@@ -4,9 +4,10 @@ import base64
 import hashlib
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import jinja2
+if TYPE_CHECKING:
+    import jinja2
 
 _COMMON_SCRIPT = "page.js"
 
@@ -32,7 +33,9 @@ def data_address(content: str | bytes, media_type: str = "image/svg+xml") -> str
 
 
 @cache
-def _environment(package: str) -> jinja2.Environment:
+def _environment(package: str) -> "jinja2.Environment":
+    import jinja2
+
     loader = jinja2.ChoiceLoader([jinja2.PackageLoader(package), jinja2.PackageLoader("semo_av.outputs")])
     return jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True, auto_reload=False)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from semo_av.analysis.tables import Table
 
-LONG_S = 10.0
+LONG_S = 8.0
 """A trial longer than this holds more than one sentence or expression, so no one emotion heads it."""
 _LONGEST_PAUSE_S = 10.0
 _LEAST_SHARE = 0.005
@@ -30,11 +30,11 @@ def stretches_of(segments: Table) -> list[Stretch]:
     emotion, start_s, end_s, own = (segments[name] for name in ("emotion", "start_s", "end_s", "annotation"))
     apart = (emotion[1:] != emotion[:-1]) | (start_s[1:] - end_s[:-1] > _LONGEST_PAUSE_S)
     firsts = np.flatnonzero(np.r_[True, apart | own[1:].astype(bool) | own[:-1].astype(bool)])[: len(emotion)].tolist()
-    stretches = []
+    stretches, sure = [], is_certain(segments)
     for rows in map(slice, firsts, [*firsts[1:], len(emotion)]):
         seconds = end_s[rows] - start_s[rows]
         weights = seconds / seconds.sum()
-        confidence, certain = weights @ segments["confidence"][rows], weights @ is_certain(segments)[rows] > 0.5
+        confidence, certain = weights @ segments["confidence"][rows], weights @ sure[rows] > 0.5
         stretches.append(
             Stretch(rows, start_s[rows][0], end_s[rows][-1], emotion[rows][0], weights, confidence, certain)
         )
@@ -42,7 +42,7 @@ def stretches_of(segments: Table) -> list[Stretch]:
 
 
 def is_certain(table: Table) -> np.ndarray:
-    return table.get("certain", np.ones(len(table["emotion"]))) != 0
+    return table["certain"] != 0
 
 
 def heading_shares(row: Mapping[str, Any]) -> dict[str, float]:

@@ -1,8 +1,10 @@
 """Tables as CSV and Parquet files."""
 
+import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from functools import cache
+from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -16,6 +18,7 @@ from semo_av.formats.storage import whole_file
 
 AddRows: TypeAlias = Callable[[Sequence[Table]], None]
 """Writes more rows, with the same columns each time, so that a long table is never held whole."""
+_BARE = csv.WriteOptions(include_header=False, batch_size=65_536)
 
 
 def write_csv(path: Path, parts: Iterable[Table]) -> None:
@@ -52,12 +55,32 @@ def parquet_writer(path: Path) -> Iterator[AddRows]:
 
 def write_rows(stream: BinaryIO, parts: Sequence[Table], *, header: bool = True) -> None:
     """UTF-8, with missing values empty, and text that a spreadsheet cannot take for a formula."""
-    table, safe = joined(parts), cache(lambda text: text and guarded(text))
-    columns = {
-        guarded(name): _column(name, np.array([*map(safe, values)], object) if values.dtype == object else values)
-        for name, values in table.items()
-    }
-    csv.write_csv(pa.table(columns), stream, csv.WriteOptions(include_header=header))
+    table = joined(parts)
+    if header:
+        stream.write(b",".join(map(_quoted, table)) + b"\n")
+    cells: list[list[bytes]] = []
+    for (kind, _), names in groupby(table, lambda name: (table[name].dtype, name in WHOLE_NUMBERS)):
+        if kind.kind == "O":
+            cells += ([*map(_quoted, table[name])] for name in names)
+        else:
+            cells.append(_numbers({name: table[name] for name in names}))
+    stream.write(b"".join(b",".join(row) + b"\n" for row in zip(*cells, strict=True)))
+
+
+@lru_cache(4096)
+def _quoted(text: str | None) -> bytes:
+    if text is None:
+        return b""
+    return b'"' + guarded(text).encode(errors="backslashreplace").replace(b'"', b'""') + b'"'
+
+
+def _numbers(columns: Table) -> list[bytes]:
+    """The rows of columns of one type. Arrow prints numbers fast but is slow to start a column, so it gets one."""
+    values, lines = np.array(list(columns.values())).T.ravel(), io.BytesIO()
+    csv.write_csv(pa.table({"": _column(next(iter(columns)), values)}), lines, _BARE)
+    letters = np.frombuffer(lines.getbuffer(), np.uint8)
+    letters[np.flatnonzero(letters == ord("\n")).reshape(-1, len(columns))[:, :-1]] = ord(",")
+    return letters.tobytes().splitlines()
 
 
 def _column(name: str, values: np.ndarray) -> pa.Array:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from semo_av.analysis.result import CaseResult, RecordingAnalysis
 from semo_av.formats.annotations import Annotation
 from semo_av.outputs.wording import clean, speaker_names
 
 _COLUMNS = {
     "emotion": "emotion",
+    "certain": "certainty",
     "voice_emotion": "voice",
     "face_emotion": "face",
     "why": "why",
@@ -50,5 +53,8 @@ def tiers_of(recording: RecordingAnalysis) -> list[Tier]:
 
 def _annotations(result: CaseResult, column: str) -> list[Annotation]:
     start_s, end_s = (times.round(3).tolist() for times in result.spans)
-    rows = zip(start_s, end_s, result.segments.get(column, ()), strict=False)
+    texts = result.segments.get(column, np.empty(0))
+    rows = zip(
+        start_s, end_s, np.where(texts == 0, "uncertain", "").tolist() if column == "certain" else texts, strict=False
+    )
     return [Annotation(first_s, last_s, clean(text)) for first_s, last_s, text in rows if text and last_s > first_s]

@@ -20,7 +20,7 @@ def methods_text(summary: Table, method: Method, settings: Mapping[str, Any]) ->
     sentences += [_baselines(side, scored[f"{side}_baseline"]) for side in sides]
     if len(scored["row"]):
         sentences.append(f"The median trial had a verdict for {np.median(scored['coverage']):.0%} of its time.")
-    if unsure := int((scored.get("certain", np.ones(1)) == 0).sum()):
+    if unsure := int((scored["certain"] == 0).sum()):
         sentences.append(f"Of {counted(len(scored['row']), 'overall verdict')}, semo-av marked {unsure} as uncertain.")
     sentences.append(
         "Valence and arousal were derived from the emotions' probabilities, not measured separately. "

@@ -143,7 +143,7 @@ def _lines(entries: Sequence[_Entry], summary: Table) -> list[dict[str, Any]]:
     """The rows of the table of trials."""
     concerns = concerns_of(summary, np.array([not entry.who.bystander for entry in entries]))
     shown = ("status", "emotion", "certain", "start_s", "end_s", "voice_baseline", "face_baseline", *_COVERAGES)
-    columns = {name: summary[name].tolist() for name in shown if name in summary}
+    columns = {name: summary[name].tolist() for name in shown}
     firsts: dict[Hashable, int] = {}
     lines = []
     for index, (entry, own) in enumerate(zip(entries, concerns, strict=True)):
