@@ -7,6 +7,8 @@ from typing import NamedTuple
 from semo_av.analysis.result import CaseResult, RecordingAnalysis
 from semo_av.analysis.tables import Table
 from semo_av.outputs.exports import write_elan, write_textgrid, write_vtt
+from semo_av.outputs.landmarks import write_landmarks
+from semo_av.outputs.openface import write_openface
 
 
 class Export(NamedTuple):
@@ -19,9 +21,12 @@ FILE_EXPORTS = {
     "elan": Export("segments.eaf", write_elan),
     "textgrid": Export("segments.TextGrid", write_textgrid),
     "vtt": Export("segments.vtt", write_vtt),
+    "openface": Export("openface.csv", write_openface),
+    "landmarks": Export("landmarks.parquet", write_landmarks),
 }
 PERSON_TABLES: dict[str, Callable[[CaseResult], Table | None]] = {
     "segments": lambda result: result.segments,
+    "episodes": lambda result: result.episodes,
     "transcript": lambda result: None if result.case.person.transcript is None else result.transcript,
 }
 """Each is asked for while the person's readings are in memory. Where all give `None`, there is no file."""

@@ -107,14 +107,16 @@ def judged(judgement: Judgement, reasons: list[list[Reason]], table: Table) -> l
     return [
         {
             "emotion": judgement.emotions[best] if best >= 0 else None,
+            "confidence": confidence if best >= 0 else None,
             "certain": certain if best >= 0 else None,
             "score": row[best] if best >= 0 else None,
             "scores": dict(zip(judgement.emotions, row, strict=True)) if best >= 0 else None,
             "reliability": dict(zip(sources, trust, strict=True)),
             "reasons": [vars(reason) for reason in why],
         }
-        for best, certain, row, trust, why in zip(
+        for best, confidence, certain, row, trust, why in zip(
             winners(scores).tolist(),
+            table["confidence"].round(6).tolist(),
             is_certain(table).tolist(),
             scores.tolist(),
             reliability.T.round(4).tolist(),

@@ -32,7 +32,8 @@ from semo_av.outputs.report import REPORT, Report
 from semo_av.outputs.study.page import INDEX, StudyReport
 from semo_av.outputs.tables import AddRows, csv_writer, parquet_writer
 
-EXPORTS = (*FILE_EXPORTS, "parquet", "overlay")
+_OVERLAYS = ("overlay", "overlay-mesh", "overlay-units")
+EXPORTS = (*FILE_EXPORTS, "parquet", *_OVERLAYS)
 _MOST_PARTS = 200
 
 
@@ -51,8 +52,13 @@ class Wanted:
     def __post_init__(self) -> None:
         for name in sorted(self.exports - set(EXPORTS)):
             raise UsageError(unknown("export", name, EXPORTS))
-        if "overlay" in self.exports and not self.faces:
+        if self.overlays and not self.faces:
             raise UsageError("an overlay shows faces, so it cannot be exported with --no-faces")
+
+    @property
+    def overlays(self) -> list[str]:
+        """They make one file, with what each of them names after its hyphen."""
+        return [name.partition("-")[2] for name in _OVERLAYS if name in self.exports]
 
     def table_writers(self, files: Replacement, table: str) -> list[AbstractContextManager[AddRows]]:
         formats = {"csv": csv_writer} | ({"parquet": parquet_writer} if "parquet" in self.exports else {})
@@ -82,7 +88,7 @@ def save(
         analysis: What `analyze` returned.
         folder: Where to write. Earlier results of the same inputs are replaced.
         export: Further formats, as a list or with commas: ``elan``, ``textgrid``, ``vtt``, ``rttm``, ``openface``,
-            ``landmarks``, ``parquet`` and ``overlay``.
+            ``landmarks``, ``parquet``, ``overlay``, ``overlay-mesh`` and ``overlay-units``.
         report: Whether to write index.html and each recording's report.html.
         faces: Whether the reports may show pictures of faces.
         bins: The length of a time bin in seconds, for bins.csv.
@@ -203,7 +209,7 @@ def _write_recording(
         if report:
             report.write(files / REPORT, wanted.settings)
         exports = [export for name, export in FILE_EXPORTS.items() if name in wanted.exports]
-        for name, write in exports + ([_overlay(recording, progress)] if "overlay" in wanted.exports else []):
+        for name, write in exports + ([_overlay(recording, wanted.overlays, progress)] if wanted.overlays else []):
             try:
                 notes += write(files / name, recording) or ()
             except InputError as error:
@@ -219,14 +225,14 @@ def _markers(recording: RecordingAnalysis) -> tuple[list[Marker], list[str]]:
         return [], [f"{error}; the reports show no markers."]
 
 
-def _overlay(recording: RecordingAnalysis, progress: Progress) -> Export:
+def _overlay(recording: RecordingAnalysis, layers: Sequence[str], progress: Progress) -> Export:
     from semo_av.outputs.overlay import write_overlay, write_overlay_picture
 
     info = recording.tracks[0].case.info
     if info.kind == "picture":
-        return Export("overlay.png", write_overlay_picture)
+        return Export("overlay.png", partial(write_overlay_picture, layers=layers))
     # A live session is a folder that may hold measurements alone.
     if info.width and (info.kind == "sequence" or not info.path.is_dir()):
-        return Export("overlay.mp4", partial(write_overlay, progress=progress))
+        return Export("overlay.mp4", partial(write_overlay, progress=progress, layers=layers))
     note = f"{recording.path}: it is not a video, a picture or a sequence, so it gets no overlay."
     return Export("overlay.mp4", lambda path, recording: [note])
