@@ -57,4 +57,4 @@ def _verdicts(sounds: list[FloatArray], suffix: str, codec: str, rate_hz: int) -
             with av.open(path, "w") as output:
                 stream = output.add_stream(codec, rate=rate_hz, layout="mono")
                 output.mux([*stream.encode(frame), *stream.encode()])
-        return semo_av.analyze(paths, cache=False).summary
+        return semo_av.analyze(paths, prior="balanced", cache=False).summary

@@ -46,11 +46,11 @@ def unbalanced(data: Path) -> str:
         *((listing, measure(listing, Options()), load_method()) for listing in (ravdess, javanese)),
     ]
     rows = [
-        (NAMES[listing.path.stem], person, *_cells(listing, dataset, method, sessions))
+        (NAMES[listing.path.stem], mix, *_cells(listing, dataset, method, sessions))
         for listing, dataset, method in works
-        for person, sessions in (("80% neutral", mostly_neutral), ("one emotion", one_emotion))
+        for mix, sessions in (("80% neutral", mostly_neutral), ("one emotion", one_emotion))
     ]
-    head = ("Corpus", "Person", "UAR, single", "UAR, adapted", "Accuracy, single", "Accuracy, adapted")
+    head = ("Corpus", "Material", "UAR, single", "UAR, adapted", "Accuracy, single", "Accuracy, adapted")
     return markdown(head, rows)
 
 

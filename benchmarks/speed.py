@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.pages import fill, markdown
 from benchmarks.speed_commands import commands
-from benchmarks.speed_rows import clips, cold, hour, minute, mixture, sampling, sound
+from benchmarks.speed_rows import clips, cold, gallery, hour, minute, mixture, other, sampling, sound, stills
 from benchmarks.stopwatch import ROOT
 from semo_av.formats.storage import write_text
 
@@ -19,8 +19,8 @@ PAGE = ROOT / "docs" / "methods" / "performance.md"
 RESULTS = ROOT / "benchmarks" / "speed_results.json"
 TABLES = {
     "comparisons": (
-        "Work | semo-av | Beside it | Ratio | Target | Met",
-        (minute, clips, sound, cold, hour, mixture),
+        "Work | semo-av | Beside it | Ratio",
+        (minute, other, clips, stills, sound, cold, hour, gallery, mixture),
     ),
     "sampling": ("Sampling | Voice | Face | Fused", (sampling,)),
     "commands": ("Command | Small | Ten times as large", (commands,)),

@@ -56,7 +56,7 @@ def commands(data: Path, peers: Path) -> Rows:
             "-o",
             "out",
             "--export",
-            "elan,textgrid,vtt,parquet,overlay",
+            "elan,textgrid,vtt,parquet,overlay,rttm,openface,landmarks",
         ),
         "`manifest emodb`": ("manifest", "emodb", data / "emodb", "-o", "emodb.csv"),
     }

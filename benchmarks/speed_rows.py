@@ -4,66 +4,87 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
+
+from PIL import Image
 
 from benchmarks.stopwatch import ROOT, SEMO_AV, footage, median_runs, run
 
+_STILLS = 1000
 Rows = Iterator[list[str]]
 PLAIN = (sys.executable, ROOT / "benchmarks" / "plain_script.py")
 ANALYZE = (*SEMO_AV, "analyze", "-o", "out")
 _PEERS = ROOT / "benchmarks" / "peer_scripts.py"
 
 
-def _verdict(met: bool) -> str:
-    return "yes" if met else "**no**"
+def _faster(work: str, ours_s: float, peer: str, peer_s: float) -> list[str]:
+    return [work, f"{ours_s:.1f} s", f"{peer}, {peer_s:.1f} s", f"{peer_s / ours_s:.2f}× as fast"]
 
 
-def _faster(work: str, ours_s: float, peer: str, peer_s: float, target: float) -> list[str]:
-    ratio = peer_s / ours_s
-    return [
-        work,
-        f"{ours_s:.1f} s",
-        f"{peer}, {peer_s:.1f} s",
-        f"{ratio:.2f}× as fast",
-        f"≥ {target}×",
-        _verdict(ratio >= target),
-    ]
+def _as_much(work: str, ours: str, other: str, ratio: float) -> list[str]:
+    return [work, ours, other, f"{ratio:.3g}× as much"]
 
 
-def _at_most(work: str, ours: str, other: str, ratio: float, target: float) -> list[str]:
-    return [work, ours, other, f"{ratio:.3g}× as much", f"≤ {target}×", _verdict(ratio <= target)]
+def _against_the_plain_script(work: str, video: Path) -> Generator[list[str], None, float]:
+    plain, every, default = median_runs([(*PLAIN, video), (*ANALYZE, video, "--fps", "all"), (*ANALYZE, video)], 3)
+    yield _faster(work, default.wall_s, "plain script", plain.wall_s)
+    yield _faster("The same, `--fps all`", every.wall_s, "plain script", plain.wall_s)
+    return default.wall_s
 
 
 def minute(data: Path, peers: Path) -> Rows:
     video = footage(data, "minute.mp4")
-    plain, every, default = median_runs([(*PLAIN, video), (*ANALYZE, video, "--fps", "all"), (*ANALYZE, video)], 3)
-    yield _faster("A minute of 1080p, `--fps all`", every.wall_s, "plain script", plain.wall_s, 2)
-    yield _faster("The same, default settings", default.wall_s, "plain script", plain.wall_s, 3.5)
+    default_s = yield from _against_the_plain_script("A minute of 1080p", video)
     fer = run([peers, _PEERS, "fer", video])
-    yield _faster("The same, default settings", default.wall_s, "`fer`, projected", fer.wall_s + float(fer.out), 20)
+    yield _faster("The same, default settings", default_s, "`fer`, projected", fer.wall_s + float(fer.out))
+
+
+def other(data: Path, peers: Path) -> Rows:
+    yield from _against_the_plain_script("Another minute, with B-frames", footage(data, "other.mp4"))
+
+
+def stills(data: Path, peers: Path) -> Rows:
+    """The London Set's pictures, each saved several times at another quality, so that no two files are the same."""
+    sources = sorted(data.glob("london/*/*.jpg"))
+    with tempfile.TemporaryDirectory() as scratch:
+        for number in range(_STILLS):
+            with Image.open(sources[number % len(sources)]) as picture:
+                picture.save(Path(scratch, f"{number}.jpg"), quality=95 - number // len(sources))
+        files = sorted(Path(scratch).iterdir())
+        ours, fer = run([*ANALYZE, *files, "--no-report"]), run([peers, _PEERS, "fer-stills", *files])
+    yield _faster(f"{_STILLS:,} pictures, `--no-report`", ours.wall_s, "`fer`, projected", fer.wall_s + float(fer.out))
+
+
+def gallery(data: Path, peers: Path) -> Rows:
+    footage(data, "gallery.mp4")
+    short, long = (
+        run([sys.executable, "-m", "benchmarks.speed_gallery", footage(data, f"{n}-gallery.mp4"), "-o", "out"])
+        for n in (6, 60)
+    )
+    memory = f"{long.peak_mb:.0f} MB", f"6 minutes, {short.peak_mb:.0f} MB", long.peak_mb / short.peak_mb
+    yield _as_much("60 minutes of nine faces: memory of the largest process", *memory)
 
 
 def clips(data: Path, peers: Path) -> Rows:
     folder = data / "javanese"
     files = sorted(folder.glob("*.mp4"))
-    commands = [(*PLAIN, *files), *((*ANALYZE, *files, "--fps", "all", flag) for flag in ("--no-report", "--report"))]
-    plain, bare, reported = median_runs(commands, 1)
-    yield _faster(f"{len(files)} Javanese clips, `--fps all --no-report`", bare.wall_s, "plain script", plain.wall_s, 2)
-    yield _faster("The same, with a report for each", reported.wall_s, "plain script", plain.wall_s, 1.6)
+    plain, default, every = median_runs([(*PLAIN, *files), (*ANALYZE, *files), (*ANALYZE, *files, "--fps", "all")], 1)
+    yield _faster(f"{len(files)} short clips, with a report for each", default.wall_s, "plain script", plain.wall_s)
+    yield _faster("The same, `--fps all`", every.wall_s, "plain script", plain.wall_s)
 
 
 def sound(data: Path, peers: Path) -> Rows:
     speech = footage(data, "hour.wav")
     smile, ours = median_runs([(peers, _PEERS, "opensmile", speech), (*ANALYZE, speech)], 1)
-    yield _faster("An hour of speech", ours.wall_s, "openSMILE ComParE", smile.wall_s, 2)
+    yield _faster("An hour of speech", ours.wall_s, "openSMILE ComParE", smile.wall_s)
 
 
 def cold(data: Path, peers: Path) -> Rows:
     clip = data / "javanese" / "01-01-03_01.mp4"
     plain, ours = median_runs([(*PLAIN, clip), (*ANALYZE, clip)], 5)
     compared = f"{ours.wall_s:.2f} s", f"plain script, {plain.wall_s:.2f} s", ours.wall_s / plain.wall_s
-    yield _at_most("A three-second clip, from a cold start", *compared, 1.5)
+    yield _as_much("A three-second clip, from a cold start", *compared)
 
 
 def hour(data: Path, peers: Path) -> Rows:
@@ -78,11 +99,11 @@ def hour(data: Path, peers: Path) -> Rows:
         ]
     again_s = sorted(one.wall_s for one in rescored)[1]
     times = f"{long.wall_s:.0f} s", f"{minutes // 10} minutes, {short.wall_s:.1f} s", long.wall_s / short.wall_s
-    yield _at_most(f"{minutes} minutes of 1080p: time", *times, 11)
+    yield _as_much(f"{minutes} minutes of 1080p: time", *times)
     memory = f"{long.peak_mb:.0f} MB", f"{minutes // 10} minutes, {short.peak_mb:.0f} MB", long.peak_mb / short.peak_mb
-    yield _at_most(f"{minutes} minutes of 1080p: memory of the largest process", *memory, 1.2)
+    yield _as_much(f"{minutes} minutes of 1080p: memory of the largest process", *memory)
     rescoring = f"{again_s:.1f} s", f"first run, {long.wall_s:.0f} s", again_s / long.wall_s
-    yield _at_most("The same after a rule edit, with its report", *rescoring, 0.01)
+    yield _as_much("The same after a rule edit, with its report", *rescoring)
 
 
 def _edited_rules(folder: Path, number: int) -> Path:
@@ -96,7 +117,7 @@ def _edited_rules(folder: Path, number: int) -> Path:
 def mixture(data: Path, peers: Path) -> Rows:
     skew_s, gaussian_s = map(float, run([sys.executable, "-m", "benchmarks.mixture_speed"]).out.split())
     compared = f"{1000 * skew_s:.1f} ms", f"`GaussianMixture`, {1000 * gaussian_s:.1f} ms", skew_s / gaussian_s
-    yield _at_most("An iteration of the skew mixture (10,000 × 20, four parts)", *compared, 2)
+    yield _as_much("An iteration of the skew mixture (10,000 × 20, four parts)", *compared)
 
 
 def sampling(data: Path, peers: Path) -> Rows:

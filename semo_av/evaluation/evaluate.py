@@ -51,7 +51,9 @@ def run_experiment(
             lines = rule_support(dataset, given, method.rules, seed=plan.seed)
             support += [line | {"rule": prefix + line["rule"]} for line in lines]
             found = (
-                _held_out(plan, read, method, advance) if plan.train else _answers(dataset, method, given, plan.allowed)
+                _held_out(plan, read, method, advance)
+                if plan.train
+                else condition_answers(dataset, method, given, plan.allowed)
             )
             conditions |= {prefix + name: table for name, table in found.items()}
     ours = list(conditions)
@@ -68,7 +70,7 @@ def run_experiment(
     )
 
 
-def _answers(dataset: Dataset, method: Method, judgement: Verdicts, allowed: Sequence[str] | None) -> Answers:
+def condition_answers(dataset: Dataset, method: Method, judgement: Verdicts, allowed: Sequence[str] | None) -> Answers:
     """A modality is a condition where some recording has it, even if nothing was found in any."""
     modality = dataset.options.modality
     absent = {
@@ -100,7 +102,7 @@ def _held_out(plan: Plan, dataset: Dataset, start: Method, advance: Callable[[],
 
 def _test_fold(start: Method, allowed: Sequence[str] | None, seed: int, train: Dataset, test: Dataset) -> Answers:
     method = train_method(train, start, seed=seed)
-    return _answers(test, method, judge(test, method), allowed)
+    return condition_answers(test, method, judge(test, method), allowed)
 
 
 def _pairs(plan: Plan, conditions: Mapping[str, pd.DataFrame], ours: Sequence[str]) -> Iterator[tuple[str, str]]:
