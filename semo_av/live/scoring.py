@@ -12,8 +12,7 @@ from semo_av.analysis.scoring import Scoring
 from semo_av.baseline.calibration import Calibration
 from semo_av.fusion import Judgement, Modality, Pooled
 from semo_av.live.recent import Recent
-from semo_av.measuring.measurements import OFF_CAMERA
-from semo_av.people.speech import assign_speakers
+from semo_av.people.speech import OFF_CAMERA, assign_speakers
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 

@@ -66,7 +66,8 @@ class RunningTables:
         person = self._recent.person(start_s, now_s, fps=DEFAULT_FPS, heard=heard)
         if not len(person.tick_s):
             return
-        case = Case(self._trial, MediaInfo(self._trial.path, "video", now_s), person, 1 if person.face else None)
+        info = MediaInfo(self._trial.path, "video", now_s)
+        case = Case(self._trial, info, person, 1 if person.face else None, speakers=(1,) if person.voice else ())
         result = CaseResult(case, Scoring(person, self._scorer.baseline, self._scorer.method))
         segments, frames = (
             table | {"segment": table["segment"] + self._settled_segments} for table in (result.segments, result.frames)

@@ -21,14 +21,13 @@ from semo_av.errors import InputError
 from semo_av.face.track import FaceChunk
 from semo_av.formats.face_at import FacePlace
 from semo_av.formats.storage import file_digest
-from semo_av.measuring.measurements import Measurements, Request
+from semo_av.measuring.measurements import Measurements, Request, Sound
+from semo_av.measuring.microphones import Microphone
 from semo_av.measuring.passes import EXTRACTORS, FACE, VOICE
 from semo_av.measuring.session_facts import RECORDING, SessionFacts
 from semo_av.measuring.tasks import from_arrays, to_arrays
 from semo_av.media.discovery import SESSION_MEASUREMENTS
 from semo_av.media.info import MediaInfo
-from semo_av.people.faces import link
-from semo_av.people.speech import assign_speakers
 from semo_av.voice.measures import VoiceMeasures
 
 _PARTICIPANT = "participant"
@@ -73,16 +72,14 @@ def read_session(request: Request) -> Measurements:
     facts = SessionFacts.load(folder)
     info = _info(folder, facts)
     info.check_channel(request.channel)
-    chunks, utterances, _places, notes = _read_parts(folder / SESSION_MEASUREMENTS)
+    chunks, utterances, places, notes = _read_parts(folder / SESSION_MEASUREMENTS)
     chunks = chunks if request.face else []
     frame_time_s = np.concatenate([np.empty(0), *(chunk.frame_time_s for chunk in chunks)])
     notes += facts.notes(frame_time_s)
     frame_time_s = frame_time_s[sampled(frame_time_s, request.fps)]
-    tracks = tuple(track.select(rows) for track in link(chunks) if (rows := np.isin(track.time_s, frame_time_s)).any())
-    voice = VoiceMeasures.concatenate(utterances) if request.voice and facts.heard else None
-    speaker = np.empty(0, int) if voice is None else assign_speakers(tracks, voice, frame_time_s)
-    content_hash = file_digest(folder / SESSION_MEASUREMENTS)
-    return Measurements(info, content_hash, frame_time_s, tracks, voice, speaker, notes=tuple(notes))
+    sounds = (Sound(Microphone(info), VoiceMeasures.concatenate(utterances)),) if request.voice and facts.heard else ()
+    content_hash, participant = file_digest(folder / SESSION_MEASUREMENTS), _participant(chunks, places)
+    return Measurements(info, content_hash, frame_time_s, tuple(chunks), sounds, 0.0, tuple(notes), participant)
 
 
 def _participant(chunks: Sequence[FaceChunk], places: FloatArray) -> FacePlace | None:
