@@ -16,9 +16,12 @@ from semo_av.batch.cases import cases_of
 from semo_av.errors import InputError, UsageError
 from semo_av.formats.manifest import Trial
 from semo_av.formats.transcripts import Transcript, read_subtitles
-from semo_av.measuring.measurements import OFF_CAMERA, Request
+from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
+from semo_av.people.faces import link
+from semo_av.people.speech import OFF_CAMERA
 from tests.conftest import ROOT
+from tests.support.casts import cast_of
 
 DEMO = ROOT / "examples" / "demo.mp4"
 SRT = "1\n00:00:00,600 --> 00:00:02,300\nHello\n<i>there</i>\n\n2\n00:00:04,000 --> 00:00:05,300\n42\n\n"
@@ -106,15 +109,17 @@ def test_a_manifest_holds_words_or_names_a_file_and_neither_changes_a_score(tmp_
 def test_words_go_to_the_face_that_speaks_them(tmp_path):
     [(_, measured)] = measure_all([Request(DEMO, fps=2)], jobs=1)
     speaker = np.where(measured.voice.start_s < 3, 1, np.where(measured.voice.start_s < 6, OFF_CAMERA, 0))
-    measured = replace(measured, tracks=measured.tracks * 2, speaker=speaker)
+    cast = cast_of(measured.info, measured.frame_time_s, link(measured.faces) * 2, measured.voice, speaker)
     trial = Trial(DEMO, "demo", transcript=saved(tmp_path, SRT))
-    first, second = cases_of(trial, measured, "both")
-    assert [said.text.tolist() for said in (first.person.transcript, second.person.transcript, first.overheard)] == [
+    first, second, unseen = cases_of(trial, cast, "both")
+    assert [
+        said.text.tolist() for said in (first.person.transcript, second.person.transcript, unseen.person.transcript)
+    ] == [
         [],
         [" Hello there"],
         [" 42"],
     ]
-    assert cases_of(replace(trial, track=1), measured, "both")[0].overheard is None
+    assert cases_of(replace(trial, track=1), cast, "both")[0].overheard is None
 
 
 def test_subtitles_of_another_recording_are_noticed(tmp_path):
