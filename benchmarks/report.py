@@ -20,6 +20,8 @@ from semo_av.formats.manifest import Trial
 from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
 from semo_av.outputs.report import Report
+from semo_av.people.cast import Cast
+from semo_av.people.faces import link
 from semo_av.voice.measures import VoiceMeasures
 
 DEMO = Path(__file__).parents[1] / "examples" / "demo.mp4"
@@ -28,7 +30,7 @@ DEMO = Path(__file__).parents[1] / "examples" / "demo.mp4"
 def repeated_demo(duration_s: float) -> RecordingAnalysis:
     [(_, once)] = measure_all([Request(DEMO, fps=10.0)])
     assert isinstance(once, Measurements) and once.voice
-    [track], voice, starts_s = once.tracks, once.voice, np.arange(0, duration_s, once.info.duration_s)
+    [track], voice, starts_s = link(once.faces), once.voice, np.arange(0, duration_s, once.info.duration_s)
     later = [
         replace(voice, start_s=voice.start_s + s, end_s=voice.end_s + s, contour_time_s=voice.contour_time_s + s)
         for s in starts_s
@@ -39,13 +41,10 @@ def repeated_demo(duration_s: float) -> RecordingAnalysis:
         once,
         info=replace(once.info, duration_s=len(starts_s) * once.info.duration_s),
         frame_time_s=np.add.outer(starts_s, once.frame_time_s).ravel(),
-        tracks=(
-            FaceTrack(np.add.outer(starts_s, track.time_s).ravel(), track.box[rows], track.measures[rows], snapshots),
-        ),
-        voice=VoiceMeasures.concatenate(later),
-        speaker=np.tile(once.speaker, len(starts_s)),
+        sounds=(replace(once.sounds[0], voice=VoiceMeasures.concatenate(later), voiceprints=None),),
     )
-    cases = cases_of(Trial(DEMO, DEMO.name, end_s=duration_s), measured, "both")
+    face = FaceTrack(np.add.outer(starts_s, track.time_s).ravel(), track.box[rows], track.measures[rows], snapshots)
+    cases = cases_of(Trial(DEMO, DEMO.name, end_s=duration_s), Cast.among(measured, [face]), "both")
     return next(interpret(cases, load_method(), "single"))
 
 

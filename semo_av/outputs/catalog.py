@@ -9,6 +9,7 @@ from semo_av.analysis.tables import Table
 from semo_av.outputs.exports import write_elan, write_textgrid, write_vtt
 from semo_av.outputs.landmarks import write_landmarks
 from semo_av.outputs.openface import write_openface
+from semo_av.outputs.rttm import write_rttm
 
 
 class Export(NamedTuple):
@@ -23,6 +24,7 @@ FILE_EXPORTS = {
     "vtt": Export("segments.vtt", write_vtt),
     "openface": Export("openface.csv", write_openface),
     "landmarks": Export("landmarks.parquet", write_landmarks),
+    "rttm": Export("speakers.rttm", write_rttm),
 }
 PERSON_TABLES: dict[str, Callable[[CaseResult], Table | None]] = {
     "segments": lambda result: result.segments,

@@ -67,8 +67,9 @@ def _track(result: CaseResult, folder: Path) -> dict[str, Any]:
     )
     return {
         "row": trial.row,
-        "person": trial.person or None,
+        "person": row["person"][0],
         "track": result.case.track,
+        "speaker": result.case.speaker,
         "identified": result.case.identified,
         "trial": {
             "start_s": trial.start_s,

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from semo_av.analysis.case import Case
 from semo_av.analysis.result import CaseResult
 from semo_av.outputs.stretches import heading_shares, is_certain, uncertain_share
 
@@ -68,18 +69,26 @@ def heading(result: CaseResult) -> str:
 def who_in(result: CaseResult) -> list[str]:
     """The name, and the face's or the voice's number, as far as there are any."""
     case = result.case
-    return [word for word in (case.trial.person, case.track and f"face {case.track}") if isinstance(word, str) and word]
+    unseen = not case.track and case.speaker and (case.speaker > 1 or not case.identified) and not case.voice_name
+    words = case.name, case.track and f"face {case.track}", unseen and f"voice {case.speaker}"
+    return [word for word in words if isinstance(word, str) and word]
 
 
 def speaker_names(results: Sequence[CaseResult]) -> list[str]:
     """For each result of one recording, who it is: no more than it takes to tell them apart."""
     cases = [result.case for result in results]
-    people = [case.trial.person if case.identified else "" for case in cases]
-    names = []
-    for case, person in zip(cases, people, strict=True):
-        namesakes = [other for other, name in zip(cases, people, strict=True) if name == person]
-        face = case.track and (not person or any(other.track not in (None, case.track) for other in namesakes))
-        channel = case.trial.channel and any(other.trial.channel != case.trial.channel for other in namesakes)
-        words = [person, face and f"face {case.track}", channel and f"channel {case.trial.channel}"]
-        names.append(" ".join(", ".join(word for word in words if isinstance(word, str) and word).split()) or "speaker")
-    return names
+    namesakes: dict[str, list[Case]] = {}
+    for case in {(case.name, case.who): case for case in cases}.values():
+        namesakes.setdefault(case.name, []).append(case)
+    return [_name_among(case, namesakes[case.name]) for case in cases]
+
+
+def _name_among(case: Case, namesakes: Sequence[Case]) -> str:
+    words, others = [case.name], [other for other in namesakes if other.who != case.who]
+    if case.track and (not case.name or any(other.track not in (None, case.track) for other in others)):
+        words.append(f"face {case.track}")
+    if not (case.name or case.track) and case.speaker and any(other.speaker != case.speaker for other in others):
+        words.append(f"voice {case.speaker}")
+    if case.trial.channel and any(other.trial.channel != case.trial.channel for other in others):
+        words.append(f"channel {case.trial.channel}")
+    return " ".join(", ".join(filter(None, words)).split()) or "speaker"

@@ -95,7 +95,7 @@ class StudyReport:
             columns=[name for name, levels in varying if levels[1:] and name != "person"][:_MOST_TABLE_COLUMNS],
             colours=emotion_colours(self._method.emotions),
             methods=methods_text(summary, self._method, settings),
-            unnamed=not all(entry.trial.person for entry in entries),
+            unnamed=any(entry.link and not (entry.who.named or entry.who.bystander) for entry in entries),
             numbers=self._numbers(entries, summary, self._method) | {"groups": groups},
         )
         write_text(path, clean(page))
@@ -103,7 +103,7 @@ class StudyReport:
     def _numbers(self, entries: Sequence[_Entry], summary: Table, method: Method) -> dict[str, Any]:
         people: dict[Hashable, tuple[int, str]] = {}
         for entry in entries:
-            name = entry.name if entry.trial.person else f"{entry.trial.name}, {entry.name}"
+            name = entry.trial.person if entry.who.named else f"{entry.trial.name}, {entry.name}"
             people.setdefault(entry.who.key, (len(people), name))
         courses = {row: entry.course for row, entry in enumerate(entries) if entry.course}
         measures = measures_among((name for name, values in summary.items() if values.dtype.kind == "f"), method)

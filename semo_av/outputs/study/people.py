@@ -9,6 +9,7 @@ from semo_av.analysis.result import CaseResult
 class Who(NamedTuple):
     key: Hashable
     """Equal for the rows of one person."""
+    named: bool = False
     bystander: bool = False
     """Whether another row of the trial is known to be the person that the manifest names."""
 
@@ -18,8 +19,8 @@ def who_is_who(results: Sequence[CaseResult]) -> list[Who]:
     cases = [result.case for result in results]
     found = {case.trial.row for case in cases if case.trial.person and case.identified}
     return [
-        Who((case.trial.study, case.trial.person))
+        Who((case.trial.study, case.trial.person), named=True)
         if case.trial.person and case.identified
-        else Who((case.content_hash, case.trial.channel, case.track), case.trial.row in found)
+        else Who((case.content_hash, case.who), bystander=case.trial.row in found)
         for case in cases
     ]
