@@ -12,7 +12,7 @@ from semo_av.arrays import FloatArray, IntArray
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError, UsageError
 from semo_av.formats.annotations import Annotation, in_order, row_annotation
-from semo_av.formats.sheets import read_sheet
+from semo_av.formats.sheets import Row, read_sheet
 from semo_av.people.person import row_at
 
 _COLUMNS = {"start": ("start_s",), "end": ("end_s",)}
@@ -95,25 +95,36 @@ def find_segments_file(results: Path) -> Path:
 
 
 def read_verdicts(
-    path: Path, column: str, *, track: int | None = None, person: str | None = None
+    path: Path, column: str, *, track: int | None = None, person: str | None = None, voice_track: int | None = None
 ) -> tuple[list[Annotation], Path | None]:
     """One person's segments from a segments.csv, and the recording that they are of."""
     rows = read_sheet(path, _COLUMNS, "start")
     if rows and column not in rows[0].cells:
         raise InputError(f"{path}: it has no column '{column}', so it is not a segments.csv of semo-av")
-    people = [(row.cells.get("person", ""), row.cells.get("track", "")) for row in rows]
-    wanted = {who for who in people if person in (None, who[0]) and (track is None or str(track) == who[1])}
-    # A named person's trials without a face are still that person's.
-    if rows and len({who for who in wanted if who[1]} or wanted) != 1:
-        choices = (
-            f"--person {name} " * bool(name) + f"--track {face}" * bool(face) for name, face in dict.fromkeys(people)
-        )
+    asked = {"person": person, "track": track, "speaker": voice_track}
+    wanted = [row for row in rows if all(one is None or row.cells.get(name) == str(one) for name, one in asked.items())]
+    if rows and not _is_one_person(wanted):
         cause = "it holds several people" if wanted else "it holds no such person"
-        raise UsageError(
-            f"{path}: {cause}; choose from: {', '.join(choice.strip() or 'no option' for choice in choices)}"
-        )
-    placed = [row_annotation(row, column) for row, who in zip(rows, people, strict=True) if who in wanted]
+        raise UsageError(f"{path}: {cause}; choose from: {', '.join(dict.fromkeys(map(_options_for, rows)))}")
+    placed = [row_annotation(row, column) for row in wanted]
     return in_order(placed), Path(rows[0].cells.get("path", "")) if rows else None
+
+
+def _who(row: Row) -> tuple[str, str, str]:
+    """A name, a face's number and, for someone who is not seen, a voice's."""
+    person, track, speaker = (row.cells.get(name, "") for name in ("person", "track", "speaker"))
+    return person, track, "" if track else speaker
+
+
+def _is_one_person(rows: Sequence[Row]) -> bool:
+    """A person's trials without a face are still that person's, but two people in one trial are two."""
+    people, in_trials = set(map(_who, rows)), {(row.cells.get("row"), _who(row)) for row in rows}
+    return len({who for who in people if who[1]} or people) == 1 and len(dict(in_trials)) == len(in_trials)
+
+
+def _options_for(row: Row) -> str:
+    options = zip(("--person", "--track", "--voice-track"), _who(row), strict=True)
+    return " ".join(f"{option} {value}" for option, value in options if value) or "no option"
 
 
 def _codes(annotations: Sequence[Annotation], texts: list[str], labels: list[str], time_s: FloatArray) -> IntArray:

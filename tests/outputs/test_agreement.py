@@ -7,8 +7,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
+from semo_av.errors import UsageError
 from semo_av.formats.annotations import Annotation
-from semo_av.outputs.agreement import compare
+from semo_av.outputs.agreement import compare, read_verdicts
 
 timelines = st.lists(st.tuples(st.integers(1, 9), st.sampled_from(["anger", "fear", "neutral", ""])), min_size=2)
 
@@ -65,3 +66,12 @@ def test_the_command_says_what_it_cannot_match(cli, files, tmp_path):
 def test_results_agree_with_their_own_export(cli, saved, modality, tier):
     outcome = cli("agreement", saved.parent, saved / "segments.eaf", "--tier", tier, "--modality", modality, "--json")
     assert json.loads(outcome.out)["kappa"] == pytest.approx(1, abs=0.002)
+
+
+def test_a_voice_off_camera_is_another_person(tmp_path):
+    table = tmp_path / "segments.csv"
+    table.write_text("path,track,speaker,row,start_s,end_s,emotion\na,1,1,1,0,2,fear\na,,2,1,2,3,anger\n")
+    with pytest.raises(UsageError, match="several people; choose from: --track 1, --voice-track 2"):
+        read_verdicts(table, "emotion")
+    assert read_verdicts(table, "emotion", voice_track=2)[0] == [(2, 3, "anger")]
+    assert read_verdicts(table, "emotion", track=1)[0] == [(0, 2, "fear")]
