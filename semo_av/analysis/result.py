@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -68,12 +68,17 @@ class CaseResult:
         return start_s, end_s
 
     @cached_property
+    def _segment_scoring(self) -> Scoring:
+        """A user's segment is measured on its own sound."""
+        return replace(self.scoring, person=self.case.segmented) if self.case.segmented else self.scoring
+
+    @cached_property
     def judgement(self) -> Judgement:
         """A span for each segment. A user's own is judged at its peak, unless it is too long to be one act."""
         if self.case.segments is None:
             return judge_segments(self.scoring, *self.spans)
         acts = self.spans[1] - self.spans[0] <= self.scoring.method.rules.settings["longest_act_s"]
-        return self.scoring.judge(*self.spans, at_peak=acts | (not self.scoring.person.timed))
+        return self._segment_scoring.judge(*self.spans, at_peak=acts | (not self.scoring.person.timed))
 
     @cached_property
     def reasons(self) -> list[list[Reason]]:
@@ -83,7 +88,7 @@ class CaseResult:
     @cached_property
     def segments(self) -> Table:
         start_s, end_s = self.spans
-        judged = judged_columns(self.scoring, self.judgement)
+        judged = judged_columns(self._segment_scoring, self.judgement)
         pairs = zip(judged["voice_emotion"], judged["face_emotion"], strict=True)
         texts = [text for *_, text in self.case.segments] if self.case.segments else [None] * len(start_s)
         return self._table(
@@ -95,7 +100,7 @@ class CaseResult:
                 "annotation": np.array([text or None for text in texts], object),
             }
             | self._said(start_s, end_s)
-            | measure_columns(self.scoring, start_s, end_s)
+            | measure_columns(self._segment_scoring, start_s, end_s)
         )
 
     @cached_property
@@ -124,7 +129,10 @@ class CaseResult:
 
     def release(self) -> None:
         """Let go of the readings and reasons, which take the most memory. They are worked out again if needed."""
-        for owner, names in ((self, ("frames", "reasons", "judgement")), (self.scoring, ("face", "evidence"))):
+        for owner, names in (
+            (self, ("frames", "reasons", "judgement", "_segment_scoring")),
+            (self.scoring, ("face", "evidence")),
+        ):
             for name in names:
                 vars(owner).pop(name, None)
 
@@ -134,7 +142,7 @@ class CaseResult:
 
     @cached_property
     def transcript(self) -> Table:
-        """A row for each sentence or subtitle. One that no face speaks has neither a person nor a track."""
+        """A row for each sentence or subtitle. One that nobody was heard to speak is nobody's."""
         own, overheard = (said or Transcript.of([]) for said in (self.scoring.person.transcript, self.case.overheard))
         lines = Transcript.concatenate([own.lines(), overheard.lines()])
         order = np.argsort(lines.start_s, kind="stable")
@@ -144,7 +152,8 @@ class CaseResult:
         }
         table = self._table({"start_s": lines.start_s, "end_s": lines.end_s} | texts)
         is_own = np.arange(len(lines)) < own.opens_line.sum()
-        table["person"][~is_own], table["track"] = None, np.where(is_own, table["track"], np.nan)
+        table["person"][~is_own] = None
+        table |= {name: np.where(is_own, table[name], np.nan) for name in ("track", "speaker")}
         return {name: values[order] for name, values in table.items()}
 
     def _said(self, start_s: FloatArray, end_s: FloatArray, most: int | None = None) -> Columns:
@@ -197,10 +206,11 @@ class CaseResult:
 
     def _table(self, columns: Columns) -> Table:
         """Name whose rows these are, and repeat single values down their columns."""
-        trial, track = self.case.trial, self.case.track
+        trial, case = self.case.trial, self.case
         rows = len(next(iter(columns.values())))
         named = (
-            {"path": trial.name, "person": trial.person or None, "track": track or np.nan}
+            {"path": trial.name, "person": case.name or None}
+            | {"track": case.track or np.nan, "speaker": case.speaker or np.nan}
             | columns
             | {"row": trial.row}
         )
@@ -291,14 +301,16 @@ class Analysis(_Tables):
         """A row for each contribution to a segment's emotion."""
         import pandas as pd
 
-        keys = ["path", "person", "track", "row", "segment"]
+        keys = ["path", "person", "track", "speaker", "row", "segment"]
         rows = [
             {key: track.segments[key][index] for key in keys} | vars(reason)
             for track in self._tracks()
             for index, reasons in enumerate(track.reasons)
             for reason in reasons
         ]
-        return pd.DataFrame(rows, columns=[*keys, *Reason.__dataclass_fields__]).astype({"track": "Int64"})
+        return pd.DataFrame(rows, columns=[*keys, *Reason.__dataclass_fields__]).astype(
+            {"track": "Int64", "speaker": "Int64"}
+        )
 
     @property
     def notes(self) -> list[str]:

@@ -15,7 +15,8 @@ Table: TypeAlias = dict[str, np.ndarray]
 """Columns of one length. Text is an object array with `None` for missing, and a missing number is NaN."""
 
 WHOLE_NUMBERS = frozenset(
-    {"track", "row", "segment", "bin", "blinks", "blink", "speaking", "face_seen", "disagree", "certain", "complete"}
+    {"track", "speaker", "row", "segment", "bin", "blinks", "blink", "speaking", "face_seen", "disagree", "certain"}
+    | {"complete"}
 )
 _DECIMALS = 6
 

@@ -51,7 +51,7 @@ Root = Annotated[
 Start = Annotated[str | None, Option(metavar="TIME", help="From this time: 90 or 1:30.", rich_help_panel=_CHOOSING)]
 End = Annotated[str | None, Option(metavar="TIME", help="Up to this time.", rich_help_panel=_CHOOSING)]
 Track = Annotated[
-    int | None, Option(metavar="N", help="Only this face and its speech; 1+3 joins two.", rich_help_panel=_CHOOSING)
+    str | None, Option(metavar="N", help="Only this face and its speech; 1+3 joins two.", rich_help_panel=_CHOOSING)
 ]
 FaceAt = Annotated[
     str | None,

@@ -189,8 +189,9 @@ def measure(
         elif item.identified:
             cases[item.trial.row] = item
         else:
-            advice = "say which one the label is about in a face_track column"
-            failures[item.trial.row] = f"{item.trial.path}: it shows several faces; {advice}"
+            kind, column = ("shows several faces", "face") if item.track else ("holds several voices", "voice")
+            advice = f"say which one the label is about in a {column}_track column"
+            failures.setdefault(item.trial.row, f"{item.trial.path}: it {kind}; {advice}")
     messages = tuple(dict.fromkeys(message for row, message in sorted(failures.items()) if row not in cases))
     if not any(case.trial.label or not labelled for case in cases.values()):
         advice = "If the manifest's paths start from another folder, name it with --root."

@@ -16,10 +16,11 @@ from semo_av.batch.run import interpret
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
 from semo_av.formats.manifest import Trial
-from semo_av.measuring.measurements import OFF_CAMERA, Measurements
 from semo_av.media.info import MediaInfo
+from semo_av.people.speech import OFF_CAMERA
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
+from tests.support.casts import cast_of
 
 RULES = """
 remove: "*"
@@ -63,8 +64,8 @@ def analyse(method, smile, speech=(), *, seen=TIME_S >= 0, speaker=0, width=100,
         cues=np.ones((len(speech), len(CUE_NAMES))),
     )
     info = MediaInfo(Path("made-up"), "video", 20.0, 100, 100, 10, 1)
-    measured = Measurements(info, "", TIME_S, (track,) * faces, voice, np.full(len(speech), speaker))
-    cases = cases_of(Trial(info.path, "made-up", **trial), measured, "both")
+    cast = cast_of(info, TIME_S, (track,) * faces, voice, np.full(len(speech), speaker))
+    cases = cases_of(Trial(info.path, "made-up", **trial), cast, "both")
     return Analysis(tuple(interpret(cases, method, "population")))
 
 

@@ -78,7 +78,8 @@ def start_run(path):
     script = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"  # A background job ignores it.
         "import pathlib, sys; from semo_av.measuring.run import Request, measure_all;"
-        "[(_, result)] = measure_all([Request(pathlib.Path(sys.argv[1]), fps=5)], jobs=1); print(len(result.tracks))"
+        "[(_, result)] = measure_all([Request(pathlib.Path(sys.argv[1]), fps=5)], jobs=1);"
+        "from semo_av.people.faces import link; print(len(link(result.faces)))"
     )
     return subprocess.Popen([sys.executable, "-c", script, path], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
@@ -99,7 +100,7 @@ def test_a_stopped_run_is_taken_up_where_it_ended(stop, tmp_path, monkeypatch):
 
     assert 0 < finished < 4
     assert kinds.count("face") == 4 - finished
-    np.testing.assert_allclose(resumed.tracks[0].time_s, np.arange(160) / 5)
+    np.testing.assert_allclose(np.concatenate([chunk.time_s for chunk in resumed.faces]), np.arange(160) / 5)
 
 
 def test_a_script_that_ends_early_does_not_wait_for_the_work_ahead(tmp_path):

@@ -23,6 +23,7 @@ def command(
     coding: Annotated[Path, typer.Argument(help="The coder's labels: ELAN, TextGrid or CSV.")],
     tier: Annotated[str | None, typer.Option(help="The coder's tier.")] = None,
     track: Annotated[int | None, typer.Option(min=1, help="The face track that was coded.")] = None,
+    voice_track: Annotated[int | None, typer.Option(min=1, help="The voice that was coded.")] = None,
     person: Annotated[str | None, typer.Option(help="The person who was coded.")] = None,
     modality: opt.Modality = "both",
     gaps: Annotated[
@@ -42,7 +43,9 @@ def command(
     if "" in renamed:
         raise UsageError("--map takes LABEL=EMOTION, such as --map laugh=happiness")
     column = "emotion" if modality == "both" else f"{modality}_emotion"
-    ours, recording = read_verdicts(find_segments_file(results), column, track=track, person=person)
+    ours, recording = read_verdicts(
+        find_segments_file(results), column, track=track, voice_track=voice_track, person=person
+    )
     coder = read_annotations(coding, tier, recording)
     try:
         agreement = compare(ours, coder, gaps=gaps, renamed=renamed)

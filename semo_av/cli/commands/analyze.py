@@ -95,5 +95,6 @@ def command(
         "Measuring and drawing" if any("overlay" in name for name in exports) else "Measuring"
     ) as progress:
         write_results(output, paths, run.recordings(progress), wanted, show, warn, progress)
-    warn(f"Results are in {output}" + (f"; {len(failures)} failed." if failures else ""))
+    opening = "; start with index.html" if report and len(paths) > 1 else ""
+    warn(f"Results are in {output}{opening}" + (f"; {len(failures)} failed." if failures else ""))
     raise typer.Exit(1 if failures else 0)
