@@ -1,6 +1,7 @@
 """Rebuild the tables of docs/methods/facs.md: python -m benchmarks.facs DATA [SECTION...]"""
 
-from collections.abc import Iterator, Mapping
+import tempfile
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
@@ -98,23 +99,35 @@ def unposed(data: Path) -> str:
     return _shares({name.capitalize(): pd.DataFrame(read(row[None], None) for row in found[name]) for name in found})
 
 
+def _javanese(data: Path, *, given: bool) -> pd.DataFrame:
+    """The frames of sentences 2 to 4. The baseline is sentence 1's neutral clip, or is estimated from these."""
+    clips = pd.read_csv(ROOT / "data_manifests" / "javanese.csv", dtype=str)[["path", "person"]]
+    clips = clips[~clips["path"].str.contains(r"^\d+-01-")]
+    with tempfile.TemporaryDirectory() as folder:
+        manifest = Path(folder) / "clips.csv"
+        (clips.assign(neutral=clips["person"] + "-01-01_01.mp4") if given else clips).to_csv(manifest, index=False)
+        frames = semo_av.analyze(manifest, root=data / "javanese", model="none", modality="face", jobs=1).frames
+    return frames[frames["face_seen"] == 1].rename(columns={facs_column(name): name for name in action_units()})
+
+
 def videos(data: Path) -> str:
-    """Each person's baseline is estimated from all 24 of their clips."""
-    manifest = ROOT / "data_manifests" / "javanese.csv"
-    frames = semo_av.analyze(manifest, root=data / "javanese", model="none", modality="face", jobs=1).frames
-    frames = frames[frames["face_seen"] == 1].rename(columns={facs_column(name): name for name in action_units()})
+    frames, estimated = _javanese(data, given=True), _javanese(data, given=False)
 
-    def cases() -> Iterator[tuple[str, pd.Series]]:
-        calm, blink = frames["path"].str.contains("-01_"), frames["AU45"] >= PRESENT
-        yield "Neutral, lips still", calm & (frames["speaking"] == 0)
-        yield "Neutral, speaking", calm & (frames["speaking"] == 1)
-        yield "Neutral, in a blink", calm & blink
-        yield "Neutral, head 5° off", calm & (np.hypot(frames["head_yaw_rel"], frames["head_pitch_rel"]) > 5)
-        yield "Happy", frames["path"].str.contains("-03_")
-        yield "Surprised", frames["path"].str.contains("-04_")
-        yield "Angry", frames["path"].str.contains("-06_")
+    def acted(rows: pd.DataFrame, emotion: int) -> pd.DataFrame:
+        return rows[rows["path"].str.contains(f"-0{emotion}_")]
 
-    return _shares({case: frames.loc[rows, list(action_units())] for case, rows in cases()})
+    calm = acted(frames, 1)
+    cases = {
+        "Neutral": calm,
+        "Neutral, in a blink": calm[calm["AU45"] >= PRESENT],
+        "Neutral, head moved over 5°": calm[np.hypot(calm["head_yaw_rel"], calm["head_pitch_rel"]) > 5],
+        "Neutral, baseline estimated": acted(estimated, 1),
+        "Happy": acted(frames, 3),
+        "Surprised": acted(frames, 4),
+        "Sad": acted(frames, 2),
+    }
+    together = f"Over all these clips' frames, AU6 and AU12 correlate at {frames['AU6'].corr(frames['AU12']):.2f}."
+    return f"{_shares({case: rows[list(action_units())] for case, rows in cases.items()})}\n\n{together}"
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
 """FACS action units for each frame of a face. They depend on the measures and the person's baseline alone."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache, cached_property
 from itertools import groupby
+from operator import is_
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.norms import Norms
 from semo_av.baseline.personal import Baseline
 from semo_av.baseline.sides import resting_sides
-from semo_av.face.catalog import APPEARANCE_MEASURES, MEASURE_NAMES
+from semo_av.face.catalog import APPEARANCE_MEASURES, MEASURE_NAMES, MEASURES
 from semo_av.face.extractors import FACE_MEASURES
 from semo_av.face.sides import FACE_SIDES
 from semo_av.face.track import FaceTrack
@@ -28,6 +29,9 @@ PRESENT, STRONGEST = 1, 5
 """The intensity from which a unit is present, and the top of its scale."""
 _DECIMALS = 3
 _BOTH_SIDES_SEEN_DEG = 25
+_NORM_FIELDS = [field.name for field in fields(Norms)]
+_USUAL_FACE_HEIGHT = 184
+_UPRIGHT = {name for name, unit, _ in MEASURES if unit.endswith("eye distance") and not name.endswith(("width", "gap"))}
 _SKIN = {measure.name for measure in APPEARANCE_MEASURES}
 
 
@@ -52,7 +56,7 @@ class ActionUnits:
     def __init__(
         self, track: FaceTrack, person: Person, baseline: Baseline, relative: Mapping[str, FloatArray]
     ) -> None:
-        """``relative`` is the track's distance from ``baseline``, and is used again where its norms are the shipped."""
+        """``relative`` is the track's distance from ``baseline``, and is used again where the units' own is the same."""
         self._track, self._person, self._baseline, self._relative = track, person, baseline, relative
 
     def __getitem__(self, name: str) -> FloatArray:
@@ -65,17 +69,21 @@ class ActionUnits:
     @cached_property
     def sides(self) -> dict[str, FloatArray]:
         """Each unit's own definition, on the measures of one side."""
-        return self._read(action_units(sides=True), {side: self._one_side(side) for side in SIDES})
+        cues = self._cues
+        return self._read(action_units(sides=True), {side: self._one_side(cues, side) for side in SIDES})
 
     @cached_property
     def _pace(self) -> Pace:
         return Pace(self._track, self._person, load_facs())
 
-    @cached_property
+    @property
     def _cues(self) -> dict[str, FloatArray]:
-        baseline, measures = self._baseline.adapted(_with_shipped_norms), self._track.measures
+        baseline, measures = self._baseline.adapted(_own_baseline), self._track.measures
         relative = baseline.relative_face(measures) if baseline else self._relative
-        return {**relative} | {RAW + name: values for name, values in zip(MEASURE_NAMES, measures.T, strict=True)}
+        raw = {RAW + name: values for name, values in zip(MEASURE_NAMES, measures.T, strict=True)}
+        # Lengths count in eye distances, so a picture that is squeezed sideways magnifies every upright movement.
+        stretch = np.nan_to_num((raw[RAW + "face_height"] - relative["face_height"]) / _USUAL_FACE_HEIGHT, nan=1)
+        return {name: values / stretch if name in _UPRIGHT else values for name, values in relative.items()} | raw
 
     def _read(self, units: Mapping[str, Unit], cues: Mapping[str, Mapping[str, FloatArray]]) -> dict[str, FloatArray]:
         """``cues`` are by side. Units that are held alike are filtered together, which saves a short clip much time."""
@@ -94,8 +102,8 @@ class ActionUnits:
                 found[name] = intensity(units[name], held)
         return found
 
-    def _one_side(self, side: str) -> dict[str, FloatArray]:
-        cues, sign = self._cues, 1 if side == "left" else -1
+    def _one_side(self, cues: dict[str, FloatArray], side: str) -> dict[str, FloatArray]:
+        sign = 1 if side == "left" else -1
         stored = self._track.extracted.get(FACE_SIDES.name, np.full((1, len(FACE_SIDES.columns)), np.nan, np.float32))
         inner, outer, lid, cheek = sign / 2 * (stored - self._baseline.adapted(resting_sides)).T
         corner = sign / 2 * cues["lip_corner_tilt"]
@@ -142,9 +150,18 @@ def _shipped_norms() -> Norms:
     return Norms.load(Path(__file__).parents[1] / "baseline" / "face_norms.json", FACE_MEASURES)
 
 
-def _with_shipped_norms(baseline: Baseline) -> Baseline | None:
-    """`None` if it has them already. A model folder or an older rule set may bring its own."""
+def _own_baseline(baseline: Baseline) -> Baseline | None:
+    """With the shipped norms, whatever a model folder or an older rule set brings. `None` if nothing changes."""
     ours, theirs = vars(_shipped_norms()), vars(baseline.face_norms)
-    if all(np.array_equal(ours[name], theirs[name]) for name in Norms.__dataclass_fields__):
+    own = [_picture_by_picture(person) for person in baseline.own] if baseline.face_kind != "given" else baseline.own
+    if all(map(is_, own, baseline.own)) and all(np.array_equal(ours[name], theirs[name]) for name in _NORM_FIELDS):
         return None
-    return replace(baseline, face_norms=_shipped_norms())
+    return replace(baseline, face_norms=_shipped_norms(), own=own)
+
+
+def _picture_by_picture(person: Person) -> Person:
+    """A posed sequence's pictures, a second apart. A baseline pools frames that are closer, rest and peak alike."""
+    track = person.face
+    if person.timed or not track or not 1 < len(track.time_s) <= load_facs().settings["longest_posed_sequence"]:
+        return person
+    return replace(person, face=replace(track, time_s=np.arange(len(track.time_s), dtype=float)))

@@ -17,6 +17,7 @@ from semo_av.batch.options import Options
 from semo_av.errors import InputError
 from semo_av.evaluation.metrics import interval, number_people, ratio
 from semo_av.evaluation.report import plain_column
+from semo_av.formats.storage import write_text
 from semo_av.outputs.folders import replacing
 from semo_av.outputs.tables import write_csv
 from semo_av.training.dataset import Dataset, Listing, measure
@@ -124,8 +125,8 @@ def evaluate_units(
     scores = score_units(trials, seed)
     if folder:
         with replacing(folder / "facs") as files:
-            for file, table in (("scores.csv", scores), ("trials.csv", trials)):
-                write_csv(files / file, [{str(name): plain_column(column) for name, column in table.items()}])
+            write_text(files / "scores.csv", scores.round(4).to_csv(index=False, lineterminator="\n"))
+            write_csv(files / "trials.csv", [{str(name): plain_column(column) for name, column in trials.items()}])
     return scores, dataset.failures
 
 
