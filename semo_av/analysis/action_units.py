@@ -56,7 +56,7 @@ class ActionUnits:
     def __init__(
         self, track: FaceTrack, person: Person, baseline: Baseline, relative: Mapping[str, FloatArray]
     ) -> None:
-        """``relative`` is the track's distance from ``baseline``, and is used again where the units' own is the same."""
+        """``relative`` is the track's distance from ``baseline``, and serves if the units take no other."""
         self._track, self._person, self._baseline, self._relative = track, person, baseline, relative
 
     def __getitem__(self, name: str) -> FloatArray:

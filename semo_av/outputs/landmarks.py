@@ -29,7 +29,7 @@ def write_landmarks(path: Path, recording: RecordingAnalysis) -> None:
             columns = np.array([points for _, _, points in some]).T
             named = {
                 "path": np.array([case.trial.name for case in cases], object),
-                "person": np.array([case.trial.person or None for case in cases], object),
+                "person": np.array([case.name or None for case in cases], object),
                 "track": np.array([case.track for case in cases], float),
                 "row": np.array([case.trial.row for case in cases]),
                 "time_s": np.array([time_s for _, time_s, _ in some]),
