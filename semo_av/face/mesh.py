@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import cv2
@@ -9,6 +10,7 @@ import numpy as np
 
 from semo_av.arrays import FloatArray, Image
 from semo_av.face.landmark_model import MODEL_PX, landmark_model
+from semo_av.face.sight import Sight, look_at
 from semo_av.media.frame import Frame
 
 REGION_MARGIN = 1.5
@@ -49,6 +51,16 @@ class Mesh:
     """The model's view, tiny: a sudden change in it may be a cut."""
     region: Region
     """Where to look for this face next."""
+    sight_before: Sight | None = None
+    """That of the same face in the frame before. The tracker sets this field and those below."""
+    stirred: bool = True
+    """False while no change in the face has been seen."""
+    seat_change: float = math.nan
+    """Where a face is newly found in another's place, the share of the picture there that has suddenly changed."""
+
+    @cached_property
+    def sight(self) -> Sight:
+        return look_at(self.crop, self.crop_landmarks, self.sight_before)
 
 
 def _cut_out(frame: Frame, region: Region) -> tuple[Image, FloatArray, FloatArray] | None:

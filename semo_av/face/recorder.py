@@ -10,7 +10,7 @@ import numpy as np
 from semo_av.arrays import FloatArray, Image
 from semo_av.extractor import Extractor
 from semo_av.face.appearance import measure_appearance
-from semo_av.face.catalog import MEASURES
+from semo_av.face.catalog import LOWER_MEASURES, MEASURE_NAMES, MEASURES, UPPER_MEASURES
 from semo_av.face.geometry import measure_shapes
 from semo_av.face.mesh import Mesh
 from semo_av.face.track import FaceChunk
@@ -21,6 +21,16 @@ _SNAPSHOT_PX = 128
 _SNAPSHOT_EVERY_S = (0.5, 4.0)
 """Close together in a recording's first seconds, which are all that a short clip has."""
 _STILL_SNAPSHOT_EVERY_S = 0.1
+_HALVES = np.array([np.isin(MEASURE_NAMES, half) for half in (UPPER_MEASURES, LOWER_MEASURES)])
+_PRESENCE_SCALE = 4.0
+"""The mesh's own log odds are overconfident: a clear face has 20 to 30, and a doubtful one 5."""
+
+
+def sight_row(mesh: Mesh) -> FloatArray:
+    """The `catalog.SIGHT_NAMES` of one face."""
+    upper, lower, fit = mesh.sight
+    confidence = (1 + math.tanh(min(mesh.presence / _PRESENCE_SCALE, fit) / 2)) / 2
+    return np.array([confidence, upper, lower, mesh.stirred, mesh.seat_change], np.float32)
 
 
 def _jpeg(crop: Image) -> bytes:
@@ -30,14 +40,14 @@ def _jpeg(crop: Image) -> bytes:
 
 
 class Recorder:
-    def __init__(self, extractors: Iterable[Extractor], *, stills: bool) -> None:
+    def __init__(self, extractors: Iterable[Extractor], *, stills: bool, snapshots: bool = True) -> None:
         self._extractors = {one.name: partial(one.load(), **dict(one.settings)) for one in extractors if one.function}
         self._extracted: dict[str, list[FloatArray]] = {name: [] for name in self._extractors}
-        self._stills = stills
+        self._stills, self._snapping = stills, snapshots
         self._size = (1, 1)
         self._frame_time_s: list[float] = []
         self._rows: list[tuple[float, ...]] = []
-        self._waiting: list[tuple[FloatArray, FloatArray]] = []
+        self._waiting: list[tuple[FloatArray, FloatArray, tuple[bool, bool]]] = []
         self._measures: list[FloatArray] = [np.empty((0, len(MEASURES)))]
         self._snapshots: dict[int, bytes] = {}
         self._snapped_s: dict[int, float] = {}
@@ -52,9 +62,11 @@ class Recorder:
         for tracklet, mesh in meshes.items():
             row = len(self._rows)
             self._rows.append((time_s, tracklet, *mesh.box))
-            self._waiting.append((mesh.landmarks, measure_appearance(mesh.crop, mesh.crop_landmarks)))
+            self._waiting.append((mesh.landmarks, measure_appearance(mesh.crop, mesh.crop_landmarks), mesh.sight[:2]))
             for name, extract in self._extractors.items():
                 self._extracted[name].append(extract(mesh))
+            if not self._snapping:
+                continue
             self._latest[tracklet] = (row, mesh.crop)
             if time_s - self._snapped_s.get(tracklet, -math.inf) >= every_s:
                 self._snapshots[row], self._snapped_s[tracklet] = _jpeg(mesh.crop), time_s
@@ -63,8 +75,9 @@ class Recorder:
 
     def _measure_waiting(self) -> None:
         if self._waiting:
-            landmarks, pixels = map(np.array, zip(*self._waiting, strict=True))
-            self._measures.append(np.hstack([measure_shapes(landmarks, self._size), pixels]))
+            landmarks, pixels, covered = map(np.array, zip(*self._waiting, strict=True))
+            measures = np.hstack([measure_shapes(landmarks, self._size), pixels])
+            self._measures.append(np.where(covered @ _HALVES, np.nan, measures))
             self._waiting.clear()
 
     def finish(self, signature: Sequence[Sequence[FloatArray]]) -> FaceChunk:

@@ -3,27 +3,28 @@
 import itertools
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray, Image
 from semo_av.extractor import Extractor
-from semo_av.face.detection import Lookout, View, detect, views
+from semo_av.face.detection import Lookout, ticked, views
 from semo_av.face.distance import SAME_FACE, face_distance, is_another_face
+from semo_av.face.extractors import SIGHT
 from semo_av.face.mesh import Mesh, Region, fit_mesh
 from semo_av.face.recorder import Recorder
+from semo_av.face.search import MISFIT, SAME_FACE_APART, apart, detections, is_among, new_meshes, search_picture
+from semo_av.face.seats import Seats
 from semo_av.face.signature import signature
+from semo_av.face.stillness import Stillness
 from semo_av.face.track import FaceChunk
 from semo_av.media.frame import Frame
 from semo_av.media.video import frame_from_array
 
-_SETTLED, _FOLLOWED = 0.006, 0.05
-_SAME_FACE_APART, _CROWDED_APART = 0.22, 0.7
-"""Between two faces' centres, in sides of the larger one's region."""
-_SURE_PRESENCE = 5.0
-_SMALLEST_REGION_PX = 40
+_FOLLOWED = 0.05
+_OVERLAPPING_APART, _CROWDED_APART = 0.45, 0.7
 _LOOK_EVERY_S = 0.38
 _JOLT_LEVELS = 8.0
 _STRAYED = 0.7
@@ -41,6 +42,7 @@ class Face:
     _look_sum: FloatArray | float = 0.0
     _look_weight: float = 0.0
     _last_look: FloatArray | None = field(default=None, repr=False)
+    _stillness: Stillness = field(default_factory=Stillness, repr=False)
 
     def remember(self, look: FloatArray, time_s: float) -> None:
         weight = math.exp(-((look[0] / _FRONTAL_RAD) ** 2))
@@ -58,6 +60,9 @@ class Face:
 
     def carry_on(self, mesh: Mesh, time_s: float, *, crowded: bool) -> bool:
         """Take up the next frame's mesh, unless a cut, a dissolve or a crossing has put someone else there."""
+        mesh = replace(mesh, sight_before=self.mesh.sight, stirred=self._stillness.stirs(mesh, time_s))
+        if mesh.sight.fit < MISFIT:
+            return False
         jolted = cv2.norm(mesh.thumbnail, self.mesh.thumbnail, cv2.NORM_L1) > _JOLT_LEVELS * mesh.thumbnail.size
         due = time_s - self.looked_s > _LOOK_EVERY_S
         look = signature(mesh) if jolted or crowded or due else None
@@ -72,29 +77,6 @@ class Face:
         return True
 
 
-def _apart(first: Region, second: Region) -> float:
-    return math.hypot(first.x - second.x, first.y - second.y) / max(first.side, second.side)
-
-
-def _is_among(region: Region, meshes: Iterable[Mesh]) -> bool:
-    return any(_apart(region, mesh.region) < _SAME_FACE_APART for mesh in meshes)
-
-
-def _new_meshes(frame: Frame, regions: Iterable[Region], known: list[Mesh]) -> list[Mesh]:
-    """Settled meshes for those regions that surely hold a face, and not a known one."""
-    meshes = list(known)
-    for region in regions:
-        mesh = None if _is_among(region, meshes) else fit_mesh(frame, region, tolerance=_SETTLED)
-        sure = mesh and mesh.presence > _SURE_PRESENCE and mesh.region.side >= _SMALLEST_REGION_PX
-        if mesh and sure and not _is_among(mesh.region, meshes):
-            meshes.append(mesh)
-    return meshes[len(known) :]
-
-
-def _detections(frame: Frame, due: Iterable[View]) -> list[Region]:
-    return [region for view in due for region in detect(frame, view)]
-
-
 class Tracker:
     """Feed it frames in time order. With ``stills``, frames may lie far apart, so each is searched anew."""
 
@@ -102,6 +84,8 @@ class Tracker:
         self._stills = stills
         self._faces: list[Face] = []
         self._lookout: Lookout | None = None
+        self._seats = Seats()
+        self._sought_s = -math.inf
         self._numbers = itertools.count()
 
     def step(self, frame: Frame) -> list[Face]:
@@ -123,20 +107,29 @@ class Tracker:
                 replaced.append(mesh.region)
         if self._lookout is None or len(faces) < len(self._faces) or self._lookout.size != (frame.width, frame.height):
             self._lookout = Lookout(frame.width, frame.height)
-        known = [face.mesh for face in faces]
-        # The detector has the first say, since a mesh that starts from another's face may settle on half of this one.
-        regions = _detections(frame, self._lookout.due(frame, [mesh.region for mesh in known])) + replaced
-        self._faces = faces + [self._begin(mesh, frame.time_s) for mesh in _new_meshes(frame, regions, known)]
+        faces += [self._begin(mesh, frame.time_s) for mesh in self._newcomers(frame, self._lookout, faces, replaced)]
+        self._faces = [face for face in faces if not any(_is_shadow(face.mesh, other.mesh) for other in faces)]
+        self._seats.note(frame, {face.tracklet: face.mesh for face in self._faces})
         return list(self._faces)
 
+    def _newcomers(self, frame: Frame, lookout: Lookout, faces: list[Face], replaced: list[Region]) -> list[Mesh]:
+        known = [face.mesh for face in faces]
+        due = lookout.due(frame, [mesh.region for mesh in known])
+        # The detector has the first say, since a mesh that starts from another's face may settle on half of this one.
+        if due and not known and ticked(self._sought_s, frame.time_s, 1):
+            self._sought_s = frame.time_s
+            meshes = search_picture(frame, due, replaced)
+        else:
+            meshes = new_meshes(frame, detections(frame, due) + replaced, known)
+        return [replace(mesh, stirred=False, seat_change=self._seats.change(frame, mesh.region)) for mesh in meshes]
+
     def _step_still(self, frame: Frame) -> list[Face]:
-        regions = _detections(frame, views(frame.width, frame.height)) + [face.mesh.region for face in self._faces]
-        meshes = _new_meshes(frame, regions, [])
+        meshes = search_picture(frame, views(frame.width, frame.height), [face.mesh.region for face in self._faces])
         lone = len(meshes) == len(self._faces) == 1
         waiting, faces = list(self._faces), []
         for mesh in meshes:
-            face = min(waiting, key=lambda face: _apart(face.mesh.region, mesh.region), default=None)
-            if face is not None and (lone or _is_among(mesh.region, [face.mesh])):
+            face = min(waiting, key=lambda face: apart(face.mesh.region, mesh.region), default=None)
+            if face is not None and (lone or is_among(mesh.region, [face.mesh])):
                 waiting = [other for other in waiting if other is not face]
                 face.mesh = mesh
                 face.remember(signature(mesh), frame.time_s)
@@ -147,19 +140,25 @@ class Tracker:
         return faces
 
 
+def _is_shadow(mesh: Mesh, other: Mesh) -> bool:
+    """A hand can draw a mesh half off its face, which is then found a second time."""
+    covered = mesh.sight.upper_covered or mesh.sight.lower_covered
+    return covered and mesh.presence < other.presence and apart(mesh.region, other.region) < _OVERLAPPING_APART
+
+
 def _untangle(held: list[tuple[Face, Mesh]]) -> list[tuple[Face, Mesh, bool]]:
     """Say which meshes are near another. Of two that have slid onto one face, keep the one that it is most like."""
 
-    def is_near(mesh: Mesh, apart: float) -> bool:
-        return any(other is not mesh and _apart(other.region, mesh.region) < apart for _, other in held)
+    def is_near(mesh: Mesh, within: float) -> bool:
+        return any(other is not mesh and apart(other.region, mesh.region) < within for _, other in held)
 
     def doubt(pair: tuple[Face, Mesh]) -> float:
         face, mesh = pair
-        return float(face_distance(signature(mesh), face.usual_look)) if is_near(mesh, _SAME_FACE_APART) else -math.inf
+        return float(face_distance(signature(mesh), face.usual_look)) if is_near(mesh, SAME_FACE_APART) else -math.inf
 
     kept: list[tuple[Face, Mesh, bool]] = []
     for face, mesh in sorted(held, key=doubt):
-        if not _is_among(mesh.region, (other for _, other, _ in kept)):
+        if not is_among(mesh.region, (other for _, other, _ in kept)):
             kept.append((face, mesh, is_near(mesh, _CROWDED_APART)))
     return kept
 
@@ -167,11 +166,13 @@ def _untangle(held: list[tuple[Face, Mesh]]) -> list[tuple[Face, Mesh, bool]]:
 def meshes_in_picture(image: Image) -> list[Mesh]:
     """The settled mesh of each face in an RGB picture, the largest first."""
     frame = frame_from_array(image, 0.0)
-    meshes = _new_meshes(frame, _detections(frame, views(frame.width, frame.height)), [])
+    meshes = search_picture(frame, views(frame.width, frame.height))
     return sorted(meshes, key=lambda mesh: -mesh.region.side)
 
 
-def measure_faces(frames: Iterable[Frame], extractors: Iterable[Extractor] = (), *, stills: bool = False) -> FaceChunk:
+def measure_faces(
+    frames: Iterable[Frame], extractors: Iterable[Extractor] = (SIGHT,), *, stills: bool = False
+) -> FaceChunk:
     """Follow and measure every face in one chunk of a recording. The result depends on these frames alone."""
     tracker, recorder = Tracker(stills=stills), Recorder(extractors, stills=stills)
     faces: dict[int, Face] = {}

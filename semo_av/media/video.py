@@ -149,7 +149,8 @@ def _as_frame(frame: Any, time_s: float, info: MediaInfo) -> Frame:
         return Plane(pixels, where, black)
 
     if not _PLANAR_YUV.fullmatch(frame.format.name):
-        return Frame(time_s, *canvas, (plane(frame.to_ndarray(format="rgb24"), (frame.width, frame.height), 0),))
+        rgb = plane(frame.to_ndarray(format="rgb24"), (frame.width, frame.height), 0)
+        return Frame(time_s, *canvas, (rgb,), None, hdr_curve(frame.color_trc))
     full_range = frame.color_range == _FULL_RANGE or "j" in frame.format.name
     dtype = np.uint16 if frame.format.name.endswith("le") else np.uint8
     planes = []

@@ -5,18 +5,26 @@ began. The rest are joined by their looks, the most alike first. Two faces that 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
 from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.face.distance import SAME_FACE, face_distance, is_another_face
 from semo_av.face.track import FaceChunk, FaceTrack
+from semo_av.people.numbering import in_order
+from semo_av.people.pictured import is_picture
+from semo_av.people.tracklets import Tracklets, same_seat
 
 _SAME_PERSON, _SAME_PERSON_FOUND_AGAIN = 0.51, 0.55
 _UNREST_ALLOWANCE, _MOST_UNREST = 0.5, 0.22
 """A face that differs from itself while it is followed may also differ more from one sight of it to the next."""
-_LONGEST_GAP_S = 2.0
+_LONGEST_GAP_S, _LONGEST_COVER_S = 2.0, 10.0
+_CHANGE_WITH_NO_CUT, _CHANGE_BY_A_HAND = 0.18, 0.4
+"""A cut between two people before the same wall changes at least 0.22 of the seat, and mostly half of it."""
+_SHIFT_IN_A_SEAT = 0.2
+_WELL_SEEN_S, _STRANGER = 1.0, 0.85
+_COVERED_LOOK_WEIGHT = 0.02
 _FASTEST_FACES_PER_S = 3.0
 _SEAT_PREFERENCE = 0.15
 _GLIMPSE_S, _GLIMPSE_SHARE = (1.0, 15.0), 0.015
@@ -25,82 +33,76 @@ _SAME_PERSON_IN_A_GLIMPSE = 0.9
 _FLICKER_S = 0.35
 
 
-def _same_seat(first: FloatArray, second: FloatArray, reach: FloatArray | float = 0.0) -> BoolArray:
-    """Whether two boxes overlap by about half or more, once one has moved by up to ``reach`` times its size."""
-    size = np.maximum(first[..., 2:] - first[..., :2], second[..., 2:] - second[..., :2])
-    return np.asarray((np.abs(first - second) / np.concatenate([size, size], axis=-1)).max(axis=-1) < 0.5 + reach)
+def _stays(tracklets: Tracklets, earlier: IntArray, later: int) -> tuple[BoolArray, BoolArray]:
+    """Whether a face is found in the place of each earlier one with no cut between, and whether a cover parted them."""
+    gap_s = tracklets.span_s[later, 0] - tracklets.span_s[earlier, 1]
+    before, after = tracklets.end_covered[earlier, 1], tracklets.end_covered[later, 0]
+    change, covered = tracklets.seat_change[later], before | after
+    # No change is known at a chunk's border.
+    uncut = before & after if np.isnan(change) else change < np.where(covered, _CHANGE_BY_A_HAND, _CHANGE_WITH_NO_CUT)
+    seated = same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0], _SHIFT_IN_A_SEAT)
+    return uncut & seated & (gap_s > 0) & (gap_s < np.where(covered, _LONGEST_COVER_S, _LONGEST_GAP_S)), covered
 
 
-@dataclass(frozen=True)
-class _Tracklets:
-    """A row for each tracklet of a recording."""
-
-    rows: Sequence[tuple[FaceChunk, IntArray]]
-    span_s: FloatArray
-    end_boxes: FloatArray
-    """Shape (tracklets, 2, 4): the first and the last."""
-    signature: FloatArray
-
-    @classmethod
-    def of(cls, chunks: Sequence[FaceChunk]) -> "_Tracklets":
-        rows = [(chunk, np.flatnonzero(chunk.tracklet == n)) for chunk in chunks for n in range(len(chunk.signature))]
-        return cls(
-            rows,
-            np.array([chunk.time_s[own[[0, -1]]] for chunk, own in rows]),
-            np.array([chunk.box[own[[0, -1]]] for chunk, own in rows]),
-            np.concatenate([chunk.signature for chunk in chunks]),
-        )
-
-    def track(self, members: IntArray) -> FaceTrack:
-        rows = [self.rows[member] for member in members[np.argsort(self.span_s[members, 0])]]
-        time_s, box, measures = (
-            np.concatenate([getattr(chunk, name)[own] for chunk, own in rows]) for name in ("time_s", "box", "measures")
-        )
-        snapshots = {
-            float(chunk.time_s[chunk.snapshot_row[index]]): bytes(chunk.snapshot[index])
-            for chunk, own in rows
-            for index in np.flatnonzero(chunk.tracklet[chunk.snapshot_row] == chunk.tracklet[own[0]])
-        }
-        extracted = {
-            name: np.concatenate([chunk.extracted[name][own] for chunk, own in rows]) for name in rows[0][0].extracted
-        }
-        return FaceTrack(time_s, box, measures, snapshots, extracted)
-
-
-def _chains(tracklets: _Tracklets, frame_s: float) -> list[IntArray]:
-    """Group the tracklets that carry on from one another: over a chunk's border, or a moment out of sight."""
+def _chains(tracklets: Tracklets, seen_s: FloatArray) -> list[IntArray]:
+    """Group the tracklets that carry on from one another: over a chunk's border, a hand, or a moment out of sight."""
     start_s, end_s = tracklets.span_s.T
     chain = np.arange(len(start_s))
     open_end = np.ones(len(start_s), bool)
-    usual, seen_s = tracklets.signature[:, 1].copy(), end_s - start_s + frame_s
+    usual, weights = tracklets.signature[:, 1].copy(), _look_weights(tracklets, seen_s)
+    clear_s = seen_s * tracklets.clear_share
     for later in np.argsort(start_s, kind="stable"):
-        earlier = np.flatnonzero(open_end & (end_s < start_s[later]) & (end_s > start_s[later] - _LONGEST_GAP_S))
+        earlier = np.flatnonzero(open_end & (end_s < start_s[later]) & (end_s > start_s[later] - _LONGEST_COVER_S))
         costs = face_distance(tracklets.signature[earlier, 2], tracklets.signature[later, 0])
-        fits = (costs < SAME_FACE) & _same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0])
+        alike = (costs < SAME_FACE) & same_seat(tracklets.end_boxes[earlier, 1], tracklets.end_boxes[later, 0])
+        alike &= end_s[earlier] > start_s[later] - _LONGEST_GAP_S
+        stays, covered = _stays(tracklets, earlier, later)
+        covered &= clear_s[chain[earlier]] + clear_s[later] > 0  # A mask that is always on explains no break.
+        well_seen = np.minimum(clear_s[chain[earlier]], clear_s[later]) > _WELL_SEEN_S
+        stranger = well_seen & (face_distance(usual[chain[earlier]], usual[later]) > _STRANGER)
         # In a dissolve each frame is like the last, and yet the face becomes another.
-        fits &= ~is_another_face(usual[chain[earlier]], usual[later])
+        fits = (alike | stays) & ~is_another_face(usual[chain[earlier]], usual[later])
+        fits |= stays & covered & ~stranger
         if fits.any():
             best = earlier[fits][costs[fits].argmin()]
             chain[later], open_end[best] = chain[best], False
             pair = [chain[best], later]
-            usual[pair[0]], seen_s[pair[0]] = np.average(usual[pair], 0, seen_s[pair]), seen_s[pair].sum()
+            usual[pair[0]] = np.average(usual[pair], 0, weights[pair])
+            weights[pair[0]], clear_s[pair[0]] = weights[pair].sum(), clear_s[pair].sum()
     return [np.flatnonzero(chain == number) for number in np.unique(chain)]
 
 
-def _found_again(tracklets: _Tracklets, chains: list[IntArray]) -> BoolArray:
+def _look_weights(tracklets: Tracklets, seen_s: FloatArray) -> FloatArray:
+    """A covered face says little of what the person looks like."""
+    return seen_s * np.maximum(tracklets.clear_share**2, _COVERED_LOOK_WEIGHT)
+
+
+def _handovers(tracklets: Tracklets, chains: list[IntArray]) -> BoolArray:
+    """For each pair of chains, whether the first takes the second's place with no cut between."""
+    firsts, lasts = _ends(tracklets, chains)
+    return np.array([_stays(tracklets, lasts, first)[0] for first in firsts])
+
+
+def _ends(tracklets: Tracklets, chains: list[IntArray]) -> tuple[IntArray, IntArray]:
+    """Each chain's first tracklet, and its last."""
+    start_s, end_s = tracklets.span_s.T
+    firsts, lasts = np.array([(own[start_s[own].argmin()], own[end_s[own].argmax()]) for own in chains]).T
+    return firsts, lasts
+
+
+def _found_again(tracklets: Tracklets, chains: list[IntArray]) -> BoolArray:
     """For each pair of chains, whether one begins about where and when the other ends, with no cut between.
 
     Another face that goes on unbroken shows that there was none. Then it is more likely someone who was lost for a
     moment, behind another or in a stalled video call, than someone new.
     """
     start_s, end_s = tracklets.span_s.T
-    lasts = np.array([own[end_s[own].argmax()] for own in chains])
+    firsts, lasts = _ends(tracklets, chains)
     pairs = np.zeros((len(chains), len(chains)), bool)
-    for row, own in zip(pairs, chains, strict=True):
-        first = own[start_s[own].argmin()]
+    for row, first in zip(pairs, firsts, strict=True):
         gap_s = start_s[first] - end_s[lasts]
         unbroken_since_s = start_s[end_s > start_s[first]].min(initial=np.inf)
-        near = _same_seat(tracklets.end_boxes[lasts, 1], tracklets.end_boxes[first, 0], _FASTEST_FACES_PER_S * gap_s)
+        near = same_seat(tracklets.end_boxes[lasts, 1], tracklets.end_boxes[first, 0], _FASTEST_FACES_PER_S * gap_s)
         row[:] = near & (gap_s > 0) & (gap_s < _LONGEST_GAP_S) & (unbroken_since_s <= end_s[lasts])
     return pairs | pairs.T
 
@@ -108,16 +110,16 @@ def _found_again(tracklets: _Tracklets, chains: list[IntArray]) -> BoolArray:
 class _People:
     """Groups of tracklets, merged two at a time by their mean distance."""
 
-    def __init__(self, tracklets: _Tracklets, frame_s: float) -> None:
-        self.members = _chains(tracklets, frame_s)
+    def __init__(self, tracklets: Tracklets, frame_s: float) -> None:
         start_s, end_s = tracklets.span_s.T
         seen_s = end_s - start_s + frame_s
+        self.members, weights = _chains(tracklets, seen_s), _look_weights(tracklets, seen_s)
         self.seen_s = np.array([seen_s[own].sum() for own in self.members])
         self.longest_s = self.seen_s.copy()
         usual = tracklets.signature[:, 1]
         unrest = (face_distance(tracklets.signature[:, 0], usual) + face_distance(tracklets.signature[:, 2], usual)) / 2
         looks, unrests, seats = (
-            np.array([np.average(values[own], 0, seen_s[own]) for own in self.members], np.float32)
+            np.array([np.average(values[own], 0, weights[own]) for own in self.members], np.float32)
             for values in (usual, np.minimum(unrest, _MOST_UNREST), tracklets.end_boxes.mean(axis=1))
         )
         at_once = (start_s[:, None] <= end_s) & (start_s <= end_s[:, None])
@@ -125,8 +127,9 @@ class _People:
         at_once = np.array([at_once[:, own].any(axis=1) for own in self.members])
         allowed = _UNREST_ALLOWANCE * (unrests[:, None] + unrests) / 2
         self._unlike = np.where(at_once, np.inf, [face_distance(looks, look) for look in looks] - allowed)
-        self._seated_alike = _same_seat(seats[:, None], seats).astype(np.float32)
+        self._seated_alike = same_seat(seats[:, None], seats).astype(np.float32)
         self._found_again = _found_again(tracklets, self.members)
+        self._takes_over = _handovers(tracklets, self.members)
 
     def _order(self, person: int, may_merge: Callable[[int], BoolArray]) -> FloatArray:
         """Others merge with this one from the lowest value up; infinity means never."""
@@ -137,6 +140,10 @@ class _People:
 
     def merge_found_again(self) -> None:
         self._merge(lambda person: (self._unlike[person] < _SAME_PERSON_FOUND_AGAIN) & self._found_again[person])
+
+    def merge_alternating(self) -> None:
+        """One slow change of face may be a dissolve. Two faces that keep turning into each other are one."""
+        self._merge(lambda person: self._takes_over[person] & self._takes_over[:, person])
 
     def merge_glimpses(self, briefest_s: float) -> None:
         def may_merge(person: int) -> BoolArray:
@@ -152,6 +159,8 @@ class _People:
             for means in (self._unlike, self._seated_alike):
                 means[kept] = means[:, kept] = np.average(means[pair], 0, self.seen_s[pair])
             self._found_again[kept] = self._found_again[:, kept] = self._found_again[pair].any(axis=0)
+            self._takes_over[kept] |= self._takes_over[gone]
+            self._takes_over[:, kept] |= self._takes_over[:, gone]
             self.seen_s[pair] = self.seen_s[pair].sum(), 0
             self.longest_s[pair] = self.longest_s[pair].max(), 0
             self.members[kept] = np.concatenate([self.members[kept], self.members[gone]])
@@ -159,22 +168,44 @@ class _People:
             order[kept] = order[:, kept] = self._order(kept, may_merge)
 
 
-def link(chunks: Sequence[FaceChunk]) -> tuple[FaceTrack, ...]:
-    """A track for each person in a recording's chunks, in order of first appearance, then from left to right.
+def _people(tracklets: Tracklets, frame_s: float, length_s: float) -> list[IntArray]:
+    """Each person's tracklets.
 
     What shows only in flickers, and is like nobody else, is taken for a false detection, unless the recording
     itself is hardly longer.
     """
+    people = _People(tracklets, frame_s)
+    people.merge_alike()
+    people.merge_found_again()
+    people.merge_alternating()
+    people.merge_glimpses(float(np.clip(_GLIMPSE_SHARE * length_s, *_GLIMPSE_S)))
+    shortest_s = min(_FLICKER_S, 0.3 * length_s)
+    return [own for own, longest_s in zip(people.members, people.longest_s, strict=True) if longest_s > shortest_s]
+
+
+def _former_leaders(tracklets: Tracklets, frame_s: float, length_s: float) -> list[int]:
+    """The longest tracklet of each face that release 0.2.0 numbered, in its order. It knew no covers and no seats."""
+    unknown = np.full(len(tracklets.rows), np.nan)
+    blind = replace(
+        tracklets, clear_share=np.ones_like(unknown), seat_change=unknown, end_covered=tracklets.end_covered & False
+    )
+    people, (start_s, end_s) = _people(blind, frame_s, length_s), tracklets.span_s.T
+    firsts = [own[start_s[own].argmin()] for own in people]
+    order = np.lexsort((tracklets.end_boxes[firsts, 0, 0], start_s[firsts]))
+    return [people[at][(end_s - start_s)[people[at]].argmax()] for at in order]
+
+
+def link(chunks: Sequence[FaceChunk]) -> tuple[FaceTrack, ...]:
+    """A track for each face in a recording's chunks, pictures included, in the order that numbers them."""
     if not any(len(chunk.time_s) for chunk in chunks):
         return ()
     frame_time_s = np.concatenate([chunk.frame_time_s for chunk in chunks])
     frame_s = float(np.median(np.diff(frame_time_s))) if len(frame_time_s) > 1 else 1.0
-    tracklets = _Tracklets.of([chunk for chunk in chunks if len(chunk.time_s)])
-    people = _People(tracklets, frame_s)
-    people.merge_alike()
-    people.merge_found_again()
     length_s = frame_s * len(frame_time_s)
-    people.merge_glimpses(float(np.clip(_GLIMPSE_SHARE * length_s, *_GLIMPSE_S)))
-    shortest_s = min(_FLICKER_S, 0.3 * length_s)
-    tracks = [tracklets.track(own) for own, s in zip(people.members, people.longest_s, strict=True) if s > shortest_s]
-    return tuple(sorted(tracks, key=lambda track: (track.time_s[0], track.box[0, 0])))
+    tracklets = Tracklets.of([chunk for chunk in chunks if len(chunk.time_s)])
+    leaders = _former_leaders(tracklets, frame_s, length_s)
+    tracks = []
+    for own in _people(tracklets, frame_s, length_s):
+        track, former = tracklets.track(own), np.flatnonzero(np.isin(leaders, own)) + 1
+        tracks.append(replace(track, is_picture=is_picture(track, frame_s), former_numbers=tuple(former.tolist())))
+    return in_order(tracks, frame_time_s)

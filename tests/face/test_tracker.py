@@ -1,5 +1,3 @@
-from dataclasses import fields
-
 import cv2
 import numpy as np
 import pytest
@@ -10,15 +8,10 @@ from semo_av.media.probe import probe
 from semo_av.media.video import read_frames
 from semo_av.people.faces import link
 from tests.support.people import frames, person, scene
+from tests.support.tracks import tracks_in
 
 WIDE = (600, 220)
 BLACK = np.zeros((400, 360, 3), np.uint8)
-
-
-def tracks_in(pictures, chunk_frames=1000, stills=False):
-    starts = range(0, len(pictures), chunk_frames)
-    parts = (frames(pictures[start : start + chunk_frames], first=start) for start in starts)
-    return link([measure_faces(part, stills=stills) for part in parts])
 
 
 def frame_numbers(track):
@@ -125,8 +118,7 @@ def test_results_do_not_depend_on_what_was_measured_before():
     first = measure_faces(clip)
     measure_faces(frames([person(2)] * 2))
     again = measure_faces(clip)
-    for field in fields(first):
-        np.testing.assert_array_equal(getattr(first, field.name), getattr(again, field.name))
+    np.testing.assert_equal(vars(first), vars(again))
 
 
 def test_snapshots_show_each_track_s_own_face_from_first_to_last():
