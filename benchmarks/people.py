@@ -17,8 +17,9 @@ import numpy as np
 from benchmarks.composites import FPS, SCENES, Scene, Truth, compose
 from semo_av.errors import SemoError
 from semo_av.face.track import FaceTrack
-from semo_av.measuring.measurements import OFF_CAMERA, Measurements, Request
+from semo_av.measuring.measurements import Measurements, Request
 from semo_av.measuring.run import measure_all
+from semo_av.people.cast import Cast
 
 _SWAP_S = 0.5
 _PEOPLE = range(1, 11)
@@ -50,34 +51,36 @@ def _frames_on_each_person(track: FaceTrack, truth: Truth, size: tuple[int, int]
     return inside[inside.sum(axis=1) == 1].sum(axis=0)
 
 
-def score(measured: Measurements, truth: Truth) -> Counter[str]:
+def score(found: Cast, truth: Truth) -> Counter[str]:
+    measured, tracks = found.measured, list(found.faces.values())
     size = (measured.info.width, measured.info.height)
-    frames = np.array([_frames_on_each_person(track, truth, size) for track in measured.tracks])
+    frames = np.array([_frames_on_each_person(track, truth, size) for track in tracks])
     owner = frames.argmax(axis=1)
     in_view = np.isfinite(truth.boxes[_frames(measured.frame_time_s, truth), :, 0])
     frame_s = measured.info.duration_s / len(measured.frame_time_s)
-    voice = measured.voice
-    assert voice is not None
-    said_by = truth.speaker[_frames(voice.contour_time_s, truth)]
-    given = measured.speaker[np.searchsorted(voice.start_s, voice.contour_time_s, side="right") - 1]
-    right = np.where(given == OFF_CAMERA, ~in_view.any(axis=0)[said_by], owner[given] == said_by)
+    heard = []
+    for member in (member for member in found.members if member.sound):
+        said_by = truth.speaker[_frames(member.sound.voice.contour_time_s, truth)]
+        own = member.track and owner[list(found.faces).index(member.track)]
+        heard.append(own == said_by if member.track else ~in_view.any(axis=0)[said_by])
+    right = np.concatenate(heard)
     return Counter(
         people=int(in_view.any(axis=0).sum()),
         swaps=int(((frames * frame_s > _SWAP_S).sum(axis=1) > 1).sum()),
         extra_tracks=len(owner) - len(set(owner)),
         in_view=int(in_view.sum()),
-        found=sum(len(track.time_s) for track in measured.tracks),
+        found=sum(len(track.time_s) for track in tracks),
         speech=len(right),
         speech_right=int(right.sum()),
     )
 
 
-def _measure(paths: list[Path], fps: float | None) -> list[Measurements]:
+def _measure(paths: list[Path], fps: float | None) -> list[Cast]:
     results = [result for _, result in measure_all([Request(path, fps=fps) for path in paths], cache=False)]
     for result in results:
         if isinstance(result, SemoError):
             raise result
-    return results
+    return [Cast.of(result) for result in results if isinstance(result, Measurements)]
 
 
 def _row(name: str, total: Counter[str]) -> str:
@@ -100,8 +103,8 @@ def main() -> None:
             truths = [compose(path, scene, clips) for path, clips in zip(paths, casts, strict=True)]
             print(_row(name, sum(map(score, _measure(paths, options.fps), truths), Counter())), flush=True)
     clips = _measure(sorted(options.folder.glob("*.mp4")), options.fps)
-    lone = sum(len(clip.tracks) == 1 for clip in clips)
-    kept = sum(bool((clip.speaker == 0).all()) for clip in clips)
+    lone = sum(len(clip.faces) == 1 for clip in clips)
+    kept = sum(all(member.track for member in clip.members) for clip in clips)
     print(f"\nOf {len(clips)} plain clips, {lone} give one track, and {kept} give it all of their speech.")
 
 
