@@ -316,7 +316,8 @@ class Analysis(_Tables):
     def notes(self) -> list[str]:
         """What the command line would print as warnings."""
         own = [f"{recording.path}: {note}" for recording in self.recordings for note in recording.notes]
-        trials = (item.trial for one in self.recordings for item in (*(t.case for t in one.tracks), *one.failures))
+        trials = [result.case.trial for result in self._tracks()]
+        trials += [failure.trial for recording in self.recordings for failure in recording.failures]
         read = dict.fromkeys(note for trial in trials for note in trial.notes)
         return [*read, *own, *mixed_baselines(self.parts("summary"))]
 

@@ -32,7 +32,8 @@ def command(
         list[str] | None,
         typer.Option(
             metavar="FORMATS",
-            help="Also write: elan, textgrid, vtt, parquet, openface, landmarks, overlay, overlay-mesh, overlay-units.",
+            help="Also write: elan, textgrid, vtt, rttm, parquet, openface, landmarks, overlay, overlay-mesh, "
+            "overlay-units.",
         ),
     ] = None,
     bin_s: Annotated[
