@@ -28,9 +28,10 @@ def in_order(tracks: Sequence[FaceTrack], frame_time_s: FloatArray) -> tuple[Fac
     for number, track in enumerate(tracks):
         rows = np.flatnonzero(np.isin(track.time_s, seconds_s))
         entry = (len(rows) < _FEWEST_SECONDS, int(np.searchsorted(seconds_s, track.time_s[0])))
-        places.append((entry, *track.box[rows[0] if len(rows) else 0].tolist(), number))
+        left, top, right, _ = track.box[rows[0] if len(rows) else 0].tolist()
+        places.append((entry, left, top, right, number))
     keys, column_entry, column = [], None, 0.0
-    for entry, left, top, right, _, number in sorted(places):
+    for entry, left, top, right, number in sorted(places):
         if entry != column_entry or left - column > _SAME_COLUMN * (right - left):
             column_entry, column = entry, left
         keys.append((entry, column, top, number))
