@@ -52,12 +52,20 @@ def main(folder: Path) -> None:
     cpu_s, index = write_large_study(folder, trials=5000, people=250), folder.resolve() / INDEX
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        session = page.context.new_cdp_session(page)
+        session.send("Performance.enable")
+
+        def browser_s() -> float:
+            return next(
+                m["value"] for m in session.send("Performance.getMetrics")["metrics"] if m["name"] == "ThreadTime"
+            )
+
+        before_s = browser_s()
         page.goto(index.as_uri())
-        open_ms = page.evaluate("performance.getEntriesByType('navigation')[0].domInteractive")
         page.wait_for_selector("#figures[aria-busy=false]")
-        drawn_ms = page.evaluate("performance.now()")
+        drawn_s = browser_s() - before_s
     size_mb = index.stat().st_size / 1e6
-    print(f"written in {cpu_s:.1f} CPU s, {size_mb:.1f} MB; open in {open_ms:.0f} ms, all drawn in {drawn_ms:.0f} ms")
+    print(f"{size_mb:.1f} MB, written in {cpu_s:.1f} CPU s; opened and drawn in {drawn_s:.2f} CPU s of the browser")
 
 
 if __name__ == "__main__":

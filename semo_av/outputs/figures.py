@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TypeAlias
 
 import numpy as np
 
+from semo_av.analysis.action_units import PRESENT, STRONGEST, action_units
 from semo_av.analysis.face_evidence import FaceReading
 from semo_av.analysis.result import CaseResult
 from semo_av.arrays import FloatArray
@@ -39,6 +41,8 @@ _MOST_POINTS = 1500
 _CONTOUR_STEP_S = 0.02
 _HEAT = ("#F3F5F8", "#D5DEEE", "#ADBFDF", "#829BCB", "#5A74B0", "#3A4F8C", "#1F2A5C")
 _TRACK = "#F3F5F8"
+_UnitRow: TypeAlias = tuple[int, str, FloatArray]
+"""Its group, its name, and its value in each frame."""
 
 
 class Figures:
@@ -136,11 +140,19 @@ class Figures:
         _contour(drawing, x, intensity, 182, 90, "Intensity (dB)", FAINT_INK)
         return drawing.svg(draw_key(drawing, axis.draw(drawing, 280), unnamed, self.colours))
 
-    def units(self) -> str | None:
+    def facs(self) -> str | None:
         face = self._result.scoring.face
-        if face is None or not (rows := _unit_rows(face, self._result.scoring.method.rules)):
+        return self._strengths("FACS action units", face, _facs_rows(face), STRONGEST) if face else None
+
+    def units(self) -> str | None:
+        face, rules = self._result.scoring.face, self._result.scoring.method.rules
+        return self._strengths("The rules' face units", face, _unit_rows(face, rules), 1) if face else None
+
+    def _strengths(self, title: str, face: FaceReading, rows: Sequence[_UnitRow], most: float) -> str | None:
+        """A heat map over time, or for a still picture a bar for each row."""
+        if not rows:
             return None
-        drawing, top, tops, last_group = Drawing("Action units"), 2.0, [], None
+        drawing, top, tops, last_group = Drawing(title), 2.0, [], None
         unnamed = [] if self._still else self._band(drawing, 4, "face_emotion", "Face alone")
         top += 0 if self._still else BAND_PX + 4
         for group, name, _ in rows:
@@ -148,13 +160,13 @@ class Figures:
             drawing.label(top + 6, name, font_size=11)
             tops.append(top)
             top += 13
-        values = self._columns(face.start_s, [face.readings[key] for *_, key in rows])
+        values = self._columns(face.start_s, [series for *_, series in rows]) / most
         if self._still:
             for row_top, value in zip(tops, values[0].tolist(), strict=True):
-                _bar(drawing, LEFT, row_top + 6, RIGHT - LEFT - 40, value, _HEAT[-3], f"{value:.2f}")
+                _bar(drawing, LEFT, row_top + 6, RIGHT - LEFT - 40, value, _HEAT[-3], f"{most * value:.2f}")
             return drawing.svg(top + 4)
         self._heat_map(drawing, values, np.array(tops))
-        _heat_key(drawing, top + 14)
+        _heat_key(drawing, top + 14, most)
         return drawing.svg(draw_key(drawing, self.axis.draw(drawing, top + 4), unnamed, self.colours))
 
     def key_frames(self) -> str | None:
@@ -225,8 +237,19 @@ def everyone(results: Sequence[CaseResult], names: Sequence[str]) -> str | None:
     return drawing.svg(draw_key(drawing, axis.draw(drawing, top), sorted(unnamed), colours))
 
 
-def _unit_rows(face: FaceReading, rules: RuleSet) -> list[tuple[int, str, str]]:
-    """The units worth drawing: each one's group, name and key. Units that are made of others come last."""
+def _facs_rows(face: FaceReading) -> list[_UnitRow]:
+    """The units that are ever present, by the part of the face."""
+    units = action_units()
+    rows = [
+        (REGIONS.index(units[key].keys.region), f"{key} {units[key].name}", values)
+        for key, values in face.facs.intensities.items()
+        if (values >= PRESENT).any()
+    ]
+    return sorted(rows, key=lambda row: row[0])
+
+
+def _unit_rows(face: FaceReading, rules: RuleSet) -> list[_UnitRow]:
+    """The units worth drawing. Units that are made of others come last."""
     # A unit that holds of a face at rest, such as "brows not lowered", would be the darkest row and say the least.
     at_rest = Readings(rules, lambda cue: np.full(1, np.nan if cue.startswith(RAW) else 0.0))
     peaks = {key: np.fmax.reduce(face.readings[key], initial=0) for key in rules.face_units}
@@ -235,7 +258,7 @@ def _unit_rows(face: FaceReading, rules: RuleSet) -> list[tuple[int, str, str]]:
     for key, unit in rules.face_units.items():
         if key in strongest:
             made = all(leaf.subject in rules.units for condition in unit.when for leaf in condition.leaves())
-            rows.append((len(REGIONS) if made else REGIONS.index(unit.keys.region), unit.name, key))
+            rows.append((len(REGIONS) if made else REGIONS.index(unit.keys.region), unit.name, face.readings[key]))
     return sorted(rows, key=lambda row: row[0])
 
 
@@ -265,11 +288,11 @@ def _contour(
     )
 
 
-def _heat_key(drawing: Drawing, top: float) -> None:
+def _heat_key(drawing: Drawing, top: float, most: float) -> None:
     for level, colour in enumerate(_HEAT):
         drawing.box(62 + 14 * level, top, 14, 10, colour)
     drawing.text(56, top + 5, "0", "end")
-    drawing.text(68 + 14 * len(_HEAT), top + 5, "1")
+    drawing.text(68 + 14 * len(_HEAT), top + 5, f"{most:g}")
     drawing.text(62 + 7 * len(_HEAT), top + 21, "Strength", "middle")
 
 

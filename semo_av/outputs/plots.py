@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.patches import Patch
 
 from semo_av.analysis.resampling import interval, resample
 from semo_av.errors import UsageError, unknown
@@ -75,19 +76,19 @@ def _timelines(named: Sequence[tuple[str, "CaseResult"]], ax: Axes | None) -> Ax
         for emotion, certain, left, right in zip(segments["emotion"], is_certain(segments), *result.spans, strict=True):
             corners = [(left, row - 0.4), (right, row - 0.4), (right, row + 0.4), (left, row + 0.4)]
             boxes.setdefault((emotion, bool(certain)), []).append(corners)
-    key = {}
-    for (emotion, certain), corners in boxes.items():
+    for (emotion, certain), outlines in boxes.items():
         if emotion:
-            style = {"facecolors": colours[emotion], "alpha": 1 if certain else _UNCERTAIN_ALPHA, "label": emotion}
-            ax.add_collection(PolyCollection(corners, linewidths=0, **style))
-            key[emotion] = plt.Rectangle((0, 0), 1, 1, color=colours[emotion])
+            alpha = 1 if certain else _UNCERTAIN_ALPHA
+            ax.add_collection(PolyCollection(outlines, facecolors=colours[emotion], alpha=alpha, label=emotion))
+    drawn = {emotion for emotion, _ in boxes}
+    key = [Patch(color=colour, label=emotion) for emotion, colour in colours.items() if emotion in drawn]
     people = [result.scoring.person for _, result in shown]
     ax.set_xlim(min(person.start_s for person in people), max(person.end_s for person in people))
     ax.set_xlabel("Time (s)" + ("; pale segments are uncertain" if not all(sure for _, sure in boxes) else ""))
     _rows(ax, [name for name, _ in shown])
     _say_first(ax, len(shown), len(named))
     if key:
-        ax.legend(map(key.get, sorted(key)), sorted(key), loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        ax.legend(handles=key, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
     return ax
 
 
@@ -140,7 +141,7 @@ def _conditions(means: pd.DataFrame, measure: str, by: str, ax: Axes | None) -> 
             continue
         ax.scatter(known, level + offsets[np.isfinite(values)], 18, SERIES[0], alpha=0.6, linewidths=0)
         if bounds := interval(resample(known, seed=0) / len(known), len(known)):
-            bounded = bool(ax.hlines(level, *bounds, color=INK, linewidth=2))
+            bounded = bool(ax.hlines(level, bounds[0], bounds[1], color=INK, linewidth=2))
         ax.plot(known.mean(), level, "o", color=INK, markeredgecolor="white", markersize=8)
     _rows(ax, [shortened(str(level), _NAME_PX) for level in shown])
     _say_first(ax, shown.shape[1], means.shape[1])

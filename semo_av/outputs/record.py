@@ -70,6 +70,8 @@ def _track(result: CaseResult, folder: Path) -> dict[str, Any]:
         "person": row["person"][0],
         "track": result.case.track,
         "speaker": result.case.speaker,
+        "speakers": result.case.speakers,
+        "audio_track": result.case.info.audio_track or None,
         "identified": result.case.identified,
         "trial": {
             "start_s": trial.start_s,

@@ -62,7 +62,7 @@ class Report:
         person, most = result.scoring.person, MOST_SEGMENTS // min(len(self._recording.tracks), MOST_SECTIONS)
         markers = [marker for marker in self._markers if person.start_s <= marker.time_s <= person.end_s]
         figures = Figures(result, markers)
-        drawn = {name: getattr(figures, name)() for name in ("timeline", "verdict", "voice", "units")}
+        drawn = {name: getattr(figures, name)() for name in ("timeline", "verdict", "voice", "facs", "units")}
         self._details.append(
             drawn
             | {

@@ -15,7 +15,7 @@ BASELINES = {
 }
 """What each kind of baseline is taken from."""
 PRIORS = {
-    "everyday": "neutral is taken to be most common, as it is in ordinary recordings",
+    "everyday": "emotions are taken to be rare, as they are in ordinary recordings",
     "balanced": "every emotion is taken to be equally common",
 }
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -39,7 +39,7 @@ def blocks(svg, colour):
 
 
 def test_the_report_has_every_figure_and_says_what_it_measures(saved):
-    assert list(figures_of(saved / "report.html")) == ["timeline", "key-frames", "overall", "voice", "units"]
+    assert list(figures_of(saved / "report.html")) == ["timeline", "key-frames", "overall", "voice", "facs", "units"]
     text = text_of(saved / "report.html")
     for words in ("not of felt emotion", "Baseline: single", "seen 100% of the time", "Pitch (st re 100 Hz)"):
         assert words in text
@@ -103,8 +103,8 @@ def test_each_kind_of_input_gets_the_figures_that_it_can(cli, tmp_path):
     assert cli("analyze", tmp_path / "series", tmp_path / "still.png", *sounds, "-o", tmp_path / "out").status == 0
     pages = {page.parent.name: page for page in tmp_path.glob("out/*/report.html")}
     assert {name: list(figures_of(page)) for name, page in pages.items()} == {
-        "series": ["timeline", "key-frames", "overall", "units"],
-        "still": ["key-frames", "overall", "units"],
+        "series": ["timeline", "key-frames", "overall", "facs", "units"],
+        "still": ["key-frames", "overall", "facs", "units"],
         "talk": ["timeline", "overall", "voice"],
         "hush": [],
     }

@@ -21,7 +21,7 @@ def methods_text(summary: Table, method: Method, settings: Mapping[str, Any]) ->
     if len(scored["row"]):
         sentences.append(f"The median trial had a verdict for {np.median(scored['coverage']):.0%} of its time.")
     if unsure := int((scored["certain"] == 0).sum()):
-        sentences.append(f"Of {counted(len(scored['row']), 'overall verdict')}, semo-av marked {unsure} as uncertain.")
+        sentences.append(f"Of {counted(len(scored['row']), 'verdict')}, semo-av marked {unsure:,} as uncertain.")
     sentences.append(
         "Valence and arousal were derived from the emotions' probabilities, not measured separately. "
         "All are measures of expression, not of felt emotion."

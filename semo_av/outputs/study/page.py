@@ -169,7 +169,8 @@ def _lines(entries: Sequence[_Entry], summary: Table) -> list[dict[str, Any]]:
 def _groups(entries: Sequence[_Entry]) -> list[dict[str, Any]]:
     """Each manifest column's levels and each row's level, the likeliest to be the study's conditions first."""
     cells = [_cells(entry.trial) for entry in entries]
-    groups, people = {}, [row["person"] for row in cells]
+    people = [row["person"] for row in cells]
+    groups: dict[str, dict[str, Any]] = {}
     for name in dict.fromkeys(name for row in cells for name in row):
         texts = [row.get(name, "") for row in cells]
         if any(texts) and (name == "person" or texts != people):  # A column such as 'participant' may repeat it.

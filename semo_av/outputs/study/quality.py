@@ -18,7 +18,7 @@ _FEWEST_TO_COMPARE = 3
 
 
 class Concern(NamedTuple):
-    weight: int
+    weight: float
     text: str
 
 
@@ -47,7 +47,7 @@ def _low_coverage(summary: Table, scored: BoolArray) -> Iterator[tuple[int, Conc
             low |= (coverage > 0) & (coverage < _HALF)
         for row in np.flatnonzero(scored & low).tolist():
             text = f"{words} {coverage[row]:.0%} of the time; the study's median is {usual:.0%}."
-            yield row, Concern(20 + round(20 * (1 - coverage[row])), text)
+            yield row, Concern(20 + round(20 * (1 - coverage[row]), 2), text)
 
 
 def _odd_baseline(summary: Table, scored: BoolArray) -> Iterator[tuple[int, Concern]]:

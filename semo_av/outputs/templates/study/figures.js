@@ -122,7 +122,7 @@ function showChosen() {
 function showCounts() {
   const rows = trials.counted(), count = (values) => new Set(rows.map((row) => values[row])).size;
   const [people, counted, leftOut] = [count(study.person), count(study.trial), trials.leftOut()];
-  const text = `${counted} ${counted === 1 ? "trial" : "trials"} of ${people} ${people === 1 ? "person" : "people"}`;
+  const text = `${counted.toLocaleString("en")} ${counted === 1 ? "trial" : "trials"} of ${people.toLocaleString("en")} ${people === 1 ? "person" : "people"}`;
   for (const span of document.querySelectorAll(".counted")) span.textContent = text + (leftOut ? `, after leaving out ${leftOut}` : "");
   const most = Math.max(0, ...byCondition(rows.map((row) => ({row}))).map(({observations}) => (
     new Set(observations.map(({row}) => study.person[row])).size)));
