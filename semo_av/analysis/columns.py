@@ -20,6 +20,7 @@ UNRELATED_CUES = (*ABSOLUTE_CUES, "face_width")
 """Counts and sizes, for which "relative to the baseline" has no meaning."""
 RELATIVE_CUES = (*(name for name in CUE_NAMES if name not in UNRELATED_CUES), LOUDNESS.name)
 RELATIVE_MEASURES = tuple(name for name in MEASURE_NAMES if name not in UNRELATED_CUES)
+_SIGHT = ("tracking_confidence", "covered", "upper_covered", "lower_covered")
 _CONTOUR_REACH_S = 0.03
 _CELLS_AT_ONCE = 400_000
 _CONDITIONS: tuple[Modality, ...] = ("both", "voice", "face")
@@ -127,6 +128,7 @@ def _face_values(scoring: Scoring) -> dict[str, FloatArray]:
     return (
         facs_columns(face.facs if face else None)
         | {unit_column(key): face.readings[key] if face else none for key in scoring.method.rules.face_units}
+        | {name: getattr(scoring.person.face, name).astype(np.float32) if face else none for name in _SIGHT}
         | {name: face.raw[name] if face else none for name in MEASURE_NAMES}
         | {f"{name}_rel": face.relative[name] if face else none for name in RELATIVE_MEASURES}
     )
