@@ -59,7 +59,7 @@ class Watcher:
 
     def see(self, frame: Frame) -> tuple[Sighting | None, int]:
         """The participant, if in view, and how many other faces are."""
-        recorder = Recorder(frame_extractors(), stills=False)
+        recorder = Recorder(frame_extractors(), stills=False, snapshots=False)
         with _MODELS:
             faces = {face.tracklet: face for face in self._tracker.step(frame)}
             recorder.add(frame, {tracklet: face.mesh for tracklet, face in faces.items()})
@@ -91,8 +91,8 @@ class Watcher:
             for face, first, last in (tracklets[number] for number in numbers)
         ]
         # A session's measurements hold no picture of anyone.
-        faceless = {"snapshot_row": np.empty(0, np.int32), "snapshot": np.empty(0, np.bytes_)}
-        return FaceChunk(**rows | faceless, signature=np.array(looks, np.float32)), np.array(places)
+        rows |= {"snapshot_row": np.empty(0, np.int32), "snapshot": np.empty(0, np.bytes_)}
+        return FaceChunk(**rows, signature=np.array(looks, np.float32)), np.array(places)
 
 
 def joined_rows(parts: Sequence[FaceChunk | FaceTrack], names: Sequence[str]) -> dict[str, Any]:

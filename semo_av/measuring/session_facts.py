@@ -106,7 +106,7 @@ class SessionFacts:
         yield from filter(None, (self.baseline_warning, self.microphone_warning))
         end_s = max(self.duration_s, self.ended_s)
         # A program may send frames at any pace, so a gap is long beside the usual step.
-        least_s = max(SHORTEST_GAP_S, 5 * np.median(np.diff(frame_time_s)) if len(frame_time_s) > 1 else 0)
+        least_s = max(SHORTEST_GAP_S, 5 * float(np.median(np.diff(frame_time_s))) if len(frame_time_s) > 1 else 0)
         for fault, spans in (
             ("The camera gave no picture", _gaps(np.column_stack([frame_time_s] * 2), end_s, least_s)),
             ("The microphone gave no sound", _gaps(np.reshape(self.sound_s, (-1, 2)), end_s, SHORTEST_GAP_S)),
