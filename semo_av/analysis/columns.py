@@ -43,7 +43,7 @@ def verdict_columns(
         "face_emotion": names[winners(face)],
         **{f"p_{emotion}": column for emotion, column in zip(emotions, fused.T, strict=True)},
         "certain": certain,
-        **{scale: _affect(rules, emotions, fused, scale) for scale in ("valence", "arousal")},
+        **{scale: affect(rules, emotions, fused, scale) for scale in ("valence", "arousal")},
     }
 
 
@@ -157,7 +157,7 @@ def _at(values: Any, rows: IntArray) -> FloatArray:
     return found
 
 
-def _affect(rules: RuleSet, emotions: tuple[str, ...], probabilities: FloatArray, scale: str) -> FloatArray:
+def affect(rules: RuleSet, emotions: tuple[str, ...], probabilities: FloatArray, scale: str) -> FloatArray:
     positions = np.array([getattr(rules.emotions.get(emotion), scale, None) for emotion in emotions], float)
     placed = probabilities[:, np.isfinite(positions)]
     return placed @ positions[np.isfinite(positions)] / np.where(placed.sum(axis=1) > 0, placed.sum(axis=1), np.nan)

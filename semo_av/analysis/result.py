@@ -18,6 +18,7 @@ from semo_av.analysis.columns import (
     moment_columns,
     share_columns,
 )
+from semo_av.analysis.conversation import Conversations
 from semo_av.analysis.episodes import count_columns, emotion_spans, episode_columns
 from semo_av.analysis.method import Method
 from semo_av.analysis.reasons import Reason, explain, headline
@@ -259,6 +260,16 @@ class _Tables:
         return to_frame(self.parts("frames"))
 
     @cached_property
+    def turns(self) -> "pd.DataFrame":
+        """A row for each speaking turn, in recordings of two or more people."""
+        return to_frame(self.parts("turns"))
+
+    @cached_property
+    def pairs(self) -> "pd.DataFrame":
+        """A row for each pair of people in a recording: shares of the talk, response gaps and synchrony."""
+        return to_frame(self.parts("pairs"))
+
+    @cached_property
     def transcript(self) -> "pd.DataFrame":
         """A row for each sentence or subtitle, where words were given or recognised."""
         return to_frame(self.parts("transcript"))
@@ -273,7 +284,13 @@ class RecordingAnalysis(_Tables):
     tracks: tuple[CaseResult, ...]
     failures: tuple[Failure, ...] = ()
 
+    @cached_property
+    def conversations(self) -> Conversations:
+        return Conversations.of(self.tracks)
+
     def parts(self, table: str) -> list[Table]:
+        if table in ("turns", "pairs"):
+            return [part] if (part := self.conversations.table(table)) else []
         failed = [_failed_row(failure, self.method) for failure in self.failures] if table == "summary" else []
         return [getattr(track, table) for track in self.tracks] + failed
 

@@ -17,6 +17,8 @@ Table: TypeAlias = dict[str, np.ndarray]
 WHOLE_NUMBERS = frozenset(
     {"track", "speaker", "row", "segment", "bin", "blinks", "blink", "speaking", "face_seen", "disagree", "certain"}
     | {"complete"}
+    | {"turn", "interjection", "pauses"}
+    | {f"{name}_{side}" for name in ("track", "speaker", "replies") for side in "ab"}
 )
 _DECIMALS = 6
 
