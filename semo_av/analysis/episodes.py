@@ -20,7 +20,7 @@ _SHORTEST_UNIT_S = 0.2
 """A unit that is present for less time has only grazed its threshold."""
 _BLINK = "AU45"
 _ROUNDING_S = 1e-4
-_NOTHING = np.empty(0)
+_NO_ROWS: tuple[FloatArray, FloatArray, FloatArray] = (np.empty(0), np.empty(0), np.empty(0))
 _TIMES = ("onset_s", "apex_s", "offset_s", "duration_s", "peak", "complete")
 
 
@@ -85,11 +85,13 @@ def courses(scoring: Scoring, segments: Columns) -> Iterator[Course]:
     for key, unit in rules.units.items():
         if unit.keys.episodes:
             side = face if key in rules.face_units else scoring.voice
-            rows = (side.start_s, side.end_s, side.readings[key]) if side else (_NOTHING,) * 3
+            rows = (side.start_s, side.end_s, side.readings[key]) if side else _NO_ROWS
             yield Course("own", unit.name, unit_column(key), *rows, unit.keys.present_from - 1e-6, *timing)
     for name in action_units():
-        rows = (face.start_s, face.end_s, face.facs[name]) if face else (_NOTHING,) * 3
-        yield Course("facs", name, facs_column(name), *rows, PRESENT, *((_ROUNDING_S,) if name == _BLINK else timing))
+        rows = (face.start_s, face.end_s, face.facs[name]) if face else _NO_ROWS
+        yield Course(
+            "facs", name, facs_column(name), *rows, PRESENT, *((_ROUNDING_S, 0.0) if name == _BLINK else timing)
+        )
 
 
 def episode_columns(scoring: Scoring, segments: Columns, moments: Columns) -> Columns:

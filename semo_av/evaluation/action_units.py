@@ -11,7 +11,7 @@ import pandas as pd
 
 from semo_av.analysis.action_units import PRESENT, action_units, facs_column
 from semo_av.analysis.method import load_method
-from semo_av.arrays import BoolArray, FloatArray
+from semo_av.arrays import BoolArray, FloatArray, IntArray
 from semo_av.batch.gathering import Progress
 from semo_av.batch.options import Options
 from semo_av.errors import InputError
@@ -70,7 +70,7 @@ def measured_units(dataset: Dataset) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index", columns=list(action_units()), dtype=float)
 
 
-def agreement(coded: BoolArray, intensities: FloatArray, weights: FloatArray | None = None) -> dict[str, FloatArray]:
+def agreement(coded: BoolArray, intensities: FloatArray, weights: IntArray | None = None) -> dict[str, FloatArray]:
     """The figures for each row of ``weights``, which say how often each trial counts.
 
     AUC is the chance that a trial with the unit has a higher intensity than one without, with ties counting half.
@@ -80,7 +80,7 @@ def agreement(coded: BoolArray, intensities: FloatArray, weights: FloatArray | N
     """
     order = np.argsort(intensities, kind="stable")
     levels, firsts = np.unique(intensities[order], return_index=True)
-    weights = np.ones((1, len(coded))) if weights is None else weights
+    weights = np.ones((1, len(coded)), int) if weights is None else weights
     shown, absent = (np.add.reduceat((weights * kind)[:, order], firsts, axis=1) for kind in (coded, ~coded))
     hits, false = (counts[:, levels >= PRESENT].sum(axis=1) for counts in (shown, absent))
     total = shown.sum(axis=1)
@@ -96,7 +96,7 @@ def score_units(trials: pd.DataFrame, seed: int) -> pd.DataFrame:
     """A row for each unit. One that was not seen in a trial counts as absent there. Intervals resample people."""
     person, people = number_people(trials)
     random, rows = np.random.default_rng(seed), []
-    draws = random.multinomial(people, np.full(people, 1 / people), _RESAMPLES).astype(np.int16)
+    draws = random.multinomial(people, np.full(people, 1 / people), _RESAMPLES)
     for name, unit in action_units().items():
         measured, coded = trials[facs_column(name)], trials[f"{facs_column(name)}_coded"].to_numpy(bool)
         values = measured.fillna(0).to_numpy()

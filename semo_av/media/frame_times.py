@@ -21,4 +21,4 @@ def frame_times(info: MediaInfo) -> FloatArray:
         ]
         if None in stamps:
             return np.arange(len(stamps)) / info.fps
-        return (np.unique(stamps) * float(stream.time_base) - info.origin_s).clip(min=0)
+        return (np.unique(np.array(stamps, float)) * float(stream.time_base) - info.origin_s).clip(min=0)

@@ -108,5 +108,7 @@ def _mapping(node: yaml.Node, place: Place) -> dict[str, Any]:
             raise place[key].error(f"'{key_node.value}' is given twice; to test it twice, write a list of conditions")
         if isinstance(value, yaml.ScalarNode) and value.value:
             place.lines[place[key].keys] = max(key_node.start_mark.line, value.start_mark.line) + 1
+        if ":\u00a0{" in key_node.value or ":\u00a0{" in value.value:  # Valid YAML, but as text.
+            raise place[key].error("a no-break space follows a colon; type an ordinary space in its place")
         mapping[key], ended = _plain(value, place[key]), value.end_mark.index
     return mapping

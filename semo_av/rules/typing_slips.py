@@ -16,6 +16,8 @@ _QUOTED_OR_COMMENT = re.compile(r"""(?<!\w)"[^"]*"|(?<!\w)'[^']*'|(?<!\S)#.*""")
 _MISPLACED_SPACE = re.compile(rf"(?:^[ -]*|:)([{_ODD_SPACE}])")
 _TIGHT_COLON = re.compile(r"(?:^[ -]*|[{,] *)([^\W\d][\w -]*):(?=[^\s/\\,}])")
 _BARE_ID = re.compile(r"( *)-?(id *:.*)", re.IGNORECASE)
+_NO_COLON = re.compile(r"( *(?:- +)?)\w[^:{]*(?:{.*)?")
+_UNLISTED = re.compile(r"( +)-?\w[\w ]*: +{.*}")
 _KEY_AND_VALUE = re.compile(r"([ -]*([\w -]+): +)(\S.*)")
 _BRACKETS = {"{": "}", "[": "]"}
 
@@ -56,6 +58,12 @@ def _repairs(line: str) -> Iterator[Repair]:
     if found := _BARE_ID.fullmatch(line):
         yield from (Repair(MISSING_DASH, f"{indent}- {found[2]}") for indent in (found[1], found[1][2:]))
     bare = _QUOTED_OR_COMMENT.sub("", line)
+    if found := _NO_COLON.fullmatch(bare.rstrip()):
+        cause = "a colon is missing after the name on this line"
+        yield from (Repair(cause, f"{found[1]}name:{value}") for value in ("", " value"))
+    if found := _UNLISTED.match(bare):
+        cause = "this line is in a list, so it begins with a dash and a space"
+        yield from (Repair(cause, f"{indent}- name: value") for indent in (found[1], found[1][2:]))
     if quote := re.search(r"""(?:^|[\s\[{,])(["'])""", bare):
         text = line.rstrip("]} ")
         yield Repair(f"the quote {quote[1]} on this line is never closed", text + quote[1] + line[len(text) :])

@@ -5,7 +5,10 @@ import pytest
 
 import semo_av
 from semo_av.face.tracker import meshes_in_picture
-from tests.support.media import write_media
+from semo_av.media.frame_times import frame_times
+from semo_av.media.probe import probe
+from semo_av.media.video import read_frames
+from tests.support.media import card, write_media
 from tests.support.people import portrait
 
 POSES = [{}, {"yaw": 20}, {"pitch": 15}, {"roll": 20}, {"happiness": 1}]
@@ -65,6 +68,14 @@ def test_two_faces_have_two_ids_and_the_overlay_its_layers(tmp_path):
     x, y = meshes_in_picture(picture)[0].landmarks[:, :2].T.astype(int)
     mesh, units = ((drawn[name] != drawn["overlay"]).any(axis=2) for name in ("overlay-mesh", "overlay-units"))
     assert mesh[y, x].mean() > 0.8 and units.sum() > 500 and units[y, x].mean() < 0.05
+
+
+@pytest.mark.parametrize(
+    ("name", "video"), [("a.avi", {"codec": "mpeg4"}), ("a.mkv", {"times_s": [0, 0.04, 0.5, 0.6]})]
+)
+def test_frames_are_listed_at_the_times_that_decoding_gives(tmp_path, name, video):
+    info = probe(write_media(tmp_path / name, [card()] * 4, video=video))
+    assert frame_times(info) == pytest.approx([frame.time_s for frame in read_frames(info)], abs=1e-3)
 
 
 def test_sound_has_no_face_to_export(tmp_path):
