@@ -26,7 +26,12 @@ def as_html(analysis: "Analysis") -> str:
     summary, notes = analysis.summary, analysis.notes
     own = {name for one in analysis.recordings for result in one.tracks for name in result.case.trial.columns}
     columns = [name for name in summary if name in ("path", "person", "label", *_SHOWN) or name in own]
-    table = summary[columns].head(_MOST_ROWS).dropna(axis=1, how="all").round(2).astype(object).fillna("")
+    table = summary[columns].head(_MOST_ROWS).dropna(axis=1, how="all")
+    table = (
+        table.astype(object)
+        .map(lambda cell: f"{cell:z.2f}" if isinstance(cell, float) else cell)
+        .mask(table.isna(), "")
+    )
     parts = [f"<p><b>Analysis</b> of {_size(analysis)}</p>", table.to_html(index=False, border=0)]
     if len(summary) > _MOST_ROWS:
         parts.append(f"<p>and {counted(len(summary) - _MOST_ROWS, 'more row')}</p>")
