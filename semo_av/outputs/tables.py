@@ -18,6 +18,7 @@ from semo_av.formats.storage import whole_file
 
 AddRows: TypeAlias = Callable[[Sequence[Table]], None]
 """Writes more rows, with the same columns each time, so that a long table is never held whole."""
+_ROWS_AT_ONCE = 500
 _BARE = csv.WriteOptions(include_header=False, batch_size=65_536)
 
 
@@ -58,13 +59,18 @@ def write_rows(stream: BinaryIO, parts: Sequence[Table], *, header: bool = True)
     table = joined(parts)
     if header:
         stream.write(b",".join(map(_quoted, table)) + b"\n")
+    for first in range(0, len(next(iter(table.values()), ())), _ROWS_AT_ONCE):
+        stream.write(_lines({name: values[first : first + _ROWS_AT_ONCE] for name, values in table.items()}))
+
+
+def _lines(table: Table) -> bytes:
     cells: list[list[bytes]] = []
     for (kind, _), names in groupby(table, lambda name: (table[name].dtype, name in WHOLE_NUMBERS)):
         if kind.kind == "O":
             cells += ([*map(_quoted, table[name])] for name in names)
         else:
             cells.append(_numbers({name: table[name] for name in names}))
-    stream.write(b"".join(b",".join(row) + b"\n" for row in zip(*cells, strict=True)))
+    return b"".join(b",".join(row) + b"\n" for row in zip(*cells, strict=True))
 
 
 @lru_cache(4096)

@@ -41,7 +41,7 @@ def course_of(result: CaseResult, markers: Sequence[Marker]) -> tuple[Course, li
     tables, measures = [], list[Measure]()
     for piece in pieces:
         measures = measures or [one for one in measures_among(piece, result.scoring.method) if one.kind != "present"]
-        tables.append(np.array([piece[measure.column] for measure in measures], np.float32).T)
+        tables.append(np.array([piece[measure.column] for measure in measures], np.float16).T)
     # Frames come at any rate, so each is held until the next.
     time_s = np.arange(person.start_s + STEP_S / 2, person.end_s, STEP_S)
     ticks = (np.searchsorted(person.tick_s, time_s, "right") - 1).clip(0)
@@ -79,11 +79,13 @@ def _level_for(steps: int) -> int:
 
 
 def _pooled(series: FloatArray, steps: int) -> FloatArray:
-    if steps > 1:
-        firsts, known = np.arange(0, len(series), steps), np.isfinite(series)
-        totals, counts = (np.add.reduceat(part, firsts, dtype=float) for part in (np.nan_to_num(series), known))
-        series = totals / np.where(counts, counts, np.nan)
-    return series.astype(np.float16)
+    if steps == 1:
+        return series.astype(np.float16)
+    means = np.full((math.ceil(len(series) / steps), series.shape[1]), np.nan, np.float16)
+    for mean, part in zip(means, np.split(series, range(steps, len(series), steps)), strict=True):
+        known = np.isfinite(part)
+        np.divide(part.sum(axis=0, dtype=float, where=known), known.sum(axis=0), out=mean, where=known.any(axis=0))
+    return means
 
 
 def _around(series: FloatArray, start_s: float, markers: Sequence[Marker]) -> Iterator[tuple[str, int, FloatArray]]:
