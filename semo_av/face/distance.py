@@ -6,13 +6,14 @@ from semo_av.arrays import BoolArray, FloatArray
 
 SAME_FACE = 0.5
 """The distance up to which one frame's face carries on from the one before."""
-EDGES_SHARE = 0.4
+GRAIN_SHARE, EDGES_SHARE = 0.05, 0.4
 
-_POSE, _LOOK, _EDGES = slice(2), slice(2, None), slice(638, None)
+_POSE, _LOOK, _GRAIN, _EDGES = slice(2), slice(2, None), slice(562, 638), slice(638, None)
 """The edges come last, because the signatures in some stored sessions end without them."""
 _POSE_ALLOWANCE, _MOST_TURN_RAD = 0.45, 0.6
 """For each radian between two poses, and up to how many."""
 _OTHER_EDGES, _EDGES_POSE_ALLOWANCE = 0.72, 0.9
+_TEXTURE_EDGES, _TEXTURE_POSE_ALLOWANCE = 0.55, 0.75
 
 
 def _turn_rad(difference: FloatArray) -> FloatArray:
@@ -30,3 +31,13 @@ def is_another_face(first: FloatArray, second: FloatArray) -> BoolArray:
     difference = np.abs(first - second)
     edges = difference[..., _EDGES].sum(axis=-1) / EDGES_SHARE
     return np.asarray(edges > _OTHER_EDGES + _EDGES_POSE_ALLOWANCE * _turn_rad(difference))
+
+
+def texture_distance(first: FloatArray, second: FloatArray) -> FloatArray:
+    """By the grain of skin and hair and the face's edges alone, which tell portraits apart in grey as in colour."""
+    difference = np.abs(first - second)
+    grain, edges = (
+        difference[..., _GRAIN].sum(axis=-1) / GRAIN_SHARE,
+        difference[..., _EDGES].sum(axis=-1) / EDGES_SHARE,
+    )
+    return grain + _TEXTURE_EDGES * edges - _TEXTURE_POSE_ALLOWANCE * _turn_rad(difference)

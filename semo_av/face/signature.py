@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray
-from semo_av.face.distance import EDGES_SHARE
+from semo_av.face.distance import EDGES_SHARE, GRAIN_SHARE
 from semo_av.face.mesh import Mesh
 
 # fmt: off
@@ -45,7 +45,7 @@ _SHARES = {  # Each part's share in the distance of two people, and their typica
     "face hue": (0.13, 0.028),
     "surround tone": (0.15, 0.41),
     "surround hue": (0.05, 0.064),
-    "grain": (0.05, 0.385),
+    "grain": (GRAIN_SHARE, 0.385),
     "edges": (EDGES_SHARE, 0.139),
 }
 

@@ -7,6 +7,7 @@ from semo_av.face.tracker import Tracker, measure_faces
 from semo_av.media.probe import probe
 from semo_av.media.video import read_frames
 from semo_av.people.faces import link
+from semo_av.people.numbering import candidates, describe, rivals
 from tests.support.people import frames, person, scene
 from tests.support.tracks import tracks_in
 
@@ -133,3 +134,34 @@ def test_a_live_camera_may_change_its_size():
     tracker = Tracker()
     pictures = [scene((1280, 720), (person(0), 900, 300, 1)), person(0)]
     assert [len(tracker.step(frame)) for frame in frames(pictures * 2)] == [1] * 4
+
+
+def with_hand(picture, across, down=250):
+    """A flat hand of the portrait's own skin, as wide as its face."""
+    picture = picture.copy()
+    for finger in range(4):
+        x = across + 30 * finger
+        cv2.line(picture, (x, down - 90 + 8 * finger), (x, 400), (150, 95, 70), 34)
+        cv2.line(picture, (x, down - 90 + 8 * finger), (x, 400), (215, 150, 115), 27)
+    return picture
+
+
+@pytest.mark.parametrize("chunk_frames", [1000, 22])
+def test_a_hand_that_passes_and_then_stays_is_no_cut(chunk_frames):
+    path = [-200] * 8 + list(range(-100, 360, 50)) + [-200] * 4 + [0, 60] + [130] * 25 + [60] + [-200] * 8
+    [track] = tracks_in([with_hand(person(0), across, 310) for across in path], chunk_frames)
+    assert track.lower_covered[(track.time_s > 2.5) & (track.time_s < 4.8)].all()
+    assert not track.covered[track.time_s < 0.8].any()
+
+
+@pytest.mark.parametrize("fps", [1, 2, 5, 10])
+def test_numbers_do_not_depend_on_the_frame_rate(fps):
+    seats = {"left": (0, 0.55), "right": (420, 0.25), "late": (210, 1.3)}
+    times_s = np.arange(4 * fps) / fps
+    pictures = [
+        scene(WIDE, *((person(0), x, 10, 0.5) for x, entry_s in seats.values() if t > entry_s)) for t in times_s
+    ]
+    tracks = link([measure_faces(frames(pictures, fps))])
+    assert [describe(track).split(",")[0] for track in tracks] == ["on the left", "on the right", "in the middle"]
+    assert candidates(tracks, 1) == ([1] if fps == 1 else [1, 2])
+    assert (rivals(tracks, 1), candidates(tracks, 3)) == ([2], [3])
