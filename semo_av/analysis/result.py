@@ -294,10 +294,6 @@ class RecordingAnalysis(_Tables):
         failed = [_failed_row(failure, self.method) for failure in self.failures] if table == "summary" else []
         return [getattr(track, table) for track in self.tracks] + failed
 
-    def frame_pieces(self) -> Iterator[Table]:
-        for track in sorted(self.tracks, key=lambda track: track.case.trial.row):
-            yield from track.frame_pieces()
-
     @property
     def notes(self) -> list[str]:
         return list(dict.fromkeys(note for track in self.tracks for note in track.case.notes))
