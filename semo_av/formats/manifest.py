@@ -102,7 +102,7 @@ def read_manifest(path: Path, root: Path | None = None) -> list[Trial]:
         if not any(note.endswith(f"is read as '{name}'.") for name in (*unread, "duration"))
     ]
     if "duration" in sheet.headings and "duration" not in unread:
-        said.append(f"the column '{sheet.headings['duration']}' gives each trial's end, counted from its start.")
+        said.append(f"the column '{sheet.headings['duration']}' gives the length of each trial that has no end.")
     notes = tuple(f"{path}: {note}" for note in [*said, *filter(None, unread.values())])
     carried = {name: name for row in sheet.rows for name in row.cells if name not in _COLUMNS}
     for name, heading in sheet.headings.items():
@@ -181,7 +181,7 @@ def _users_own(sheet: Sheet) -> dict[str, str]:
                 cause = f"without an onset, '{headings['end']}' could be the start or the end; rename it to one of them"
                 raise InputError(f"{sheet.rows[0].file}: {cause}")
             own["end"] = f"there is no onset, so the column '{headings['end']}' is not read as 'end'."
-    elif "end" in headings and any(row.cells["end"] for row in sheet.rows):
+    elif all(row.cells.get("end", "") not in ("", *NOT_GIVEN) for row in sheet.rows):
         own["duration"] = ""
     for name in ("voice_track", "speakers", "audio_track"):
         for row in sheet.rows:
@@ -200,7 +200,7 @@ def trial_of(row: Row, folder: Path) -> Trial:
     cell = dict.fromkeys(_COLUMNS, "") | row.cells
     if not cell["path"]:
         raise row.error("the path is empty")
-    start_s, end_s = row.span()
+    start_s, end_s = replace(row, cells=cell | {"start": cell["start"] or "0"}).span()
     if end_s is not None and end_s <= (start_s or 0):
         raise row.error(f"end ({cell['end'] or end_s}) must come after start ({cell['start'] or 0})")
     try:

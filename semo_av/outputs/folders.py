@@ -157,7 +157,7 @@ def _sweep(folder: Path) -> None:
     for path in list(folder.iterdir()) if folder.is_dir() else ():
         if path.name.startswith(_OLD) and not (former := path.with_name(path.name.removeprefix(_OLD))).exists():
             path.rename(former)
-        elif path.name.startswith((_NEW, _OLD)) or _PARTIAL.fullmatch(path.name):
+        elif _is_temporary(path):
             path.unlink()
 
 
@@ -193,7 +193,7 @@ def recording_folders(output: Path, recordings: Iterable[Path]) -> dict[Path, Pa
     folders = {}
     for path, stem in stems.items():
         plain = output / stem
-        free = not plain.exists() or _ledger(plain)["about"] == source_mark(path)
+        free = _is_unused(plain) or _ledger(plain)["about"] == source_mark(path)
         folders[path] = plain if free and counts[stem.casefold()] == 1 else output / f"{stem}-{source_mark(path)[:8]}"
     return folders
 
@@ -201,6 +201,15 @@ def recording_folders(output: Path, recordings: Iterable[Path]) -> dict[Path, Pa
 def source_mark(*paths: Path) -> str:
     """Stands for the inputs in a ledger, without giving away where they are."""
     return hashlib.sha256(b"\0".join(sorted({bytes(path.resolve()) for path in paths}))).hexdigest()
+
+
+def _is_unused(folder: Path) -> bool:
+    """A run that stopped before its first files were whole leaves a folder with nothing else."""
+    return not folder.exists() or (folder.is_dir() and all(map(_is_temporary, folder.iterdir())))
+
+
+def _is_temporary(path: Path) -> bool:
+    return path.name.startswith((_NEW, _OLD)) or bool(_PARTIAL.fullmatch(path.name))
 
 
 def _stem(path: Path) -> str:

@@ -150,3 +150,8 @@ def test_faces_voices_and_sound_tracks_are_chosen(tmp_path):
     text = "path,face_track,voice_track,speakers,audio_track\na,1 + 3,2+4,3,2\nb,2,,turns/b.RTTM,NA\n"
     found = [(t.track, t.joined, t.speaker, t.joined_speakers, t.speakers, t.audio_track) for t in read(tmp_path, text)]
     assert found == [(1, (3,), 2, (4,), 3, 2), (2, (), None, (), tmp_path / "turns" / "b.RTTM", None)]
+
+
+def test_a_duration_gives_the_end_of_each_row_that_has_none(tmp_path):
+    trials = read(tmp_path, "path,start,end,duration\na,1,2,9\nb,1,,3\nc,,NA,3\nd,1,,\n")
+    assert [(trial.start_s, trial.end_s) for trial in trials] == [(1, 2), (1, 4), (0, 3), (1, float("inf"))]

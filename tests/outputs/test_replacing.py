@@ -2,6 +2,7 @@
 
 import errno
 import os
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -77,3 +78,12 @@ def test_a_users_own_index_page_is_left_alone(run, tmp_path):
     outcome = run()
     assert outcome.status == 0 and "the study's report is left out" in outcome.err
     assert (tmp_path / "out" / "index.html").read_text() == "mine"
+
+
+def test_a_run_that_was_killed_leaves_nothing_in_the_way(run, tmp_path):
+    shutil.rmtree(folder := tmp_path / "out" / "both")
+    folder.mkdir()
+    (folder / ".semo-av-new.frames.csv").write_text("half")
+    assert run().status == 0
+    assert pd.read_csv(tmp_path / "out" / "summary.csv")["results"].tolist() == ["both", "both"]
+    assert [path.name for path in folder.glob(".*")] == [".semo-av.json"]
