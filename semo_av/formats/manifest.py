@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -34,6 +34,7 @@ _COLUMNS = {
 }
 _ALSO_CARRIED = ("person", *TIME_COLUMNS, "voice_track", "speakers", "audio_track")
 """Under a heading that the results do not have, these stay in them too, where the user's scripts look for them."""
+_IN_THE_RESULTS = re.compile(r"person|(start|end)[\W_]*(s|time)?\W*", re.IGNORECASE)
 _TURNS_SUFFIXES = (".rttm", ".vtt")
 _COUNT = re.compile(r"0*([1-9]\d{0,3})([.,]0+)?")
 _NAMING_FILES = ("path", "neutral", "transcript", "segments_file", "speakers")
@@ -96,17 +97,10 @@ def read_manifest(path: Path, root: Path | None = None) -> list[Trial]:
         raise InputError(f"{path}: the manifest has a header and no rows")
     _refuse_near_names(sheet.rows)
     unread = _users_own(sheet)
-    said = [
-        note
-        for note in sheet.notes
-        if not any(note.endswith(f"is read as '{name}'.") for name in (*unread, "duration"))
-    ]
-    if "duration" in sheet.headings and "duration" not in unread:
-        said.append(f"the column '{sheet.headings['duration']}' gives the length of each trial that has no end.")
-    notes = tuple(f"{path}: {note}" for note in [*said, *filter(None, unread.values())])
+    notes = tuple(f"{path}: {note}" for note in _notes(sheet, unread))
     carried = {name: name for row in sheet.rows for name in row.cells if name not in _COLUMNS}
     for name, heading in sheet.headings.items():
-        if name in _ALSO_CARRIED and not re.fullmatch(r"person|(start|end)\W*_?(s|time)?\W*", heading, re.IGNORECASE):
+        if name in _ALSO_CARRIED and not _IN_THE_RESULTS.fullmatch(heading):
             carried[name] = heading
     trials = []
     for number, row in enumerate(sheet.rows, 1):
@@ -193,6 +187,17 @@ def _users_own(sheet: Sheet) -> dict[str, str]:
                 cause = f"'{text}' on line {row.line} is not {kind}"
                 own.setdefault(name, f"the column '{headings[name]}' is only carried into the results: {cause}.")
     return own
+
+
+def _notes(sheet: Sheet, unread: Mapping[str, str]) -> Iterator[str]:
+    for name, heading in sheet.headings.items():
+        if name in unread:
+            yield from filter(None, [unread[name]])
+        elif name == "duration":
+            yield f"the column '{heading}' gives the length of each trial that has no end."
+        elif name in sheet.aliases:
+            yield f"the column '{heading}' is read as '{name}'."
+    yield from sheet.notes
 
 
 def trial_of(row: Row, folder: Path) -> Trial:

@@ -67,8 +67,10 @@ class Sheet(NamedTuple):
     rows: list[Row]
     headings: dict[str, str]
     """Each known column's heading, as it was typed."""
+    aliases: list[str]
+    """The known columns that were found under another name."""
     notes: list[str]
-    """What was read under another name or passed over, for the user to check."""
+    """What was passed over, for the user to check."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -111,12 +113,8 @@ def open_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str
     separator, header_line, header = _find_header(path, text, (required, *columns[required]))
     names = _column_names(f"{path}:{header_line}", header, columns, sole)
     headings = {name: heading for name, heading in zip(names, header, strict=True) if name in columns}
-    notes = [
-        f"the column '{heading}' is read as '{name}'."
-        for name, heading in headings.items()
-        if _without_seconds(heading) != name
-    ]
-    notes += _near_misses([name for name in names if name not in columns], columns.keys() - headings.keys(), columns)
+    aliases = [name for name, heading in headings.items() if _without_seconds(heading) != name]
+    notes = [*_near_misses([name for name in names if name not in columns], columns.keys() - headings.keys(), columns)]
     rows = []
     for line, cells, lines in _records(path, text, separator):
         if line >= header_line and len(lines) > 1:
@@ -136,7 +134,7 @@ def open_sheet(path: Path, columns: Mapping[str, tuple[str, ...]], required: str
             notes.append(f"line {line} ('{label}') sums up the others, so it is left out.")
         else:
             rows.append(row)
-    return Sheet(rows, headings, notes)
+    return Sheet(rows, headings, aliases, notes)
 
 
 def parse_seconds(text: str) -> float:
