@@ -16,4 +16,5 @@ def test_twelve_bits_look_as_ten_do(pixels, transfer, tmp_path):
         frames = read_frames(probe(write_media(tmp_path / f"{pix_fmt}.mkv", images, video=video)))
         return [frame.rgb()[16, 16].astype(int) for frame in frames]
 
-    np.testing.assert_allclose(colours(pixels), colours("yuv420p10le"), atol=6)
+    # FFmpeg converts these itself and rounds down, which the steep curve magnifies. Unmapped, they differ by 35 to 111.
+    np.testing.assert_allclose(colours(pixels), colours("yuv420p10le"), atol=8)
