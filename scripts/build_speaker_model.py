@@ -18,7 +18,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.linalg import eigh
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from benchmarks.conversations import is_test_reader, read_sound, telephone
 from scripts.corpus_listings import corpus_listing
@@ -31,8 +31,12 @@ from semo_av.voice.voiceprints import SHIPPED, WIDTH, Voiceprints
 _WHEEL_SHA256 = "8f12eb2f1a9982d32e8db7856de754709b59c93a77bcf0ff536584b619a9dd1f"
 _ACTORS, _READERS = ("emodb", "crema-d", "banglaser"), "librispeech"
 _TAKES_EACH, _DIMENSIONS, _FOLDS = 42, 96, 4
+_WORDS_SHARE = 0.5
+_AROUSED = ("anger", "fear", "happiness", "surprise")
 _FALSE_SPLITS = 0.005
 """The share of held-out lone speakers who may be taken for two."""
+_MARGIN = 0.3
+"""In log odds, beyond that. Real talk varies more than these short readings do."""
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class Take:
     emotion: str
     setup: str
     prints: Voiceprints
+    sex: str
 
 
 def convert(wheel: Path) -> None:
@@ -68,10 +73,12 @@ def measure_takes(data: Path) -> Iterator[Take]:
     """Each as recorded, and through a simulated room or telephone line. Readers go through both."""
     readers = [path for path in sorted((data / _READERS).glob("*.opus")) if not is_test_reader(path)]
     people = {(_READERS, path.stem.split("-")[0]): [(path, "")] for path in readers}
+    sexes = {}
     for corpus in _ACTORS:
         for trial in corpus_listing(data, corpus, None).trials:
             if trial.columns["medium"] == "audio" and not trial.columns.get("flaw"):
                 people.setdefault((corpus, trial.person), []).append((trial.path, trial.label))
+                sexes[corpus, trial.person] = trial.columns["sex"]
     for (corpus, person), clips in people.items():
         clips, heard = sorted(clips, key=lambda clip: _hash(clip[0].stem))[:_TAKES_EACH], []
         for number, (path, emotion) in enumerate(clips):
@@ -83,7 +90,7 @@ def measure_takes(data: Path) -> Iterator[Take]:
             heard += [(emotion, setup, sound) for setup, sound in setups.items()]
         for (emotion, setup, _), prints in zip(heard, _prints_of([sound for *_, sound in heard]), strict=True):
             if len(prints.start_s):
-                yield Take(corpus, f"{corpus} {person}", emotion, setup, prints)
+                yield Take(corpus, f"{corpus} {person}", emotion, setup, prints, sexes.get((corpus, person), ""))
 
 
 def _prints_of(sounds: list[np.ndarray]) -> list[Voiceprints]:
@@ -135,11 +142,17 @@ def fit_space(takes: list[Take]) -> VoiceSpace:
     within = emotions + _WORDS_SHARE * words
     ratios, directions = eigh(_covariance(alike), within + np.trace(within) / WIDTH * np.eye(WIDTH))
     projection = (directions * np.sqrt(ratios.clip(0) / (1 + ratios)))[:, -_DIMENSIONS:]
-    projection /= np.sqrt(np.trace(projection.T @ words @ projection))
-    return VoiceSpace(_mean(takes).astype(np.float32), projection.astype(np.float32), np.zeros(5))
+    acted_takes = [take for take in takes if take.emotion]
+    arousal = _direction(takes, [take.emotion in _AROUSED for take in takes], 3)
+    manly = _direction(acted_takes, [take.sex == "male" for take in acted_takes], 1)
+    arrays = (_mean(takes), projection, np.c_[arousal, manly], np.empty(0))
+    return VoiceSpace(*(values.astype(np.float32) for values in arrays))
 
 
-_WORDS_SHARE = 0.5
+def _direction(takes: list[Take], truth: list[bool], ridge: float) -> np.ndarray:
+    """A reader's take is four times as long as an actor's."""
+    weights = [1 if take.emotion else 4 for take in takes]
+    return Ridge(ridge).fit([_mean([take]) for take in takes], truth, weights).coef_
 
 
 def _one_after_another(turns: list[Voiceprints]) -> Voiceprints:
@@ -163,7 +176,9 @@ def _contrasts(takes: list[Take], space: VoiceSpace) -> tuple[list[np.ndarray], 
             two = [[take.prints for take in people[n]] for n in random.choice(len(people), 2, replace=False)]
             talk = _one_after_another([*two[0], *two[1]])
             first = np.arange(len(talk.start_s)) < sum(len(turn.start_s) for turn in two[0])
-            pairs.append(Stretches(talk, space).contrast(first, ~first))
+            # With some of the speech, or how much there is would tell pairs from the groups within one speaker.
+            heard = [own & (own.cumsum() <= random.integers(3, 25)) for own in (first, ~first)]
+            pairs.append(Stretches(talk, space).contrast(*heard))
     return lone, pairs
 
 
@@ -177,7 +192,7 @@ def fit_weights(takes: list[Take]) -> np.ndarray:
     same = np.concatenate(lone)
     model = LogisticRegression(C=30, fit_intercept=False, max_iter=1000)
     weights = model.fit(np.vstack([same, pairs]), np.r_[np.zeros(len(same)), np.ones(len(pairs))]).coef_[0]
-    weights[-1] -= np.quantile([(own @ weights).max() for own in lone], 1 - _FALSE_SPLITS)
+    weights[-1] -= np.quantile([(own @ weights).max() for own in lone], 1 - _FALSE_SPLITS) + _MARGIN
     print(f"{len(lone)} lone speakers; {np.mean(np.array(pairs) @ weights > 0):.0%} of {len(pairs)} pairs told apart")
     return weights
 

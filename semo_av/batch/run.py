@@ -105,7 +105,7 @@ def interpret(group: Sequence[Case | Failure], method: Method, mode: Mode) -> It
     for failure in (item for item in group if isinstance(item, Failure)):
         files.setdefault(failure.trial.path.resolve(), []).append(failure)
     for items in files.values():
-        read = [item for item in items if isinstance(item, tuple)]
+        read = sorted((item for item in items if isinstance(item, tuple)), key=lambda item: item[0].trial.row)
         failures = tuple(item for item in items if isinstance(item, Failure))
         tracks = tuple(CaseResult(case, Scoring(case.person, baseline, method)) for case, baseline in read)
         yield RecordingAnalysis((read[0][0] if read else failures[0]).trial.path, method, tracks, failures)

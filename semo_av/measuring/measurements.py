@@ -16,7 +16,6 @@ from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
 from semo_av.voice.voiceprints import Voiceprints
 
-OFF_CAMERA = -1
 Listen: TypeAlias = Callable[[Sequence[tuple[float, float]]], list["Sound"]]
 """Measures each of some spans on its own sound."""
 

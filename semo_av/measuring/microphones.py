@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -117,10 +117,10 @@ def _apart(candidates: Sequence[Microphone], levels_db: Sequence[FloatArray]) ->
     leader, (second_db, first_db) = even_db.argmax(axis=1), np.sort(even_db, axis=1)[:, -2:].T
     loud = (first_db > -_LOUD_DB) & (level_db > floor_db + _ABOVE_FLOOR_DB)[np.arange(len(leader)), leader]
     leads = (loud & (first_db - second_db > _LEAD_DB))[:, None] & (leader[:, None] == np.arange(len(candidates)))
-    own = np.flatnonzero(leads.sum(axis=0) * _STEP_S >= _LEAST_OWN_S)
+    own = np.flatnonzero(leads.sum(axis=0) * _STEP_S >= _LEAST_OWN_S).tolist()
     if len(own) < 2 or leads.sum() < _OWN_SHARE * loud.sum():
         return []
     leaks_db = dict.fromkeys(own, _NO_LEAK_DB)
     for one, other in itertools.permutations(own, 2):
         leaks_db[one] = max(leaks_db[one], float(np.median((level_db[:, one] - level_db[:, other])[leads[:, other]])))
-    return [Microphone(*candidates[n].source, leaks_db[n]) for n in own]
+    return [replace(candidates[n], leak_db=leaks_db[n]) for n in own]

@@ -29,7 +29,9 @@ def plan_task(path: Path, audio_track: int | None = None) -> Task:
 
 def chunk_task(work: Pass, info: MediaInfo, span_s: Span, *, alone: bool = False) -> Task:
     settings = vars(work) | {"extractors": {one.name: dict(one.settings) for one in work.extractors}}
-    details = {"info": _without_path(info), "span_s": span_s, "pass": settings} | ({"alone": True} if alone else {})
+    details: Task = {"info": _without_path(info), "span_s": span_s, "pass": settings} | (
+        {"alone": True} if alone else {}
+    )
     if work.name != FACE and info.audio_tracks > 1:
         details["audio_track"] = info.audio_track
     return {"kind": work.name, "path": str(info.path), "version": _version(work), **details}

@@ -11,7 +11,7 @@ from semo_av.people.person import row_at
 from semo_av.people.speaking import stretches_of
 from semo_av.people.speech import OFF_CAMERA, Lips, timbre_of
 
-_SAME_VOICE_ODDS = -4.0
+_SAME_VOICE_SEPARATION = 2.0
 """Where the lips suggest another speaker, the voice must be plainly the same to overrule them."""
 _OWN_SHARE, _OTHER_VOICE_SHARE = 0.25, 0.5
 """A mouth that moves with less of a voice's speech is laughing or chewing. A face's second voice needs more."""
@@ -34,7 +34,7 @@ class _Ear:
 
     def is_same(self, one: BoolArray, other: BoolArray) -> bool:
         masks = self._masks(one, other)
-        return bool(self._stretches and masks and self._stretches.odds_of_two(*masks) < _SAME_VOICE_ODDS)
+        return bool(self._stretches and masks and self._stretches.separation(*masks) < _SAME_VOICE_SEPARATION)
 
     def nearest(self, utterance: int, candidates: list[BoolArray]) -> int:
         if len(candidates) == 1:
@@ -85,14 +85,14 @@ def _share_out(own: BoolArray, owner: IntArray, lips: Lips, ear: _Ear, *, counte
     faces = np.unique(owner[own & (owner != OFF_CAMERA)])
     spoken = [own & (owner == face) for face in faces]
     likeliest = np.full(len(owner), OFF_CAMERA)
-    for utterance in np.flatnonzero(own & (owner == OFF_CAMERA)):
+    for utterance in np.flatnonzero(own & (owner == OFF_CAMERA)).tolist():
         likeliest[utterance] = faces[ear.nearest(utterance, spoken)]
     for face, theirs in zip(faces, spoken, strict=True):
         resting, unseen = ((likeliest == face) & (lips.seen[:, face] == is_seen) for is_seen in (True, False))
         if counted or not resting.any() or ear.is_same(resting, theirs):
             owner[resting | unseen] = face
         else:
-            owner[[n for n in np.flatnonzero(unseen) if ear.nearest(n, [theirs, resting]) == 0]] = face
+            owner[[n for n in np.flatnonzero(unseen).tolist() if ear.nearest(n, [theirs, resting]) == 0]] = face
 
 
 def _hidden_speaker(

@@ -74,11 +74,16 @@ def _divided(sound: Sound, voices: IntArray) -> tuple[Sound, IntArray]:
     time_s, cuts_s = sound.voice.contour_time_s, []
     if not voices.any():
         return sound, np.zeros(len(sound.voice.start_s), int)
-    for first, last in np.searchsorted(time_s, np.c_[sound.voice.start_s, sound.voice.end_s]):
+    for first, last in _frames_of(sound, time_s):
         cuts_s += [time_s[first + change] - 0.5 / FRAMES_PER_S for change in _changes(voices[first:last])]
     sound = cut(sound, cuts_s)
-    frames = np.searchsorted(time_s, np.c_[sound.voice.start_s, sound.voice.end_s])
-    return sound, np.array([np.bincount(voices[first:last], minlength=1).argmax() for first, last in frames], int)
+    counts = (np.bincount(voices[first:last], minlength=1) for first, last in _frames_of(sound, time_s))
+    return sound, np.fromiter(map(np.argmax, counts), int)
+
+
+def _frames_of(sound: Sound, time_s: FloatArray) -> list[list[int]]:
+    """Each utterance's first frame, and the one after its last."""
+    return np.asarray(np.searchsorted(time_s, np.c_[sound.voice.start_s, sound.voice.end_s])).tolist()
 
 
 def _changes(voices: IntArray) -> IntArray:

@@ -8,6 +8,7 @@ a voice has been taken out.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import combinations
 
 import numpy as np
 
@@ -18,10 +19,15 @@ from semo_av.voice.voiceprints import SHIPPED, Voiceprints
 MOST_VOICES = 32
 _GROUP_S, _LEAST_SPEECH_S = 4.0, 2.5
 """The speech in one of the first groups, and the least that can be found to be a voice of its own."""
+_TURN_S = 1.5
 _TRUST = 0.6
 """A voiceprint's dimensions are not independent, so their log likelihoods count for less than their sum."""
 _CHANGE_COST, _CHANGE_COST_AFTER_PAUSE = 4.0, 2.0
 _RESTARTS = 12
+_HALVES_SEPARATION, _FEWEST_TO_DOUBT = 2.7, 12
+"""One voice, forced into two groups, is mostly less far apart than this. A few stretches cannot show it."""
+_AMPLE_S = 20.0
+"""More speech than this makes a difference no surer: what is left of it then is mood and topic, not chance."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +36,8 @@ class VoiceSpace:
 
     centre: FloatArray
     projection: FloatArray
+    traits: FloatArray
+    """Shape (width, 2): from a centred voiceprint to how aroused it sounds, and how much like a man."""
     weights: FloatArray
     """From `Stretches.contrast` to log odds, which pass 0 only for a plain difference."""
 
@@ -46,8 +54,8 @@ class Stretches:
     def __init__(self, prints: Voiceprints, space: VoiceSpace | None = None) -> None:
         self.prints, self._space = prints, space or _shipped_space()
         self._length_s = prints.end_s - prints.start_s
-        self._projected = (prints.vectors - self._space.centre) @ self._space.projection
-        self._points = self._projected / np.linalg.norm(self._projected, axis=1, keepdims=True)
+        projected = (prints.vectors - self._space.centre) @ self._space.projection
+        self._points = projected / np.linalg.norm(projected, axis=1, keepdims=True)
         self._paused = prints.start_s[1:] - prints.end_s[:-1] > 0.1
         self._costs = np.where(self._paused, _CHANGE_COST_AFTER_PAUSE, _CHANGE_COST)
 
@@ -60,7 +68,7 @@ class Stretches:
         elif len(groups) > 1 and count and count > 1:
             random = np.random.default_rng(0)
             tries = [self._settled(self._seeded(count, random), 8, keep_all=True) for _ in range(_RESTARTS)]
-            groups = max(tries, key=lambda grouping: (grouping.max(), self._fit(grouping)))
+            groups = self._without_halves(max(tries, key=lambda grouping: (grouping.max(), self._fit(grouping))))
         firsts = np.unique(groups, return_index=True)[1]
         return np.argsort(np.argsort(firsts))[groups]
 
@@ -71,34 +79,58 @@ class Stretches:
         while groups.max():
             means, speech_s = _means(self._points, self._length_s, groups)
             distances = _squared_distances(means, means) + np.diag(np.full(len(means), np.inf))
-            if speech_s.min() < _LEAST_SPEECH_S:
-                one, other = speech_s.argmin(), distances[speech_s.argmin()].argmin()
+            if (scraps := ~self._takes_turns(groups)).any():
+                one = np.where(scraps, speech_s, np.inf).argmin()
+                other = distances[one].argmin()
             else:
                 by_chance = self._spread(groups) * np.add.outer(1 / speech_s, 1 / speech_s)
                 one, other = np.unravel_index(np.argmin(distances - by_chance), distances.shape)
                 yield groups, self.contrast(groups == one, groups == other)
             groups = self._settled(_renumbered(np.where(groups == one, other, groups)), 2)
 
-    def odds_of_two(self, one: BoolArray, other: BoolArray) -> float:
-        """The log odds that two sets of stretches are of different people."""
-        return float(self.contrast(one, other) @ self._space.weights)
-
     def contrast(self, one: BoolArray, other: BoolArray) -> FloatArray:
-        """In logs: how far apart they are without emotion and with it, their own spread, and how little was heard."""
+        """What tells whether two sets of stretches are of two people.
+
+        That is how far apart they are, how little was heard, whether one sounds more like
+        a man, and how aroused each is, since emotion cannot be what parts two calm voices.
+        """
+        sets = np.array([one, other]) * self._length_s
+        speech_s = sets.sum(axis=1)
+        means = sets @ self.prints.vectors / speech_s[:, None] - self._space.centre
+        apart, (arousal, manly) = means[0] - means[1], (means @ self._space.traits).T
+        distance = np.square(apart @ self._space.projection).sum() + 1e-9
+        chance = max(np.sum(1 / speech_s), 2 / _AMPLE_S)
+        return np.r_[np.log([distance, chance]), np.square(np.diff(manly)), np.sort(arousal), 1]
+
+    def separation(self, one: BoolArray, other: BoolArray) -> float:
+        """Their squared distance, as a multiple of what different words alone would give."""
         both = one | other
-        groups, length_s = other[both].astype(int), self._length_s[both]
-        (means, speech_s), (plain, _) = (
-            _means(values[both], length_s, groups) for values in (self._projected, self.prints.vectors)
-        )
-        # One stretch of the usual spread keeps the estimate sane where there are few. The space makes that 1.
-        spread = (length_s @ np.square(self._projected[both] - means[groups]).sum(axis=1) + 1) / (len(groups) - 1)
-        distances = [np.square(pair[0] - pair[1]).sum() + 1e-9 for pair in (means, plain)]
-        return np.log([*distances, spread, np.sum(1 / speech_s), np.e])
+        points, length_s, groups = self._points[both], self._length_s[both], other[both].astype(int)
+        means, speech_s = _means(points, length_s, groups)
+        chance = _spread(points, length_s, groups) * max(np.sum(1 / speech_s), 2 / _AMPLE_S)
+        return float(np.square(means[0] - means[1]).sum() / chance)
 
     def nearest(self, some: BoolArray, candidates: list[BoolArray]) -> int:
         """Which of several sets of stretches these sound most like."""
         own, *others = (np.average(self._points[mask], 0, self._length_s[mask]) for mask in (some, *candidates))
         return int(np.argmax([own @ other / np.linalg.norm(other) for other in others]))
+
+    def _without_halves(self, groups: IntArray) -> IntArray:
+        """Someone who is counted but hardly speaks must not be found by halving another."""
+        while groups.max() and len(groups) >= _FEWEST_TO_DOUBT:
+            pairs = combinations(range(groups.max() + 1), 2)
+            separation, one, other = min((self.separation(groups == a, groups == b), a, b) for a, b in pairs)
+            if separation > _HALVES_SEPARATION:
+                break
+            groups = self._settled(_renumbered(np.where(groups == one, other, groups)), 2, keep_all=True)
+        return groups
+
+    def _takes_turns(self, groups: IntArray) -> BoolArray:
+        """Whether each group could be a person. Laughs, coughs and breaths group too, but come one at a time."""
+        runs = np.cumsum(np.diff(groups, prepend=groups[0]) != 0)
+        in_turn = np.bincount(runs, self._length_s)[runs] >= _TURN_S
+        speech_s, turns_s = (np.bincount(groups, self._length_s * mask) for mask in (True, in_turn))
+        return (speech_s >= _LEAST_SPEECH_S) & (turns_s >= speech_s / 3)
 
     def _seeded(self, count: int, random: np.random.Generator) -> IntArray:
         """k-means++ on stretches blended with their neighbours, which are mostly of the same voice."""
@@ -132,10 +164,7 @@ class Stretches:
         return groups
 
     def _spread(self, groups: IntArray) -> float:
-        """The squared distance of one second of speech from its group's mean."""
-        means, _ = _means(self._points, self._length_s, groups)
-        scatter = self._length_s @ np.square(self._points - means[groups]).sum(axis=1)
-        return float(scatter / max(len(groups) - len(means), 1) + 1e-9)
+        return _spread(self._points, self._length_s, groups)
 
     def _fit(self, groups: IntArray) -> float:
         likelihood = -_TRUST * self._points.size / 2 * np.log(self._spread(groups))
@@ -147,6 +176,12 @@ def _means(points: FloatArray, length_s: FloatArray, groups: IntArray) -> tuple[
     shares = (groups == np.arange(groups.max() + 1)[:, None]) * length_s
     speech_s = shares.sum(axis=1)
     return shares @ points / speech_s[:, None], speech_s
+
+
+def _spread(points: FloatArray, length_s: FloatArray, groups: IntArray) -> float:
+    """The squared distance of one second of speech from its group's mean."""
+    means, _ = _means(points, length_s, groups)
+    return float(length_s @ np.square(points - means[groups]).sum(axis=1) / max(len(groups) - len(means), 1) + 1e-9)
 
 
 def _squared_distances(points: FloatArray, others: FloatArray) -> FloatArray:
