@@ -17,6 +17,7 @@ from semo_av.batch.gathering import Progress
 from semo_av.batch.options import Options
 from semo_av.emotions import EMOTIONS, canonical_emotion
 from semo_av.errors import InputError, UsageError
+from semo_av.formats.face_at import places_cell
 from semo_av.formats.manifest import Trial, path_cell
 from semo_av.models.active import UNLABELLED, Learner, Strategy, entropy, margin, pick
 from semo_av.models.reduction import UNITS, Reduction
@@ -29,9 +30,10 @@ _ALWAYS = ("path", "person", "emotion")
 _GROUPS = {"voice": ("voice",), "face": (UNITS,), "both": ("voice", UNITS)}
 
 
-def identity(trial: Trial) -> Hashable:
+def identity(trial: Trial) -> tuple[Hashable, ...]:
     """What makes two rows, of one manifest or of two, the same stretch of the same person."""
-    return trial.path.resolve(), round(trial.start_s, 3), round(trial.end_s, 3), trial.track, trial.channel
+    span = round(trial.start_s, 3), round(trial.end_s, 3)
+    return trial.path.resolve(), *span, *_choice_cells(trial).values()
 
 
 def parse_emotions(text: str) -> list[str]:
@@ -149,8 +151,19 @@ def manifest_cells(case: Case, manifest: Path | None) -> dict[str, str]:
         "emotion": "",
         "start": f"{trial.start_s:.3f}" if trial.start_s or trial.end_s < math.inf else "",
         "end": f"{trial.end_s:.3f}" if trial.end_s < math.inf else "",
-        "face_track": str(trial.track or ""),
-        "audio_channel": str(trial.channel or ""),
+        **_choice_cells(trial),
+        "speakers": cell(trial.speakers) if isinstance(trial.speakers, Path) else str(trial.speakers or ""),
         "neutral": neutral if isinstance(neutral, str) else "{:.3f}-{:.3f}".format(*neutral),
         **trial.columns,
+    }
+
+
+def _choice_cells(trial: Trial) -> dict[str, str]:
+    """Those that say which of the recording's people is meant."""
+    return {
+        "face_track": "+".join(map(str, filter(None, (trial.track, *trial.joined)))),
+        "face_at": places_cell(trial.face_at),
+        "voice_track": "+".join(map(str, filter(None, (trial.speaker, *trial.joined_speakers)))),
+        "audio_channel": str(trial.channel or ""),
+        "audio_track": str(trial.audio_track or ""),
     }

@@ -108,8 +108,8 @@ class Bench:
         is_shared = any(other is not case and other.trial.row == trial.row for other in self._of_file[trial.path])
         words = [
             trial.path.name,
-            trial.person if case.identified else "",
-            f"face {case.track}" if is_shared and case.track else "",
+            case.name,
+            (f"face {case.track}" if case.track else f"voice {case.speaker}") if is_shared else "",
             f"{clock(case.person.start_s)}–{clock(case.person.end_s)}"
             if trial.start_s or trial.end_s < math.inf
             else "",

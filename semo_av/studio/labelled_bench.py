@@ -16,6 +16,7 @@ from semo_av.errors import UsageError
 from semo_av.evaluation.metrics import NO_ANSWER, Tally, number
 from semo_av.formats.manifest import Trial, person_key
 from semo_av.rules.ruleset import RuleSet
+from semo_av.selection.pool import identity
 from semo_av.studio.bench import Bench, Conditions
 from semo_av.studio.held_out import count_look, split_people
 from semo_av.training.dataset import Listing, measure
@@ -33,9 +34,7 @@ class LabelledBench(Bench):
         self._cautions: dict[tuple[str, bool], list[str]] = {}
         stretches = defaultdict(set)
         for trial in self._trials:
-            stretches[_owner(trial)].add(
-                f"{trial.name} {trial.start_s:g} {trial.track or ''} {trial.channel or ''} {trial.face_at}"
-            )
+            stretches[_owner(trial)].add(" ".join(map(str, (trial.name, *identity(trial)[1:]))))
         self._file = listing.path.with_name(f"{listing.path.stem}-held-out.json")
         self._split = split_people(self._file, stretches)
 

@@ -12,7 +12,7 @@ from semo_av.formats.sheets import guarded, parse_seconds, read_sheet
 from semo_av.formats.storage import write_text
 
 _COLUMNS = ("path", "person", "emotion", "start", "end", "face_track", "audio_channel", "neutral")
-_OTHERS = ("face_at", "voice_track", "audio_track")
+_OTHERS = ("face_at", "voice_track", "speakers", "audio_track")
 _SHORTEST_REMAINDER_S = 0.5
 _WRITING = threading.RLock()
 

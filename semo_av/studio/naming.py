@@ -1,6 +1,7 @@
 """Naming the people in a recording, and joining or parting them. The outcome is a manifest with a row for each."""
 
 from collections.abc import Iterable
+from itertools import compress
 
 from semo_av.formats.manifest import person_key
 from semo_av.studio.labels import Cells, editing, read_rows
@@ -20,11 +21,15 @@ def as_spelt(roster: Roster, name: str, entry: Entry) -> str:
 
 
 def set_name(roster: Roster, entry: Entry, name: str) -> None:
-    names = [
-        name if other is entry else known for other, known in zip(roster.results.entries, roster.names(), strict=True)
+    """In all the person's trials. Without a face or an earlier name, nothing says that another trial is theirs."""
+    entries, names = roster.results.entries, roster.names()
+    before = names[entries.index(entry)]
+    own = [
+        one is entry or (who(one) == who(entry) and known == before and bool(before or entry["track"]))
+        for one, known in zip(entries, names, strict=True)
     ]
-    _relabel(roster, [entry], name)
-    store_people(roster, _rows(roster, names))
+    relabel(roster, list(compress(entries, own)), name)
+    store_people(roster, _rows(roster, [name if is_own else known for is_own, known in zip(own, names, strict=True)]))
 
 
 def named(roster: Roster) -> list[Cells]:
@@ -37,8 +42,9 @@ def joined(roster: Roster, entry: Entry, other: Entry) -> list[Cells]:
     both = [index for index, one in enumerate(entries) if who(one) in (who(entry), who(other))]
     name = rows[entries.index(other)]["person"]
     together = {cell: _sum(rows[index][cell] for index in both) for cell in _POINTERS} | {"person": name}
-    _relabel(roster, [entries[index] for index in both], name)
-    return _distinct(row | together if index in both else row for index, row in enumerate(rows))
+    if together["voice_track"]:  # A row that names a voice gets no other, so the faces' own are named too.
+        together["voice_track"] = _sum(str(number) for index in both for number in entries[index]["speakers"])
+    return [row | together if index in both else row for index, row in enumerate(rows)]
 
 
 def parted(roster: Roster, entry: Entry) -> list[Cells]:
@@ -71,7 +77,7 @@ def _rows(roster: Roster, names: list[str]) -> list[Cells]:
     return rows
 
 
-def _relabel(roster: Roster, entries: list[Entry], name: str) -> None:
+def relabel(roster: Roster, entries: list[Entry], name: str) -> None:
     with editing(roster.labels) as rows:
         for row in rows:
             if any(roster.is_about(row, entry) for entry in entries):
@@ -84,7 +90,3 @@ def _parts(cell: str) -> list[str]:
 
 def _sum(cells: Iterable[str]) -> str:
     return " + ".join(dict.fromkeys(part for cell in cells for part in _parts(cell)))
-
-
-def _distinct(rows: Iterable[Cells]) -> list[Cells]:
-    return list({tuple(row.items()): row for row in rows}.values())

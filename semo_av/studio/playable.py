@@ -47,13 +47,14 @@ class Stretch(BaseModel):
     start_s: float = Field(0, ge=0)
     end_s: float | None = Field(None, gt=0)
     channel: int | None = None
+    audio_track: int | None = Field(None, ge=1)
     refused: bool = False
     """Whether the browser has failed to play what it was given before."""
 
 
 def prepare(workspace: Workspace, form: Stretch, progress: Progress) -> dict[str, Any]:
     """The name of a copy, if one is needed, and the time in the recording at which it starts."""
-    info = probe(recording_path(workspace, form.path))
+    info = probe(recording_path(workspace, form.path), form.audio_track)
     if not (form.refused or form.channel) and _plays_as_it_is(info):
         return {"copy": None, "offset_s": 0}
     stat = info.path.stat()

@@ -30,10 +30,11 @@ def row_of(results: Results, entry: Entry, manifest: Path) -> Cells:
             neutral = f"{start_s:.10g}-{end_s:.10g}"
         case str() if neutral not in ("first", "none"):
             neutral = file(neutral)
+    same_trial = (one for one in results.entries if one["row"] == entry["row"])
     transcript, speakers = trial.get("transcript"), trial.get("speakers")
     return {
         "path": path_cell(results.recording, manifest),
-        "person": entry["person"] or "",
+        "person": next((one["person"] or "" for one in same_trial if one.get("identified", True)), ""),
         "emotion": own.pop("label", ""),
         "start": f"{trial['start_s']:.10g}" if trial["start_s"] else "",
         "end": f"{trial['end_s']:.10g}" if trial["end_s"] else "",

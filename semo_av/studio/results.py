@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pyarrow import compute, csv
+from pyarrow import csv
 
 from semo_av.arrays import FloatArray
 from semo_av.errors import InputError
@@ -26,6 +26,7 @@ _MOST_TELLING_COLUMNS = 3
 
 Entry = dict[str, Any]
 """One of the record's ``tracks``: a person in a trial."""
+Who = tuple[int | None, int | None, int | None]
 
 
 @contextmanager
@@ -60,9 +61,9 @@ class Results:
         return self.entries[index]
 
     def name_of(self, entry: Entry) -> str:
-        """The trial's person, if this is who that is. Older records give the name to every face in the trial."""
+        """Older records give the trial's person to every face in it, and mean the one that is plainly the main one."""
         if "identified" in entry:
-            return (entry["identified"] and entry["person"]) or ""
+            return entry["person"] or ""
         others = (other for other in self.entries if other is not entry and other["row"] == entry["row"])
         is_chief = all(_scored_s(entry) >= 2 * _scored_s(other) for other in others)
         return (is_chief and entry["person"]) or ""
@@ -70,7 +71,7 @@ class Results:
     def part_of(self, entry: Entry) -> str:
         """Which face, voice or channel it is, where the recording has several."""
         face, voice, channel = who(entry)
-        faces, voices, channels = (len(set(numbers)) > 1 for numbers in zip(*map(who, self.entries), strict=True))
+        faces, voices, channels = self._differing
         words = [
             f"face {face}" if face and faces else "",
             f"voice {voice}" if voice and not face and (faces or voices) else "",
@@ -100,33 +101,39 @@ class Results:
         return read_summary(self.workspace.path(self.folder.parent / "summary.csv"))
 
     @cached_property
+    def _differing(self) -> list[bool]:
+        return [len(set(numbers)) > 1 for numbers in zip(*map(who, self.entries), strict=True)]
+
+    @cached_property
     def _telling(self) -> list[str]:
         rows = [self.cells_of(entry) for entry in self.entries]
         return [name for name in rows[0] if len({row.get(name) for row in rows}) > 1][:_MOST_TELLING_COLUMNS]
 
-    def table(self, name: str, entry: Entry) -> pa.Table:
+    def table(self, name: str, entry: Entry, columns: list[str] | None = None) -> pa.Table:
         """The entry's rows of one of the folder's tables."""
+        _, voice, _ = who(entry)
+        keys = {"row": entry["row"], "track": entry["track"]} | ({"speaker": voice} if voice else {})
+        return self._rows(name, keys, columns)
+
+    def sightings(self, face: int) -> tuple[FloatArray, FloatArray]:
+        """The times at which a face is seen, in any trial, and its boxes."""
+        table = self._rows("frames.csv", {"track": face}, ["time_s", *BOX])
+        time_s, *edges = (column(table, name) for name in table.column_names)
+        seen = ~np.isnan(edges[0])
+        time_s, rows = np.unique(time_s[seen], return_index=True)
+        return time_s, np.transpose(edges)[seen][rows]
+
+    def _rows(self, name: str, keys: Mapping[str, int | None], columns: list[str] | None) -> pa.Table:
         if name not in self._tables:
             texts = csv.ConvertOptions(column_types=dict.fromkeys(SEGMENT_TEXTS, pa.string()))
             lines = csv.ParseOptions(newlines_in_values=True)
             self._tables[name] = csv.read_csv(self.workspace.path(self.folder / name), None, lines, texts)
         table = self._tables[name]
-        # A face's speech may be of one voice or of none, so the voice's number tells apart only those without a face.
-        keys = ["row", "track", *(["speaker"] if entry.get("speaker") and not entry["track"] else [])]
-        for key in keys:
-            table = table.filter(compute.equal(compute.fill_null(table[key].cast(pa.int64()), 0), entry[key] or 0))
-        return table
-
-    def sightings(self, face: int) -> tuple[FloatArray, FloatArray]:
-        """The times at which a face is seen, in any trial, and its boxes."""
-        tables = [self.table("frames.csv", entry) for entry in self.entries if entry["track"] == face]
-        time_s, *edges = (np.concatenate([column(table, name) for table in tables]) for name in ("time_s", *BOX))
-        seen = ~np.isnan(edges[0])
-        time_s, rows = np.unique(time_s[seen], return_index=True)
-        return time_s, np.transpose(edges)[seen][rows]
+        matches = [np.nan_to_num(column(table, key)) == (number or 0) for key, number in keys.items()]
+        return table.select(columns or table.column_names).filter(np.all(matches, axis=0))
 
 
-def who(entry: Entry) -> tuple[int | None, int | None, int | None]:
+def who(entry: Entry) -> Who:
     """The face's number, failing that the voice's, and the channel: the same in each of one person's trials."""
     return entry["track"], None if entry["track"] else entry.get("speaker"), entry["trial"]["audio_channel"]
 

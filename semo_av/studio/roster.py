@@ -4,6 +4,7 @@ A face is stored by its place in the picture, since its number may be another's 
 """
 
 import math
+from collections import Counter
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -13,16 +14,18 @@ import numpy as np
 from semo_av.face.track import FaceTrack
 from semo_av.formats.face_at import FacePlace, parse_places, places_cell
 from semo_av.formats.manifest import path_cell, person_key
+from semo_av.people.attribution import seen_together
 from semo_av.people.places import place_of, track_at
 from semo_av.studio.labels import Cells, editing, read_rows, span_of
 from semo_av.studio.recipe import row_of
-from semo_av.studio.results import Entry, Results, reading, who
+from semo_av.studio.results import Entry, Results, Who, column, reading, who
 from semo_av.studio.routing import EXPECTED
 from semo_av.studio.workspace import Workspace
 
 LABELS, PEOPLE = "studio-labels.csv", "studio-people.csv"
-_IN_A_LABEL = ("path", "audio_channel", "audio_track", "neutral")
-_SAME_TIME_S = 0.002
+_SOUND = ("audio_channel", "audio_track")
+_IN_A_LABEL = ("path", *_SOUND, "speakers", "neutral")
+_SAME_TIME_S, _SAME_FRAME_S = 0.002, 0.1
 
 
 class Roster:
@@ -33,7 +36,8 @@ class Roster:
 
     @cached_property
     def _faces(self) -> dict[int, FaceTrack]:
-        sightings = {face: self.results.sightings(face) for face, _, _ in map(who, self.results.entries) if face}
+        numbers = {entry["track"] for entry in self.results.entries} - {None}
+        sightings = {face: self.results.sightings(face) for face in sorted(numbers)}
         return {face: FaceTrack(*seen, np.empty((len(seen[0]), 0))) for face, seen in sightings.items() if len(seen[0])}
 
     @cached_property
@@ -52,7 +56,7 @@ class Roster:
         return {
             "face_at": places_cell([place_of(seen.time_s, seen.box, start_s, end_s)]) if seen else "",
             "face_track": "" if seen else str(face or ""),
-            "voice_track": str(voice or ""),
+            "voice_track": str(entry["trial"].get("voice_track") or voice or ""),
         }
 
     def label_cells(self, entry: Entry, start_s: float, end_s: float) -> Cells:
@@ -66,28 +70,34 @@ class Roster:
     def is_about(self, row: Cells, entry: Entry) -> bool:
         """Another trial of the same recording may be of another person, so the row must lie in this one."""
         trial, span = entry["trial"], span_of(row)
-        if not self.is_here(row) or row.get("audio_channel", "") != str(trial["audio_channel"] or ""):
+        if not self.is_here(row) or any(row.get(name, "") != str(trial.get(name) or "") for name in _SOUND):
             return False
         if span and not trial["start_s"] <= sum(span) / 2 < (trial["end_s"] or math.inf):
             return False
-        face, voice, _ = who(entry)
-        faces, voices = self._faces_meant(row, span), _numbers(row.get("voice_track", ""))
-        if face:
-            return face in faces or (
-                not self._is_crowd and not any(row.get(name) for name in ("face_at", "face_track", "voice_track"))
-            )
-        return voice in voices if voices else not (faces or row.get("face_at") or self._is_crowd)
-
-    def _faces_meant(self, row: Cells, span: tuple[float, float] | None) -> set[int]:
-        numbers, tracks = list(self._faces), list(self._faces.values())
         if row.get("face_at"):
-            return {numbers[at - 1] for place in _places(row) if (at := track_at(tracks, place))}
-        if row.get("face_track") or row.get("voice_track"):
-            return _numbers(row.get("face_track", ""))
-        # The row was written when the recording seemed to show one face: that which is on screen most.
-        start_s, end_s = span or (0, math.inf)
-        frames = [int(((track.time_s >= start_s) & (track.time_s < end_s)).sum()) for track in tracks]
-        return {numbers[int(np.argmax(frames))]} if any(frames) else set()
+            numbers, faces = list(self._faces), list(self._faces.values())
+            return entry["track"] in {numbers[at - 1] for place in _places(row) if (at := track_at(faces, place))}
+        if row.get("face_track"):
+            return entry["track"] in _numbers(row["face_track"])
+        return who(entry) in self._meant(row, entry, span or (0, math.inf))
+
+    def _meant(self, row: Cells, entry: Entry, span: tuple[float, float]) -> list[Who]:
+        """By a row that picks no face. Of several whom it might mean, it is the one most in evidence in its span."""
+        voices = _numbers(row.get("voice_track", ""))
+        everyone = [one for one in self.results.entries if who(one)[2] == who(entry)[2]]
+        if voices and row.get("speakers", "") == row_of(self.results, entry, self.labels)["speakers"]:
+            possible = [one for one in everyone if voices & set(one.get("speakers", ()))]
+        else:  # Under another number of speakers, the voices have other numbers.
+            possible = [one for one in everyone if one["track"] and not voices] or everyone
+        if len(set(map(who, possible))) < 2:
+            return [who(one) for one in possible]
+        frames = Counter[Who]()
+        for one in possible:
+            sign = "face_seen" if one["track"] and not voices else "speaking"
+            table = self.results.table("frames.csv", one, ["time_s", sign])
+            time_s, is_there = column(table, "time_s"), column(table, sign)
+            frames[who(one)] += int(np.nansum(is_there[(time_s >= span[0]) & (time_s < span[1])]))
+        return [person for person, count in frames.most_common(1) if count]
 
     def pin(self) -> None:
         """Give a place to each label that has only a face's number, if it was made on these results.
@@ -104,12 +114,15 @@ class Roster:
 
     def names(self) -> list[str]:
         """Each entry's name: the one given in the studio, or else the manifest's."""
-        people, labels = ([row for row in read_rows(file) if self.is_here(row)] for file in (self.people, self.labels))
-        stored = [*people, *(row for row in labels if row.get("person"))]
+        stored = self._named_rows()
         return [
-            next((row.get("person", "") for row in stored if self.is_about(row, entry)), self.results.name_of(entry))
+            next((row["person"] for row in stored if self.is_about(row, entry)), self.results.name_of(entry))
             for entry in self.results.entries
         ]
+
+    def _named_rows(self) -> list[Cells]:
+        rows = (row for file in (self.people, self.labels) for row in read_rows(file))
+        return [row for row in rows if row.get("person") and self.is_here(row)]
 
     def namesake(self, entry: Entry, name: str) -> Entry | None:
         """Another face or voice that has this name."""
@@ -120,20 +133,18 @@ class Roster:
 
     def is_name_of_stranger(self, entry: Entry, name: str) -> bool:
         """Whether it is stored for a face that these results leave out, and that is on screen with this one."""
-        face = self._faces.get(entry["track"])
-        rows = (row for file in (self.people, self.labels) for row in read_rows(file) if self.is_here(row))
-        places = [
-            place for row in rows if person_key(row.get("person", "")) == person_key(name) for place in _places(row)
-        ]
-        return bool(name and face) and any(
-            face and np.isclose(face.time_s, place.time_s, rtol=0, atol=0.1).any() and not track_at([face], place)
-            for place in places
+        if not (name and entry["track"] in self._faces):
+            return False
+        face, rows = self._faces[entry["track"]], self._named_rows()
+        places = (place for row in rows if person_key(row["person"]) == person_key(name) for place in _places(row))
+        return any(
+            np.abs(face.time_s - one.time_s).min() < _SAME_FRAME_S and not track_at([face], one) for one in places
         )
 
     def are_apart(self, entry: Entry, other: Entry) -> bool:
         """Faces that are on screen together are two people."""
         faces = [self._faces.get(one["track"]) for one in (entry, other)]
-        return not (faces[0] and faces[1] and len(np.intersect1d(faces[0].time_s, faces[1].time_s)))
+        return not (faces[0] and faces[1] and seen_together(faces[0], faces[1]))
 
 
 def pin_labels(workspace: Workspace, results: str | Path) -> None:

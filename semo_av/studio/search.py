@@ -105,8 +105,9 @@ def _tiles(
 
 def _tile(results: Results, person: str, indices: list[int]) -> dict[str, Any]:
     entries, file = [results.entries[index] for index in indices], results.recording.name
-    part, cells = results.part_of(entries[0]), results.cells_of(entries[0]).values()
-    about = [file if person else "", part if person else "", *([f"{len(entries)} trials"] if entries[1:] else cells)]
+    part, cells = results.part_of(entries[0]), results.cells_of(entries[0]).items()
+    facts = [f"{len(entries)} trials"] if entries[1:] else [f"{name}: {text}" for name, text in cells if text]
+    about = [file if person else "", part if person else "", *facts]
     return {
         "track": indices[0],
         "name": person or ", ".join(filter(None, (file, part))),

@@ -38,7 +38,8 @@ def view(results: Results, entry: Entry) -> dict[str, Any]:
         "colours": emotion_colours(record["emotions"]),
         "notes": record["notes"],
         "baseline": entry["baseline"],
-        "prior": record["settings"].get("prior"),
+        **{name: record["settings"].get(name) for name in ("prior", "neutral")},
+        "label": results.cells_of(entry).get("label"),
         **outcome(results, [entry]),
         "segments": [_with_confidence(one) | by_number.get(one["segment"], {}) for one in entry["segments"]],
         "frames": _frames(results, entry),
@@ -116,5 +117,5 @@ def _media(results: Results, entry: Entry) -> dict[str, Any]:
         return {"no_media": kept if is_session(recording) else "The recording is no longer where it was."}
     if not workspace.holds(path):
         return {"no_media": "The recording is outside the studio's folder. Open a folder that holds it too."}
-    sound = {"channel": entry["trial"]["audio_channel"], "audio_track": entry["trial"].get("audio_track")}
+    sound = {"channel": entry["trial"]["audio_channel"], "audio_track": entry.get("audio_track")}
     return {"media": workspace.name(path.resolve()), "stretch": sound}

@@ -13,7 +13,7 @@ from semo_av.rules.documents import key_form
 @dataclass(frozen=True)
 class Weight:
     group: str
-    """A rule's id, or ``fusion``."""
+    """A rule's id, ``fusion`` or ``prior``."""
     label: str
     value: float
     start: int
@@ -24,10 +24,12 @@ class Weight:
 
 
 def find_weights(text: str) -> list[Weight]:
-    """The weights of the fusion, and of each rule and its conditions, in a file that is known to load."""
+    """The numbers of the fusion, the prior, and each rule and its conditions, in a file that is known to load."""
     root = yaml.compose(text, yaml.CBaseLoader)
     sections = _entries(root)
-    found = [_written("fusion", key, node) for key, node in _entries(sections.get("fusion")).items()]
+    found = [
+        _written(name, key, node) for name in ("fusion", "prior") for key, node in _entries(sections.get(name)).items()
+    ]
     for rule in _items(root if isinstance(root, yaml.SequenceNode) else sections.get("rules")):
         keys = _entries(rule)
         group = keys["id"].value

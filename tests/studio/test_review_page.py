@@ -31,7 +31,7 @@ def test_a_dropped_recording_plays_in_step_and_is_corrected(visit, client):
     assert page.evaluate("document.querySelector('video').currentTime") == pytest.approx(5, abs=0.05)
 
     # The name's answer comes back while the button is still held down.
-    page.get_by_label("Person", exact=True).fill("Grace")
+    page.get_by_label("Person", exact=True).press_sequentially("Grace")
     page.locator(".emotions >> text=surprise").hover()
     page.mouse.down()
     expect(page.locator(".correction")).to_contain_text("The name is saved")
@@ -147,3 +147,23 @@ def test_a_late_clock_and_ac3_sound_play_from_a_copy(visit, client):
     page.wait_for_function("() => document.querySelector('video').ended")
     expect(page.locator("span.number", has_text="/")).to_have_text("0:01.6 / 0:01.6")
     assert page.evaluate("document.querySelector('video').webkitAudioDecodedByteCount") > 0
+
+
+def test_two_faces_get_one_name_only_by_being_joined(visit, client, trio):
+    def name(track, text):
+        page.get_by_label("Person and trial").select_option(str(track))
+        expect(page.locator("a", has_text="Try rules")).to_have_attribute("href", re.compile(f"track={track}"))
+        page.get_by_label("Person", exact=True).fill(text)
+        page.keyboard.press("Enter")
+
+    page = visit("review")
+    expect(page.locator(".results .card")).to_have_count(3)
+    page.locator(".results .card").first.click()
+    name(1, "Ada")
+    expect(page.locator(".correction")).to_contain_text("The name is saved")
+    name(0, "ada")
+    expect(page.locator(".correction .notice")).to_contain_text("“Ada” is face 2 already, and they appear together")
+    expect(page.get_by_label("Person", exact=True)).to_have_value("")
+    name(2, "Ada")
+    page.click("text=Join them")
+    expect(page.get_by_label("Person and trial").locator("option")).to_have_text(["face 1", "Ada, face 2"])

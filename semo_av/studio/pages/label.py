@@ -133,10 +133,12 @@ def _item(workspace: Workspace, labelling: Labelling, row: int) -> dict[str, Any
     return span | {
         "row": row,
         "media": workspace.name(path) if path.exists() else None,
-        "stretch": span | {"channel": trial.channel},
+        "stretch": span | {"channel": trial.channel, "audio_track": case.info.audio_track or None},
         "no_media": None if path.exists() else "This session kept no picture and no sound.",
         **{name: getattr(case.info, name) for name in ("kind", "duration_s")},
-        "box": np.median(face.box, axis=0).tolist() if face and (trial.track or trial.face_at) else None,
+        "box": np.median(face.box, axis=0).tolist()
+        if face and (trial.track or trial.face_at or trial.speaker)
+        else None,
     }
 
 

@@ -7,25 +7,16 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from semo_av.analysis.method import Method, load_method
-from semo_av.batch.gathering import Progress
-from semo_av.batch.options import Options
-from semo_av.batch.run import analyze_trials, settings_of
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError, UsageError
-from semo_av.formats.manifest import Trial
-from semo_av.live.results import finish_session
 from semo_av.live.session import LONGEST_NAME
-from semo_av.media.discovery import check_readable, is_session
-from semo_av.outputs.folders import recording_folders
-from semo_av.outputs.results import Wanted, write_results
+from semo_av.media.discovery import check_readable
 from semo_av.studio import analyses, naming
 from semo_av.studio.analyses import RecordingForm
+from semo_av.studio.analysing import analyze_afresh, analyze_again
 from semo_av.studio.labels import Cells, editing, outside, read_rows, span_cells, span_of
-from semo_av.studio.library import model_location, rules_location
-from semo_av.studio.recipe import method_names, options_of, prior_of, trials_of
 from semo_av.studio.results import Entry, Results, reading
-from semo_av.studio.roster import LABELS, Roster, pin_labels
+from semo_av.studio.roster import LABELS, Roster
 from semo_av.studio.routing import EXPECTED, action
 from semo_av.studio.search import Search, search
 from semo_av.studio.viewing import view
@@ -54,32 +45,8 @@ class Joining(Shown):
 
 
 def analyze(workspace: Workspace, form: RecordingForm) -> dict[str, str]:
-    """A recording's results go under ``results``. An unfinished session is finished in its own folder."""
-    path = workspace.path(form.path)
-
-    def finish(_: Progress) -> str:
-        [recording] = finish_session(path).recordings
-        if not recording.tracks:
-            raise InputError(recording.failures[0].message)
-        return workspace.name(recording_folders(path, [path])[path])
-
-    if is_session(path):
-        return analyses.start(workspace, form.path, finish)
-    check_readable(path)
-    trials = [Trial(path, workspace.name(path))]
-    return analyses.start(workspace, form.path, partial(_analyze, workspace, trials, load_method(), Options()))
-
-
-def _analyze(workspace: Workspace, trials: list[Trial], method: Method, options: Options, progress: Progress) -> str:
-    path = trials[0].path.resolve()
-    [recording] = analyze_trials(trials, method, options, progress)
-    if recording.failures:
-        raise InputError(recording.failures[0].message)
-    output = recording_folders(workspace.path("results"), [path])[path]
-    folder = recording_folders(output, [path])[path]
-    pin_labels(workspace, folder)  # Only the results that are about to go can tell which face an old label means.
-    write_results(output, [path], [recording], Wanted(settings=settings_of(method, options)))
-    return workspace.name(folder)
+    check_readable(path := workspace.path(form.path))
+    return analyses.start(workspace, form.path, partial(analyze_afresh, workspace, path))
 
 
 def _on_entry(handle: Callable[[Roster, Entry, Any], Any]) -> Callable[[Workspace, Any], Any]:
@@ -114,12 +81,8 @@ def label(roster: Roster, entry: Entry, form: Label) -> dict[str, Any]:
         same = next((row for row, own in zip(rows, is_own, strict=True) if own and _is_span(row, span)), None)
         if emotion := canonical_emotion(form.emotion):
             name = naming.as_spelt(roster, roster.names()[form.track], entry)
-            new = (
-                (same or {})
-                | {"person": name, "emotion": emotion}
-                | span_cells(*span)
-                | roster.label_cells(entry, *span)
-            )
+            given = {"person": name, "emotion": emotion} | span_cells(*span)
+            new = (same or {}) | given | roster.label_cells(entry, *span)
             kept = (outside(row, *span) if own else [row] for row, own in zip(rows, is_own, strict=True))
             rows[:] = [*(row for some in kept for row in some), new]
         elif same:
@@ -140,34 +103,21 @@ def name(roster: Roster, entry: Entry, form: Naming) -> dict[str, Any]:
 
 
 def rename(roster: Roster, _: Entry, __: Shown) -> dict[str, str]:
-    return _regroup(roster, lambda: naming.named(roster))
+    return _regroup(roster, naming.named(roster))
 
 
 def join(roster: Roster, entry: Entry, form: Joining) -> dict[str, str]:
     if not roster.are_apart(entry, other := roster.results.entry(form.other)):
         raise UsageError("Those two faces are on screen together, so they are two people.")
-    return _regroup(roster, lambda: naming.joined(roster, entry, other))
+    return _regroup(roster, naming.joined(roster, entry, other))
 
 
 def part(roster: Roster, entry: Entry, _: Shown) -> dict[str, str]:
-    return _regroup(roster, lambda: naming.parted(roster, entry))
+    return _regroup(roster, naming.parted(roster, entry))
 
 
-def _regroup(roster: Roster, people: Callable[[], list[Cells]]) -> dict[str, str]:
-    """Analyse the recording again, as before but for who is who."""
-    results, workspace = roster.results, roster.results.workspace
-    check_readable(results.recording)
-    rules, model = method_names(results)
-    if rules is None or model is None:
-        kind = "rules" if rules is None else "model"
-        missing = results.record["settings"][kind]
-        raise UsageError(f"These results were made with --{kind} {missing}, which is not in the studio's folder.")
-    method = load_method(rules_location(workspace, rules), model_location(workspace, model), prior_of(results))
-    rows = people()
-    trials = trials_of(rows, roster.people)
-    naming.store_people(roster, rows)
-    work = partial(_analyze, workspace, trials, method, options_of(results))
-    return analyses.start(workspace, trials[0].name, work)
+def _regroup(roster: Roster, people: list[Cells]) -> dict[str, str]:
+    return analyses.start(roster.results.workspace, people[0]["path"], partial(analyze_again, roster, people))
 
 
 def _stored(roster: Roster, entry: Entry) -> dict[str, Any]:
@@ -186,15 +136,12 @@ def _stored(roster: Roster, entry: Entry) -> dict[str, Any]:
 
 
 def _titled(results: Results, entry: Entry, names: list[str]) -> dict[str, Any]:
-    parts = (
-        (name, results.part_of(one), results.trial_title(one)) for name, one in zip(names, results.entries, strict=True)
-    )
-    titles = [", ".join(filter(None, some)) for some in parts]
-    # Trials that nothing else tells apart still need a name each.
     titles = [
-        f"{title} (row {one['row']})" if titles.count(title) > 1 else title
-        for title, one in zip(titles, results.entries, strict=True)
+        ", ".join(filter(None, (name, results.part_of(one), results.trial_title(one))))
+        for name, one in zip(names, results.entries, strict=True)
     ]
+    # Trials that nothing else tells apart still need a title each.
+    titles = [f"{title} ({at})" if titles.count(title) > 1 else title for at, title in enumerate(titles, 1)]
     return {"tracks": titles, "person": names[results.entries.index(entry)]}
 
 
@@ -202,9 +149,8 @@ def _namesake(roster: Roster, entry: Entry, wanted: str) -> dict[str, Any] | Non
     if other := roster.namesake(entry, wanted):
         found = {"who": roster.results.part_of(other), "track": roster.results.entries.index(other)}
         return found | {"name": wanted, "apart": roster.are_apart(entry, other)}
-    return (
-        {"name": wanted, "who": "another face", "apart": False} if roster.is_name_of_stranger(entry, wanted) else None
-    )
+    is_taken = roster.is_name_of_stranger(entry, wanted)
+    return {"name": wanted, "who": "another face", "apart": False} if is_taken else None
 
 
 routes = [

@@ -20,7 +20,7 @@ export function createClip(item, onHeard) {
     if (player.isPlaying && player.time_s >= item.end_s) player.toggle();
     bar.value = (player.time_s - item.start_s) / (item.end_s - item.start_s) || 0;
     player.draw(item.box, "#fff");
-    if (clip.isHeard || !clip.isSettled() || player.time_s - item.start_s < needed_s) return;
+    if (clip.isHeard || !clip.isSettled() || !player.isShowing || player.time_s - item.start_s < needed_s) return;
     clip.isHeard = true;
     onHeard();
   }

@@ -1,5 +1,5 @@
 // What stands above a result: whose it is, how it came out as a whole, and how it was made.
-import { address } from "../shared/api.js";
+import { reportAddress } from "../shared/api.js";
 import { chip, h, link, option, percent } from "../shared/dom.js";
 import { verdict } from "../shared/reasons.js";
 
@@ -18,9 +18,9 @@ export function heading({ results, track }, data) {
   const tracks = h("select", { ariaLabel: "Person and trial" }, data.tracks.map((name, index) => option(index, name)));
   tracks.value = track;
   tracks.onchange = () => (location.hash = link("review", { results, track: tracks.value }));
-  const report = (path, text) => path && h("a.button", { href: address(`reports/${path}`), target: "_blank" }, text);
+  const report = (path, text) => path && h("a.button", { href: reportAddress(path), target: "_blank" }, text);
   const baselines = Object.entries(data.baseline).filter(([, kind]) => kind);
-  const made = [...baselines.map(([modality, kind]) => `${modality} baseline: ${kind}`), data.prior && `prior: ${data.prior}`];
+  const made = [...baselines.map(([modality, kind]) => `${modality} baseline: ${kind}`), data.neutral, data.prior && `prior: ${data.prior}`];
   return [
     h(
       ".row",
@@ -30,6 +30,6 @@ export function heading({ results, track }, data) {
       data.tracks.length > 1 ? tracks : h("span.faint", data.tracks[0]),
       h(".row.push", report(data.report, "Report"), report(data.study_report, "Study report"), h("a.button", { href: link("rules", { on: results, track }) }, "Try rules on this")),
     ),
-    h(".row.whole", h("h2", "As a whole"), overall(data, data.colours), h("span.faint.push", made.filter(Boolean).join(" · "))),
+    h(".row.whole", h("h2", "As a whole"), overall(data, data.colours), data.label && h("span", h("span.faint", "Label "), chip(data.label, data.colours)), h("span.faint.push", made.filter(Boolean).join(" · "))),
   ];
 }

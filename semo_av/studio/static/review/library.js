@@ -1,6 +1,6 @@
 // The list of results and recordings, and the place to drop a new one.
 import { analyses, isRunning, startAnalysis } from "../shared/analyses.js";
-import { address, newestOnly, post, upload } from "../shared/api.js";
+import { newestOnly, post, reportAddress, upload } from "../shared/api.js";
 import { card, clock, fill, h, link, percent, toast, warnBeforeLeaving } from "../shared/dom.js";
 import { overall } from "./heading.js";
 
@@ -34,7 +34,7 @@ export function createLibrary() {
     const found = await post("review/search", { ...library, text });
     const more = (count) => count > 0 && h("p.faint", `and ${count} more; search to find them`);
     const none = h("p.faint", text.trim() ? `No result matches “${text.trim()}”.` : "There are none yet.");
-    fill(studies, found.studies.map((path) => h("a", { href: address(`reports/${path}`), target: "_blank" }, `Study report: ${decodeURIComponent(path)}`)));
+    fill(studies, found.studies.map((path) => h("a", { href: reportAddress(path), target: "_blank" }, `Study report: ${path}`)));
     fill(results, found.tiles.length ? found.tiles.map(tile) : none, more(found.more_tiles));
     fill(recordings, found.recordings.length > 0 && card("Recordings in this folder", h(".recordings", found.recordings.map(line), more(found.more_recordings))));
   }

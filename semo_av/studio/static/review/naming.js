@@ -34,7 +34,7 @@ export function createNaming(which, data, send, reload) {
     if (namesake) input.value = data.person;
     show(namesake);
   };
-  input.onkeydown = (event) => event.key === "Enter" && input.blur();
+  input.addEventListener("keydown", (event) => event.key === "Enter" && input.blur());
   show(data.namesake);
   return { input, advice };
 }

@@ -2,6 +2,8 @@
 import { fill, h } from "../shared/dom.js";
 
 const STEP = 0.05;
+/** These come first. Their numbers have a floor, and a slider reaches at least so far. */
+const OVERALL = new Map([["fusion", { min: 0, reach: 2 }], ["prior", { min: STEP, reach: 20 }]]);
 
 export function createSliders(onSlide) {
   const list = h(".weights");
@@ -9,7 +11,7 @@ export function createSliders(onSlide) {
 
   function slider(file, weight, reach) {
     const [first, number] = [weight.value, h("span.number", weight.value.toFixed(2))];
-    const range = { min: weight.group === "fusion" ? 0 : -reach, max: reach, step: STEP };
+    const range = { min: OVERALL.get(weight.group)?.min ?? -reach, max: reach, step: STEP };
     const input = h("input", { type: "range", ...range, value: first, ariaLabel: `${weight.group}: ${weight.label}` });
     const row = h("label.weight", h("span.label", { title: weight.label }, weight.label), input, number);
     const set = (value) => {
@@ -24,7 +26,7 @@ export function createSliders(onSlide) {
 
   function group(file, weights) {
     const name = weights[0].group;
-    const reach = Math.max(name === "fusion" ? 2 : 4, ...weights.map((weight) => Math.ceil(1.5 * Math.abs(weight.value))));
+    const reach = Math.max(OVERALL.get(name)?.reach ?? 4, ...weights.map((weight) => Math.ceil(1.5 * Math.abs(weight.value))));
     return h("section", h(".row", h("b", name), h("small.push", file)), weights.map((weight) => slider(file, weight, reach)));
   }
 
@@ -33,7 +35,7 @@ export function createSliders(onSlide) {
     const groups = Object.entries(weights ?? {}).flatMap(([file, found]) =>
       [...Map.groupBy(found, (weight) => weight.group).values()].map((some) => [file, some]),
     );
-    groups.sort(([, a], [, b]) => (b[0].group === "fusion") - (a[0].group === "fusion"));
+    groups.sort(([, a], [, b]) => OVERALL.has(b[0].group) - OVERALL.has(a[0].group));
     const none = weights ? "This set writes out no weights of its own." : "The sliders come back when the text has no mistakes.";
     fill(list, groups.length ? groups.map(([file, some]) => group(file, some)) : h("p.faint", none));
     sift();

@@ -8,6 +8,9 @@ export function address(path, query = {}) {
   return url;
 }
 
+/** The report's own path ends its address, so that its links to other reports hold. */
+export const reportAddress = (path) => address(`reports/${path.split("/").map(encodeURIComponent).join("/")}`);
+
 async function request(url, options) {
   const response = await fetch(url, options).catch(() => Promise.reject(new Error(GONE)));
   if (response.ok) return response;

@@ -29,6 +29,11 @@ export class Player {
     return Math.min(this.#time_s + (this.#since_ms ? performance.now() - this.#since_ms : 0) / 1000, this.duration_s);
   }
 
+  /** Whether there is anything to see or hear, or only the clock. */
+  get isShowing() {
+    return Boolean(this.#video ?? this.#still);
+  }
+
   get isPlaying() {
     return this.#video ? !this.#video.paused : this.#since_ms !== null && this.time_s < this.duration_s;
   }
@@ -94,7 +99,7 @@ export class Player {
     video.onerror = () => {
       [this.#time_s, this.#since_ms, this.#video] = [this.time_s, null, null];
       video.remove();
-      if (isLastResort) this.#say("This browser cannot play it any further.");
+      if (isLastResort) this.#say("This browser cannot play it. Is there a loudspeaker?");
       else this.#prepare(true);
     };
     this.seek(time_s);

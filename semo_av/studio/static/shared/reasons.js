@@ -4,6 +4,7 @@ import { chip, h, percent, signed, span } from "./dom.js";
 const SOURCES = { voice_rules: "voice", face_rules: "face", hybrid_rules: "both" };
 const MOST_REASONS = 7;
 const ALWAYS_SHOWN = 3;
+const WORTH_NAMING = 0.05;
 const STARTING = "the rules' starting scores";
 const UNCERTAIN = "It is a close call, or rests on weak evidence or on the prior alone.";
 let isRestOpen = false;
@@ -61,7 +62,7 @@ export function explanation(judged, colours, where = span(judged)) {
   if (!judged.emotion) return h(".explanation", heading);
   const all = lines(judged.reasons).sort((a, b) => b.contribution - a.contribution);
   // Those that speak most for the emotion are the ones that the tables name.
-  const strongest = all.filter((line) => line.text !== STARTING).slice(0, ALWAYS_SHOWN);
+  const strongest = all.filter(({ text, rules, contribution }) => text !== STARTING && rules !== "prior" && contribution >= WORTH_NAMING).slice(0, ALWAYS_SHOWN);
   const bySize = all.toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
   const ranked = [...new Set([...strongest, ...bySize])];
   const { shown = [], rest } = Object.groupBy(all, (line) => (ranked.indexOf(line) < MOST_REASONS ? "shown" : "rest"));
