@@ -115,8 +115,9 @@ def write_results(
     # Where recordings have gone since the last run, its tables cannot be made again, and so they are kept.
     with locked(output), replacing(output, source_mark(*filter(exists, paths)), rows="summary.csv") as files:
         writers = {table: wanted.table_writers(files, table) for table in study.tables}
-        refuse_held(output)
         folders = recording_folders(output, paths)
+        for folder in (output, *folders.values()):
+            refuse_held(folder)
         for recording in recordings:
             for text in study.new_notes(recording):
                 note(text)
