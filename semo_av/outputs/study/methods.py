@@ -16,10 +16,13 @@ def methods_text(summary: Table, method: Method, settings: Mapping[str, Any]) ->
     """Up to the averaging, which the page describes as the reader leaves rows out."""
     scored = {name: values[summary["status"] == "ok"] for name, values in summary.items()}
     sides = [side for side in ("voice", "face") if any(scored[f"{side}_baseline"])]
-    sentences = [_material(summary), *_scoring(method, settings, sides)]
+    length_s = (scored["end_s"] - scored["start_s"]).round(1)
+    timed = length_s.any()  # Pictures have no length.
+    sentences = [_material(summary), *_scoring(method, settings, sides, timed=timed)]
     sentences += [_baselines(side, scored[f"{side}_baseline"]) for side in sides]
-    if len(scored["row"]):
-        sentences.append(f"The median trial had a verdict for {np.median(scored['coverage']):.0%} of its time.")
+    if timed:
+        median_s, coverage = np.median(length_s[length_s > 0]), np.median(scored["coverage"])
+        sentences.append(f"The median trial lasted {median_s:.1f} s, and the median coverage was {coverage:.0%}.")
     if unsure := int((scored["certain"] == 0).sum()):
         sentences.append(f"Of {counted(len(scored['row']), 'verdict')}, semo-av marked {unsure:,} as uncertain.")
     sentences.append(
@@ -33,19 +36,19 @@ def _material(summary: Table) -> str:
     trials, files = len(set(summary["row"].tolist())), len(set(summary["path"]))
     people = len(set(filter(None, summary["person"])))
     text = f"Emotional expression was scored with semo-av {versions()['semo-av']} in {counted(trials, 'trial')} from "
-    text += counted(files, "recording") + (f" of {counted(people, 'person', 'people')}" if people else "")
-    length_s = (summary["end_s"] - summary["start_s"])[summary["status"] != "error"]
-    text += f" (median length {np.median(length_s):.1f} s)." if len(length_s) else "."
+    text += counted(files, "recording") + (f" of {counted(people, 'person', 'people')}" if people else "") + "."
     unscored = trials - len(set(summary["row"][summary["status"] == "ok"].tolist()))
     return text + (f" {counted(unscored, 'trial')} could not be read or held no evidence." if unscored else "")
 
 
-def _scoring(method: Method, settings: Mapping[str, Any], sides: list[str]) -> Iterable[str]:
+def _scoring(method: Method, settings: Mapping[str, Any], sides: list[str], *, timed: bool) -> Iterable[str]:
     if "voice" in sides:
-        yield f"Each utterance's voice was measured with Praat (Parselmouth {versions()['praat-parselmouth']})."
+        praat = versions()["praat-parselmouth"]
+        yield f"Speech was cut into utterances, whose pitch and voice quality Praat measured (Parselmouth {praat})."
     if "face" in sides:
         rate = f"at {settings['fps']:g} frames a second" if settings.get("fps") else "in every frame"
-        yield f"Faces were measured with MediaPipe's face mesh, for video {rate}."
+        yield f"Faces were measured with MediaPipe's face mesh{f', for video {rate}' if timed else ''}."
+        yield "FACS action units were estimated from these measures, with intensities not calibrated against coders."
     hashes = ", ".join(f"{name.replace('_', ' ')} {digest[:8]}" for name, digest in method.fingerprints.items())
     yield (
         f"The rule set '{settings.get('rules', 'default')}' and the model '{settings.get('model', 'default')}' "

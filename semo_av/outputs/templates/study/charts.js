@@ -81,7 +81,7 @@ function dotChart(title, levels, panels, shareAxis) {
   panels.forEach((panel, at) => {
     const [first, top] = [left + (at % across) * width + 16, Math.floor(at / across) * height];
     const last = first + width - 36, bottom = top + 22 + rowPx * levels.length;
-    const ticks = ticksFor((shareAxis ? panels : [panel]).flatMap(extent), across > 2 ? 5 : 10);
+    const ticks = ticksFor((shareAxis ? panels : [panel]).flatMap(extent), across > 2 ? 5 : 8);
     const x = scale(ticks[0], ticks.at(-1), first, last), y = (row) => top + 22 + rowPx * (row + 0.5);
     if (at % across === 0) names.forEach((name, row) => chart.text(left - 4, y(row), name, "end"));
     chart.text(first, top + 10, fitted(panel.name, width - 24, "bold"), "start", {"font-weight": "bold"});

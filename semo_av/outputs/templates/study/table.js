@@ -15,7 +15,7 @@ function trialTable(onChange) {
     for (const row of body.querySelectorAll("tr:not([hidden])")) row.hidden = true;
     for (const row of shown) row.hidden = false;
     body.prepend(...shown);
-    byId("shown").textContent = `${shown.length} of ${found.length} rows`;
+    byId("shown").textContent = `${shown.length} of ${found.length} rows.`;
     byId("more").hidden = found.length <= most;
   }
 
