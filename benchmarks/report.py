@@ -17,7 +17,7 @@ from semo_av.batch.cases import cases_of
 from semo_av.batch.run import interpret
 from semo_av.face.track import FaceTrack
 from semo_av.formats.manifest import Trial
-from semo_av.measuring.measurements import Measurements, Request
+from semo_av.measuring.measurements import Measurements, Request, Sound
 from semo_av.measuring.run import measure_all
 from semo_av.outputs.report import Report
 from semo_av.people.cast import Cast
@@ -37,12 +37,10 @@ def repeated_demo(duration_s: float) -> RecordingAnalysis:
     ]
     rows = np.tile(np.arange(len(track.time_s)), len(starts_s))
     snapshots = {time_s + s: jpeg for s in starts_s for time_s, jpeg in track.snapshots.items()}
-    measured = replace(
-        once,
-        info=replace(once.info, duration_s=len(starts_s) * once.info.duration_s),
-        frame_time_s=np.add.outer(starts_s, once.frame_time_s).ravel(),
-        sounds=(replace(once.sounds[0], voice=VoiceMeasures.concatenate(later), voiceprints=None),),
-    )
+    info, [sound] = replace(once.info, duration_s=len(starts_s) * once.info.duration_s), once.sounds
+    sound = Sound(replace(sound.microphone, info=info), VoiceMeasures.concatenate(later))
+    frame_time_s = np.add.outer(starts_s, once.frame_time_s).ravel()
+    measured = replace(once, info=info, frame_time_s=frame_time_s, sounds=(sound,))
     face = FaceTrack(np.add.outer(starts_s, track.time_s).ravel(), track.box[rows], track.measures[rows], snapshots)
     cases = cases_of(Trial(DEMO, DEMO.name, end_s=duration_s), Cast.among(measured, [face]), "both")
     return next(interpret(cases, load_method(), "single"))

@@ -32,4 +32,7 @@ PERSON_TABLES: dict[str, Callable[[CaseResult], Table | None]] = {
     "transcript": lambda result: None if result.case.person.transcript is None else result.transcript,
 }
 """Each is asked for while the person's readings are in memory. Where all give `None`, there is no file."""
-RECORDING_TABLES: dict[str, Callable[[RecordingAnalysis], Table | None]] = {}
+RECORDING_TABLES: dict[str, Callable[[RecordingAnalysis], Table | None]] = {
+    "turns": lambda recording: recording.conversations.table("turns"),
+    "pairs": lambda recording: recording.conversations.table("pairs"),
+}

@@ -17,6 +17,7 @@ from semo_av.media.info import SEQUENCE_FPS, MediaInfo
 from semo_av.outputs.drawing import TimeAxis
 from semo_av.outputs.figures import FAINTEST_UNIT, Figures, everyone, time_axis
 from semo_av.outputs.pages import data_address, render
+from semo_av.outputs.pairs_figure import pairs_figure
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.stretches import Stretch, heading_shares, is_certain, stretches_of, uncertain_share
 from semo_av.outputs.wording import BASELINES, PRIORS, clean, clock, speaker_names
@@ -93,6 +94,7 @@ class Report:
             sections=[_overview(result, who) for result, who in zip(results, names, strict=True)],
             details=self._details,
             everyone=everyone(results, names),
+            pairs=pairs_figure(recording),
             portraits=_portraits(results) if self._faces else {},
             unlisted=len(recording.tracks) - len(results),
             open_lines=_OPEN_LINES,
