@@ -142,15 +142,18 @@ units:
   held_speaking_s: 0.5
   when:
   - mouth_width: {from: 0, to: 14, weight: 0.75}
-  - upper_lip_thickness: {from: 0, to: -6, weight: 0.28}
-  - lip_corner_tilt: {from: 1.5, to: 7, weight: 0.16}
-  - lip_corner_tilt: {from: -1.5, to: -7, weight: 0.63}
-  - lip_corner_height: {from: 0, to: 8, weight: 0.08}
-  - mouth_opening: {from: 2, to: 12, weight: -0.59}
-  - mouth_width: {from: 15, to: 30, weight: -0.81}
-  - head turned: -0.19
-  - head lowered: -0.18
-  - head raised: -0.18
+  - upper_lip_thickness: {from: 0, to: -6, weight: 0.26}
+  - any:
+      of:
+      - lip_corner_tilt: {from: 1.5, to: 7}
+      - lip_corner_tilt: {from: -1.5, to: -7}
+      weight: 0.38
+  - lip_corner_height: {from: 0, to: 8, weight: 0.09}
+  - mouth_opening: {from: 2, to: 12, weight: -0.58}
+  - mouth_width: {from: 15, to: 30, weight: -0.79}
+  - head turned: -0.18
+  - head lowered: -0.17
+  - head raised: -0.17
 
 - id: AU15
   name: lip corner depressor

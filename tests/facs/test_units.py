@@ -134,3 +134,10 @@ def test_a_sets_own_unit_keeps_the_name_of_a_facs_unit(tmp_path, keys):
     scoring = scored(moving_face(2, (0, 1, {"brow_gap": 2}), (1, 2, SMILE)), tmp_path)
     assert scoring.evidence[0].activations[[0, -1], 0] == pytest.approx([0.5, 0])
     assert present(scoring) == {"AU12"}
+
+
+@given(st.floats(0, 10))
+def test_a_lopsided_mouth_counts_the_same_either_way(tilt):
+    left, right = (scored(moving_face(0.1, (0, 1, {"lip_corner_tilt": way * tilt}))).face.facs for way in (1, -1))
+    for name in ("AU12", "AU14"):
+        assert [*left[name], *left[f"{name}_left"]] == pytest.approx([*right[name], *right[f"{name}_right"]], abs=2e-3)
