@@ -14,12 +14,12 @@ from semo_av.live.results import finish_session
 from semo_av.media.discovery import is_session
 from semo_av.outputs.folders import recording_folders
 from semo_av.outputs.results import Wanted, write_results
-from semo_av.studio.labels import Cells
+from semo_av.studio.labels import Cells, pin_labels
 from semo_av.studio.library import model_location, rules_location
 from semo_av.studio.naming import relabel, store_people
 from semo_av.studio.recipe import method_names, options_of, prior_of, trials_of
 from semo_av.studio.results import Results
-from semo_av.studio.roster import Roster, pin_labels
+from semo_av.studio.roster import Roster
 from semo_av.studio.workspace import Workspace
 
 
@@ -68,7 +68,6 @@ def _analyze(workspace: Workspace, trials: list[Trial], method: Method, options:
     if recording.failures:
         raise InputError(recording.failures[0].message)
     output = recording_folders(workspace.path("results"), [path])[path]
-    folder = recording_folders(output, [path])[path]
-    pin_labels(workspace, folder)  # Only the results that are about to go can tell which face an old label means.
+    pin_labels(workspace)
     write_results(output, [path], [recording], Wanted(settings=settings_of(method, options)))
-    return workspace.name(folder)
+    return workspace.name(recording_folders(output, [path])[path])

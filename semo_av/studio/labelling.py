@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from semo_av.errors import InputError
-from semo_av.formats.manifest import Trial, read_manifest
+from semo_av.formats.manifest import Trial, person_key, read_manifest
 from semo_av.formats.storage import read_document, write_document
 from semo_av.selection.pool import LabelPool, identity, manifest_cells
 from semo_av.studio.labels import Cells, editing, read_rows
@@ -50,12 +50,14 @@ class Preferences:
 
 
 def with_people(listing: Listing, way: PeopleWay) -> Listing:
-    """Rows that name nobody get their person from their path."""
+    """Rows that name nobody get their person from their path. `p7` and `P7` are one person, spelt in one way."""
+    spellings = {person_key(trial.person): trial.person for trial in listing.trials}
 
     def person(path: Path) -> str:
         whole = path.relative_to(listing.path).as_posix() if path.is_relative_to(listing.path) else path.name
         prefix = re.split(r"[-_. ]", path.name)[0]
-        return {"unknown": "", "folder": path.parent.name, "prefix": prefix, "file": whole}[way]
+        name = {"unknown": "", "folder": path.parent.name, "prefix": prefix, "file": whole}[way]
+        return spellings.setdefault(person_key(name), name)
 
     return replace(listing, trials=tuple(replace(one, person=one.person or person(one.path)) for one in listing.trials))
 
@@ -64,6 +66,8 @@ def with_people(listing: Listing, way: PeopleWay) -> Listing:
 class Labelling:
     pool: LabelPool
     file: Path
+    _read: dict[bytes, list[tuple[int | None, Trial]]] = field(default_factory=dict, init=False)
+    """The file's last content, as it was read."""
 
     @cached_property
     def _rows(self) -> dict[Hashable, int]:
@@ -71,8 +75,18 @@ class Labelling:
 
     def _stored(self) -> list[tuple[int | None, Trial]]:
         """Each of the file's rows, with its place in the pool."""
-        said = read_manifest(self.file) if read_rows(self.file) else []
-        return [(self._rows.get(identity(trial)), trial) for trial in said]
+        content = self.file.read_bytes() if self.file.exists() else b""
+        if (known := self._read.get(content)) is None:
+            said = read_manifest(self.file) if read_rows(self.file) else []
+            known = [(self._rows.get(identity(trial)), trial) for trial in said]
+            self._read.clear()
+            self._read[content] = known
+        return known
+
+    @cached_property
+    def _copies(self) -> dict[int, Cells]:
+        labels = enumerate(self.pool.dataset.labels.tolist())
+        return {row: self._cells(row, label) | {_COPIED: "pool"} for row, label in labels if label}
 
     def answers(self) -> dict[int, str]:
         """What was said of the pool's cases, in the order in which it was said. A skipped one is empty."""
@@ -87,8 +101,7 @@ class Labelling:
         with editing(self.file) as rows:
             answers = self.answers()
             if row not in answers:
-                known = [(at, label) for at, label in enumerate(self.pool.dataset.labels.tolist()) if label]
-                copies = [self._cells(at, label) | {_COPIED: "pool"} for at, label in known if at not in answers]
+                copies = (cells for at, cells in self._copies.items() if at not in answers)
                 rows[:] = [*copies, *(one for one in rows if not one.get(_COPIED)), self._cells(row, emotion)]
         return answers.get(row)
 

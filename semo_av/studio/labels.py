@@ -1,16 +1,21 @@
 """The manifests that the studio writes. Rows and columns that the user adds to them are kept."""
 
-import copy
 import csv
 import io
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from semo_av.batch.earlier_labels import LABELS, with_places
+from semo_av.errors import SemoError
+from semo_av.formats.face_at import places_cell
+from semo_av.formats.manifest import read_manifest
 from semo_av.formats.sheets import guarded, parse_seconds, read_sheet
 from semo_av.formats.storage import write_text
+from semo_av.studio.workspace import Workspace
 
+PEOPLE = "studio-people.csv"
 _COLUMNS = ("path", "person", "emotion", "start", "end", "face_track", "audio_channel", "neutral")
 _OTHERS = ("face_at", "voice_track", "speakers", "audio_track")
 _SHORTEST_REMAINDER_S = 0.5
@@ -30,7 +35,7 @@ def editing(manifest: Path) -> Iterator[list[Cells]]:
     """The rows, to be changed in place while no other page can. The file is written only if they are."""
     with _WRITING:
         rows = read_rows(manifest)
-        before = copy.deepcopy(rows)
+        before = [dict(row) for row in rows]
         yield rows
         if rows == before:
             return
@@ -41,6 +46,20 @@ def editing(manifest: Path) -> Iterator[list[Cells]]:
         writer.writerow(map(guarded, columns))
         writer.writerows([guarded(row.get(name, "")) for name in columns] for row in rows)
         write_text(manifest, text.getvalue())
+
+
+def is_numbered(row: Cells) -> bool:
+    """Whether it names its face by a number alone."""
+    return bool(row.get("face_track")) and not row.get("face_at")
+
+
+def pin_labels(workspace: Workspace) -> None:
+    """Store the places of an earlier release's labels, while its results are there to tell them."""
+    with suppress(SemoError, OSError), editing(manifest := workspace.path(LABELS)) as rows:
+        if any(map(is_numbered, rows)):
+            for row, trial in zip(rows, with_places(read_manifest(manifest), manifest), strict=True):
+                if is_numbered(row) and trial.face_at:
+                    row["face_at"] = places_cell(trial.face_at)
 
 
 def span_of(row: Cells) -> tuple[float, float] | None:

@@ -15,6 +15,7 @@ from semo_av.outputs.folders import locked
 from semo_av.outputs.record import RECORD
 from semo_av.rules.loading import SHIPPED
 from semo_av.sources.registry import FILE_NAME, NEURAL_MODELS
+from semo_av.studio.labels import PEOPLE
 from semo_av.studio.routing import Nothing, action
 from semo_av.studio.workspace import Workspace
 
@@ -104,7 +105,11 @@ def _kind(path: Path) -> str | None:
         return "baselines"
     if suffix in (".yaml", ".yml") and _RULE_FILE.search(_head(path)):
         return "rules"
-    return "manifests" if is_manifest(path) and _MANIFEST.search(_head(path).replace(b"\0", b"")) else None
+    return (
+        "manifests"
+        if is_manifest(path) and path.name != PEOPLE and _MANIFEST.search(_head(path).replace(b"\0", b""))
+        else None
+    )
 
 
 def _head(path: Path) -> bytes:

@@ -5,27 +5,23 @@ A face is stored by its place in the picture, since its number may be another's 
 
 import math
 from collections import Counter
-from contextlib import suppress
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
+from semo_av.batch.earlier_labels import LABELS
 from semo_av.face.track import FaceTrack
 from semo_av.formats.face_at import FacePlace, parse_places, places_cell
 from semo_av.formats.manifest import path_cell, person_key
 from semo_av.people.attribution import seen_together
 from semo_av.people.places import place_of, track_at
-from semo_av.studio.labels import Cells, editing, read_rows, span_of
+from semo_av.studio.labels import PEOPLE, Cells, read_rows, span_of
 from semo_av.studio.recipe import row_of
-from semo_av.studio.results import Entry, Results, Who, column, reading, who
-from semo_av.studio.routing import EXPECTED
-from semo_av.studio.workspace import Workspace
+from semo_av.studio.results import Entry, Results, Who, column, who
 
-LABELS, PEOPLE = "studio-labels.csv", "studio-people.csv"
 _SOUND = ("audio_channel", "audio_track")
 _IN_A_LABEL = ("path", *_SOUND, "speakers", "neutral")
-_SAME_TIME_S, _SAME_FRAME_S = 0.002, 0.1
+_SAME_FRAME_S = 0.1
 
 
 class Roster:
@@ -99,19 +95,6 @@ class Roster:
             frames[who(one)] += int(np.nansum(is_there[(time_s >= span[0]) & (time_s < span[1])]))
         return [person for person, count in frames.most_common(1) if count]
 
-    def pin(self) -> None:
-        """Give a place to each label that has only a face's number, if it was made on these results.
-
-        That shows in its span, which is one of that face's segments.
-        """
-        with editing(self.labels) as rows:
-            for row in rows:
-                if self.is_here(row) and row.get("face_track") and not row.get("face_at") and (span := span_of(row)):
-                    for entry in self.results.entries:
-                        spans = [(segment["start_s"], segment["end_s"]) for segment in entry["segments"]]
-                        if self.is_about(row, entry) and any(math.dist(span, one) < _SAME_TIME_S for one in spans):
-                            row["face_at"] = self.pointer(entry, *span)["face_at"]
-
     def names(self) -> list[str]:
         """Each entry's name: the one given in the studio, or else the manifest's."""
         stored = self._named_rows()
@@ -145,12 +128,6 @@ class Roster:
         """Faces that are on screen together are two people."""
         faces = [self._faces.get(one["track"]) for one in (entry, other)]
         return not (faces[0] and faces[1] and seen_together(faces[0], faces[1]))
-
-
-def pin_labels(workspace: Workspace, results: str | Path) -> None:
-    """`Roster.pin`, where the results and the labels can be read."""
-    with suppress(*EXPECTED), reading(str(results)):
-        Roster(Results(workspace, results)).pin()
 
 
 def _places(row: Cells) -> tuple[FacePlace, ...]:

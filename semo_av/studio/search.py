@@ -11,14 +11,15 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from semo_av.batch.earlier_labels import LABELS
 from semo_av.outputs.palette import emotion_colours
 from semo_av.outputs.record import RECORD
 from semo_av.outputs.study.page import INDEX
-from semo_av.studio.labels import Cells, read_rows
+from semo_av.studio.labels import PEOPLE, Cells, read_rows
 from semo_av.studio.library import MOST_ENTRIES
 from semo_av.studio.reports import report_name
 from semo_av.studio.results import Entry, Results, reading, who
-from semo_av.studio.roster import LABELS, PEOPLE, Roster, pin_labels
+from semo_av.studio.roster import Roster
 from semo_av.studio.routing import EXPECTED
 from semo_av.studio.viewing import outcome
 from semo_av.studio.workspace import Workspace
@@ -53,8 +54,6 @@ def search(workspace: Workspace, form: Search) -> dict[str, Any]:
             indexed = _index(workspace, name, (workspace.root / name / RECORD).stat().st_mtime_ns)
         analysed.setdefault(indexed.recording, name)
         rows = given.get(indexed.recording, [])
-        if any(row.get("face_track") and not row.get("face_at") for row in rows):
-            pin_labels(workspace, name)
         extra = _plain(" ".join({row.get("person", "") for row in rows}))
         if any(_has(f"{text} {extra}", words) for text in indexed.words):
             found.append((name, indexed))

@@ -20,6 +20,7 @@ from starlette.types import ASGIApp
 from semo_av.errors import UsageError
 from semo_av.studio import library, media, playable, reports
 from semo_av.studio.guard import Guard
+from semo_av.studio.labels import pin_labels
 from semo_av.studio.routing import EXPECTED, MAX_FORM_BYTES
 from semo_av.studio.workspace import Workspace
 
@@ -34,6 +35,7 @@ def build_app(folder: Path, token: str, port: int, ticket: str) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")
     mimetypes.add_type("text/css", ".css")
     workspace = Workspace(folder)
+    pin_labels(workspace)
     routes = [
         Route("/studio", lambda _: JSONResponse({"folder": workspace.root.name, "pages": PAGES})),
         *library.routes,

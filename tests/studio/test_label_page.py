@@ -55,7 +55,7 @@ def test_a_key_labels_only_what_was_heard_and_a_second_tab_overwrites_nothing(vi
 def test_a_folder_of_avis_is_heard_and_says_what_training_needs(visit, client):
     (clips := client.folder / "clips").mkdir()
     write_media(clips / "P1_a.avi", *demo_scene(3.8, 5), video={"codec": "mpeg4"}, audio={"codec": "pcm_s16le"})
-    shutil.copy(clips / "P1_a.avi", clips / "P1_b.avi")
+    shutil.copy(clips / "P1_a.avi", clips / "p1_b.avi")
     page = visit("label?pool=clips")
     page.wait_for_function("() => document.querySelector('video')?.videoWidth === 360")
     page.keyboard.press(" ")

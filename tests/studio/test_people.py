@@ -19,7 +19,7 @@ def swap_numbers(folder):
     record = json.loads((folder / "analysis.json").read_text())
     for entry in record["tracks"]:
         entry["track"] = swapped[entry["track"]]
-    (folder / "analysis.json").write_text(json.dumps(record))
+    (folder / "analysis.json").write_text(json.dumps(record | {"format_version": 2}))
     for name in ("frames.csv", "segments.csv"):
         table = pd.read_csv(folder / name)
         table.assign(track=table["track"].map(swapped)).to_csv(folder / name, index=False)
@@ -53,9 +53,14 @@ def test_a_label_from_an_earlier_release_gets_its_place_from_the_results_that_it
     (client.folder / "studio-labels.csv").write_text(
         f"path,person,emotion,start,end,face_track,audio_channel,neutral\n{row}"
     )
-    client.post("review/search", **client.post("library"), text="")
     assert 0.33 < scored_side(client, cli, 10) < 0.66
     assert client.analyze("trio.mp4") == trio and labels_by_side(client, trio) == [[], ["fear"], []]
+
+
+def test_a_number_alone_is_shown_as_doubtful_until_its_face_is_confirmed(client, trio):
+    (client.folder / "studio-labels.csv").write_text("path,emotion,start,end,face_track\ntrio.mp4,fear,0,1,2")
+    [label] = client.post("review/show", results=trio, track=1)["labels"]
+    assert label.pop("numbered") and client.post("review/label", results=trio, track=1, **label)["labels"] == [label]
 
 
 def test_faces_are_named_joined_and_parted(client, trio):

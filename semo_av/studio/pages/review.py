@@ -1,12 +1,12 @@
 """The Review page: analysing a recording, showing results, correcting labels, and naming people."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, Field
 
+from semo_av.batch.earlier_labels import LABELS
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError, UsageError
 from semo_av.live.session import LONGEST_NAME
@@ -14,9 +14,9 @@ from semo_av.media.discovery import check_readable
 from semo_av.studio import analyses, naming
 from semo_av.studio.analyses import RecordingForm
 from semo_av.studio.analysing import analyze_afresh, analyze_again
-from semo_av.studio.labels import Cells, editing, outside, read_rows, span_cells, span_of
+from semo_av.studio.labels import Cells, editing, is_numbered, outside, read_rows, span_cells, span_of
 from semo_av.studio.results import Entry, Results, reading
-from semo_av.studio.roster import LABELS, Roster
+from semo_av.studio.roster import Roster
 from semo_av.studio.routing import EXPECTED, action
 from semo_av.studio.search import Search, search
 from semo_av.studio.viewing import view
@@ -62,8 +62,6 @@ def show(roster: Roster, entry: Entry, _: Shown) -> dict[str, Any]:
     """A file of labels that cannot be read or written does not keep the results from view."""
     results = roster.results
     shown = view(results, entry) | {"manifest": LABELS, "is_joined": naming.is_joined(entry)}
-    with suppress(*EXPECTED):
-        roster.pin()
     try:
         return shown | _stored(roster, entry)
     except EXPECTED as error:
@@ -125,6 +123,7 @@ def _stored(roster: Roster, entry: Entry) -> dict[str, Any]:
     titled = _titled(roster.results, entry, roster.names())
     labels: list[dict[str, Any]] = [
         {"start_s": span[0], "end_s": span[1], "emotion": canonical_emotion(row["emotion"])}
+        | ({"numbered": True} if is_numbered(row) else {})
         for row in read_rows(roster.labels)
         if row.get("emotion") and roster.is_about(row, entry) and (span := span_of(row))
     ]

@@ -18,6 +18,7 @@ export function createCorrection(data, send, seek) {
       h("button.small.number", { onclick: () => seek(label.start_s) }, span(label)),
       choice,
       isDouble && h("small.bad", "overlaps another"),
+      label.numbered && [h("small.bad", "names its face by a number, which may have been another's"), h("button.small", { onclick: () => save(label, label.emotion) }, "It is this face")],
       h("button.small.push", { onclick: () => save(label, "") }, "Remove"),
     );
   }
