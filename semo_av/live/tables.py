@@ -52,6 +52,7 @@ class RunningTables:
         self._segments, self._frames = (_GrowingTable(self._results / name) for name in ("segments.csv", "frames.csv"))
         self._settled_s, self._settled_segments = scorer.calibration_s, 0
         self._summed_s = 0.0
+        self._numbers: tuple[int, tuple[int, ...]] = 1, (1,)
         self._lock = ExitStack()
         self._lock.enter_context(locked(trial.path))
         claim(trial.path, ["summary.csv"], source_mark(trial.path))
@@ -66,8 +67,11 @@ class RunningTables:
         person = self._recent.person(start_s, now_s, fps=DEFAULT_FPS, heard=heard)
         if not len(person.tick_s):
             return
+        track, speakers = self._numbers
         info = MediaInfo(self._trial.path, "video", now_s)
-        case = Case(self._trial, info, person, 1 if person.face else None, speakers=(1,) if person.voice else ())
+        case = Case(
+            self._trial, info, person, track if person.face else None, speakers=speakers if person.voice else ()
+        )
         result = CaseResult(case, Scoring(person, self._scorer.baseline, self._scorer.method))
         segments, frames = (
             table | {"segment": table["segment"] + self._settled_segments} for table in (result.segments, result.frames)
@@ -96,3 +100,5 @@ class RunningTables:
         results = {"results": np.array([self._results.name], object)}
         write_csv(self._trial.path / "summary.csv", [row | results for row in analysis.parts("summary")])
         self._summed_s = now_s
+        for case in (result.case for result in analysis.recordings[0].tracks if result.case.identified):
+            self._numbers = case.track or 1, case.speakers or (1,)
