@@ -12,6 +12,8 @@ from semo_av.outputs.report import REPORT
 from semo_av.outputs.study.page import INDEX
 from semo_av.studio.workspace import Workspace
 
+_SENT = (REPORT, INDEX, "summary.csv")
+"""The study's report links to the others."""
 _APART = (
     "sandbox allow-scripts allow-downloads; default-src 'none'; style-src 'unsafe-inline'; "
     "script-src 'unsafe-inline'; img-src data: blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -20,7 +22,7 @@ _APART = (
 
 def report_name(workspace: Workspace, path: Path) -> str | None:
     """How pages name it, if it is there and is one of ours."""
-    is_ours = path.name in (REPORT, INDEX) and workspace.holds(path) and (path.parent / LEDGER).is_file()
+    is_ours = path.name in _SENT and workspace.holds(path) and (path.parent / LEDGER).is_file()
     return workspace.name(path) if is_ours and path.is_file() else None
 
 
