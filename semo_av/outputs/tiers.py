@@ -11,12 +11,12 @@ from semo_av.outputs.wording import clean, speaker_names
 
 _COLUMNS = {
     "emotion": "emotion",
-    "certain": "certainty",
     "voice_emotion": "voice",
     "face_emotion": "face",
     "why": "why",
     "annotation": "annotation",
     "transcript": "transcript",
+    "certain": "certainty",
 }
 
 

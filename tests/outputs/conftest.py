@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -27,7 +29,9 @@ def saved(demo, tmp_path_factory):
 def pair(tmp_path_factory):
     """Two faces side by side: the left one smiles and speaks, and the right one rests."""
     images, samples = demo_scene(2.6, 5.4)
-    both = [np.hstack([image, images[0][:, ::-1]]) for image in images]
+    resting = demo_scene(2.2, 3.2)[0]  # A face that never moves would be taken for a photograph.
+    others = itertools.cycle(resting + resting[::-1])
+    both = [np.hstack([image, next(others)[:, ::-1]]) for image in images]
     return semo_av.analyze(write_media(tmp_path_factory.mktemp("pair") / "pair é.mp4", both, samples), jobs=1)
 
 

@@ -113,7 +113,7 @@ def test_a_recording_that_has_gone_loses_only_its_overlay(demo, tmp_path):
     [note] = semo_av.save(analysis, tmp_path / "out", export="overlay")
     assert "overlay.mp4 was not written" in note and "No such file" in note
     written = {file.name for file in (tmp_path / "out/demo").iterdir()}
-    assert written == {".semo-av.json", "segments.csv", "frames.csv", "report.html", "analysis.json"}
+    assert written == {".semo-av.json", "segments.csv", "frames.csv", "episodes.csv", "report.html", "analysis.json"}
 
 
 def test_a_browser_plays_the_overlay_with_sound_and_subtitles(page, tmp_path):
@@ -147,7 +147,7 @@ def test_save_writes_what_the_command_writes(cli, demo, tmp_path, monkeypatch):
         {file.relative_to(folder): file.read_bytes() for file in folder.rglob("[!.]*.*")}
         for folder in (tmp_path / "a", tmp_path / "b")
     )
-    assert len(first) == 7 and first == second
+    assert len(first) == 8 and first == second
 
 
 def test_words_reach_the_report_the_tiers_and_the_subtitles(saved):
