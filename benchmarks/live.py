@@ -26,9 +26,11 @@ from PIL import Image, ImageOps
 from websockets.sync.client import connect
 
 from semo_av.analysis.method import load_method
+from semo_av.live.results import score_session
 from semo_av.live.senses import Listener, Watcher
-from semo_av.live.session import LiveSession, score_session
-from semo_av.measuring.session import Journal, SessionFacts
+from semo_av.live.session import LiveSession
+from semo_av.measuring.session import Journal
+from semo_av.measuring.session_facts import SessionFacts
 from semo_av.media.video import frame_from_array
 from semo_av.studio.pages.live import FRAME, HEADER, SOUND
 from tests.support.media import demo_scene

@@ -12,7 +12,7 @@ from semo_av.analysis.scoring import Scoring
 from semo_av.baseline.calibration import Calibration
 from semo_av.fusion import Judgement, Modality, Pooled
 from semo_av.live.recent import Recent
-from semo_av.people.speech import OFF_CAMERA, assign_speakers
+from semo_av.people.speech import OFF_CAMERA, read_lips
 from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.measures import VoiceMeasures
 
@@ -61,11 +61,12 @@ class Scorer:
         return _verdicts(judgement, self.method) | {"units": units, "facs": facs}
 
     def is_participants(self, voice: VoiceMeasures) -> bool:
-        """Whether the participant's lips moved with an utterance, or no face was there to tell by."""
+        """Whether the participant's lips moved with an utterance, or were out of sight or covered."""
         person = self._recent.person(voice.start_s[0] - _CONTEXT_S, voice.end_s[0] + _CONTEXT_S, heard=False)
-        if person.face is None or person.face.time_s[-1] < voice.start_s[0]:
+        if person.face is None:
             return True
-        return bool(assign_speakers([person.face], voice, person.tick_s)[0] != OFF_CAMERA)
+        lips = read_lips([person.face], voice, person.tick_s)
+        return bool(lips.claim[0] != OFF_CAMERA or not lips.seen[0, 0])
 
     def utterance(self, voice: VoiceMeasures, *, own: bool) -> Event:
         """An utterance's scores, with the face as it was meanwhile. Someone else's is never fused with that face."""

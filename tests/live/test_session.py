@@ -15,6 +15,7 @@ from semo_av.live.recent import KEPT_S
 from semo_av.live.session import LiveSession
 from semo_av.media.probe import probe
 from tests.support.media import RATE
+from tests.support.people import person
 
 BLACK = np.zeros((48, 64, 3), np.uint8)
 
@@ -67,7 +68,7 @@ def test_an_utterance_is_scored_and_keeps_its_say_afterwards(held):
 def test_it_writes_the_files_of_analyze_and_no_picture_or_sound(held):
     session, _, analysis = held
     names = {path.relative_to(session.folder).as_posix() for path in session.folder.rglob("[!.]*") if path.is_file()}
-    results = {f"ada/{name}" for name in ("segments.csv", "frames.csv", "analysis.json", "report.html")}
+    results = {f"ada/{name}" for name in ("segments.csv", "frames.csv", "episodes.csv", "analysis.json", "report.html")}
     results |= {"summary.csv", "index.html"}
     assert names == results | {"markers.csv", "session.json", "baseline.json", "measurements.semo"}
     assert "image/jpeg" not in (session.folder / "ada" / "report.html").read_text("utf-8")
@@ -142,12 +143,13 @@ def test_sound_alone_at_another_rate_in_integers_and_after_a_gap(held, scene, tm
 def test_a_voice_is_not_fused_with_a_face_whose_lips_are_still(scene, tmp_path):
     session, events = start(tmp_path / "listener", calibration_s=0)
     for index, block in enumerate(scene.samples.reshape(62, -1)[:32]):
-        session.add_frame(scene.images[0], index / 10)
+        session.add_frame(person(0, blink=index % 10 == 5, yaw=index % 4), index / 10)
         session.add_samples(block, RATE, index / 10)
     [heard] = of_type(events, "voice")
     assert heard["off_camera"] and heard["voice"] and heard["face"] is None
     assert of_type(events, "face")[-1]["voice"] is None
-    assert session.close().summary["voice_emotion"].isna().all()
+    heard = session.close().summary.dropna(subset="voice_emotion")
+    assert heard["track"].isna().tolist() == [True]
 
 
 def test_a_recording_is_on_the_sessions_clock(scene, tmp_path):
