@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from semo_av.analysis.case import Failure
+from semo_av.batch.earlier_labels import with_places
 from semo_av.errors import InputError, UsageError, unknown
 from semo_av.formats.face_at import parse_places
 from semo_av.formats.manifest import (
@@ -76,7 +77,7 @@ def _listed(name: str, root: Path | None, study: int) -> Iterator[tuple[Trial, s
     path = Path(name)
     try:
         if is_manifest(path):
-            trials = [replace(trial, study=study) for trial in read_manifest(path, root)]
+            trials = [replace(trial, study=study) for trial in with_places(read_manifest(path, root), path)]
         else:
             notes: list[str] = []
             found = find_recordings(path, notes.append)

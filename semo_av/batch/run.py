@@ -17,6 +17,7 @@ from semo_av.batch.cases import cases_of
 from semo_av.batch.gathering import Progress, gather
 from semo_av.batch.inputs import PathName, Scope, collect_trials
 from semo_av.batch.options import Options, by_name
+from semo_av.errors import InputError
 from semo_av.formats.manifest import Trial
 from semo_av.measuring.measurements import Measurements, Request, Sound
 from semo_av.measuring.microphones import Microphone
@@ -72,6 +73,8 @@ def analyze_sound(samples: np.ndarray, rate_hz: int, run: Run) -> Iterator[Recor
     from semo_av.voice.extract import find_utterances
 
     mono, trial = to_mono_16k(samples, rate_hz), Trial(Path("samples"), "samples")
+    if not len(mono):
+        raise InputError("the sound holds no samples")
     info = MediaInfo(trial.path, "audio", len(mono) / SAMPLE_RATE_HZ, channels=1)
     request, microphone = Request(trial.path, needs=run.method.ensemble.needs), Microphone(info)
 

@@ -13,6 +13,7 @@ from semo_av.formats.transcripts import read_voices
 MOST_NAMES = 100
 _EXAMPLE = "SPEAKER interview 1 3.20 1.75 <NA> <NA> Anna <NA> <NA>"
 _NONE = "<na>"
+_OTHER_KINDS = r";;|#|(segment|noscore|no_rt_metadata|lexeme|non-lex|non-speech|filler|edit|ip|cb|a/p|su|spkr-info)\b"
 
 
 class Turn(NamedTuple):
@@ -75,6 +76,8 @@ def _read_rttm(path: Path) -> dict[str, list[Turn]]:
             except ValueError as error:
                 raise InputError(f"{path}:{number}: {error}") from error
             found[recording].append(turn)
+        elif _NONE in line.casefold() and not re.match(_OTHER_KINDS, line.lstrip(' \t"'), re.IGNORECASE):
+            raise InputError(f"{path}:{number}: '{words[0]}' is no kind of RTTM line; a turn is written: {_EXAMPLE}")
     if not found:
         raise InputError(f"{path}: no turns in it; RTTM has lines such as: {_EXAMPLE}")
     return found
@@ -82,7 +85,7 @@ def _read_rttm(path: Path) -> dict[str, list[Turn]]:
 
 def _turn(words: list[str]) -> tuple[str, Turn]:
     """The recording's name and the speaker's may hold spaces, so the first ``<NA>`` shows where the fields are."""
-    plain = [word.casefold() for word in words]
+    plain = [_NONE if word == "NA" else word.casefold() for word in words]
     after = plain.index(_NONE) if _NONE in plain else 5
     rest = words[after + 2 :]
     name = rest[: plain.index(_NONE, after + 2) - after - 2] if _NONE in plain[after + 2 :] else rest

@@ -1,54 +1,14 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from benchmarks.composites import SCENES, compose
 from benchmarks.people import cast, score
-from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.face.track import FaceTrack
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
 from semo_av.people.cast import Cast
 from semo_av.people.speech import OFF_CAMERA, assign_speakers
-from semo_av.voice.catalog import CUE_NAMES
-from semo_av.voice.features import FEATURE_NAMES
 from semo_av.voice.measures import VoiceMeasures
-
-TURN_S, SPEECH_S = 4, 3
-
-
-def syllables(time_s, seed):
-    """A mouth's opening, from 0 to 1, at an uneven three syllables a second."""
-    knots = np.arange(-1, 100, 1 / 7)
-    return np.interp(time_s, knots, np.random.default_rng(seed).random(len(knots)))
-
-
-def voice_of(turns, pitch_st=0):
-    start_s = np.arange(len(turns)) * float(TURN_S)
-    time_s = start_s[:, None] + np.arange(0.005, SPEECH_S, 0.01)
-    cues = np.zeros((len(turns), len(CUE_NAMES)))
-    cues[:, CUE_NAMES.index("pitch_level")] = pitch_st
-    openness_db = np.concatenate([25 * syllables(times, who) for times, who in zip(time_s, turns, strict=True)])
-    speech = {"start_s": start_s, "end_s": start_s + SPEECH_S, "cues": cues, "contour_time_s": time_s.ravel()}
-    timbres = np.random.default_rng(2).normal(size=(max(turns) + 1, len(FEATURE_NAMES)))
-    features = timbres[turns] + np.random.default_rng(3).normal(0, 0.7, (len(turns), len(FEATURE_NAMES)))
-    return replace(VoiceMeasures.concatenate([]), **speech, features=features, openness_db=openness_db)
-
-
-def face(time_s, opening):
-    measures = np.zeros((len(time_s), len(MEASURE_NAMES)))
-    measures[:, MEASURE_NAMES.index("mouth_opening")] = opening + np.random.default_rng(1).normal(2, 0.3, len(time_s))
-    return FaceTrack(time_s, np.zeros((len(time_s), 4)), measures)
-
-
-def talker(who, turns, time_s):
-    talking = (np.array(turns)[(time_s // TURN_S).astype(int)] == who) & (time_s % TURN_S < SPEECH_S)
-    return face(time_s, 25 * syllables(time_s, who) * talking)
-
-
-def clock(turns, fps=10):
-    return np.arange(len(turns) * TURN_S * fps) / fps
+from tests.support.talkers import SPEECH_S, TURN_S, clock, face, syllables, talker, voice_of
 
 
 @pytest.mark.parametrize("fps", [5, 10, 30, 120])
