@@ -146,7 +146,7 @@ def kept_session(folder: Path, minutes: int) -> Path:
     (images, samples), watcher, listener, chunks = webcam_demo(), Watcher(), Listener(), []
     for index, image in enumerate(images):
         watcher.see(frame_from_array(image, index / FPS))
-        chunks += [watcher.take()] if (index + 1) % (2 * FPS) == 0 else []
+        chunks += [watcher.take()[0]] if (index + 1) % (2 * FPS) == 0 else []
     utterances = listener.hear(samples, 0.0) + listener.finish()
     folder.mkdir()
     journal = Journal(folder)
