@@ -24,6 +24,7 @@ MOST_POINTS = 12_000
 """A longer timeline is thinned for display."""
 _MOST_UNITS = 10
 _ACTIVE = 0.1
+_HALVES = {"upper": "eyes covered", "lower": "mouth covered"}
 
 
 def view(results: Results, entry: Entry) -> dict[str, Any]:
@@ -86,11 +87,15 @@ def _frames(results: Results, entry: Entry) -> dict[str, Any]:
     shown = sorted(units, key=lambda name: -_bearing(entry, name, units[name]))[:_MOST_UNITS]
     columns = {f"{key} {unit.name}": facs_column(key) for key, unit in action_units().items()}
     facs = {title: thinned(name) for title, name in columns.items() if name in table.column_names}
+    states = {"speaking": thinned("speaking")} if results.part_of(entry) else {}
+    if "covered" in table.column_names:
+        covered = np.array(table["covered"].to_pylist()[::step], object)
+        states |= {title: 1.0 * ((covered == half) | (covered == "both")) for half, title in _HALVES.items()}
     return {
         "time_s": numbers(thinned("time_s"), 3),
         "p": {emotion: numbers(thinned(f"p_{emotion}"), 2) for emotion in results.record["emotions"]},
         "pitch_hz": numbers(100 * 2 ** (thinned("pitch_st") / 12), 0),
-        "speaking": numbers(thinned("speaking"), 0) if results.part_of(entry) else [],
+        "states": {name: numbers(values, 0) for name, values in states.items() if (values > 0).any()},
         "box": numbers(np.transpose([thinned(edge) for edge in BOX]), 3),
         "units": {name: numbers(units[name], 2) for name in units if name in shown and (units[name] > _ACTIVE).any()},
         "facs": {title: numbers(values, 1) for title, values in facs.items() if (values >= PRESENT).any()},

@@ -111,7 +111,11 @@ def test_voices_are_told_apart_labelled_and_joined(client, cli):
     shown = client.post("review/show", results="out/low", track=1)
     assert shown["tracks"] == ["a, voice 1", "b, voice 2"]
     assert (
-        min(time for time, speaks in zip(shown["frames"]["time_s"], shown["frames"]["speaking"], strict=True) if speaks)
+        min(
+            time
+            for time, speaks in zip(shown["frames"]["time_s"], shown["frames"]["states"]["speaking"], strict=True)
+            if speaks
+        )
         > 6
     )
     client.post("review/label", results="out/low", track=1, start_s=8.6, end_s=10.8, emotion="fear")

@@ -118,6 +118,16 @@ def test_results_of_a_manifest_are_tried_with_the_baseline_and_the_model_that_th
         stored["verdict"]["score"], abs=1e-4
     )
 
+    draft = {
+        "rules": "default",
+        "texts": {},
+        "bench": client.post("rules/bench", path="labelled.csv", model="model")["bench"],
+    }
+    groups = client.post("rules/score", **draft), client.post("rules/look", **draft, saved={})["after"]
+    assert [group["cautions"][0].partition(" of")[0] for group in groups] == [
+        f"model was trained on {n}" for n in (2, 1)
+    ]
+
 
 def test_the_matrix_is_evaluates_and_keeps_some_people_out_of_sight(client, mine, cli):
     loaded = client.post("rules/bench", path="labelled.csv")

@@ -80,6 +80,15 @@ def test_a_draft_with_a_mistake_outlasts_the_studio_and_a_rename_and_is_saved(vi
     assert (mine / "c.yaml").read_text() == "rules: ["
 
 
+def test_a_slider_in_one_tab_moves_in_another_and_goes_back_to_the_saved_value(visit):
+    first, second = (visit("rules").get_by_label("prior: fear") for _ in range(2))
+    saved = second.input_value()
+    first.fill("9")
+    expect(second).to_have_value("9")
+    second.page.locator(".weight.moved .label").dblclick()
+    expect(first).to_have_value(saved)
+
+
 def test_undo_is_each_files_own_and_changes_on_disk_show(visit, mine):
     page = visit("rules")
     page.get_by_label("Rule set").select_option("mine")

@@ -43,7 +43,7 @@ export function createViewer(which, data, reload) {
       data.markers.length > 0 && markerLane(data.markers),
       scoreLane("Scores", frames, colours, 64),
       frames.pitch_hz.some(Boolean) && pitchLane(frames.time_s, frames.pitch_hz, 44),
-      frames.speaking.some(Boolean) && unitLane("speaking", frames.time_s, frames.speaking),
+      ...units(frames.states),
       ...(isFacs.checked ? units(frames.facs, MOST_FACS_INTENSITY) : units(frames.units)),
     ];
     timeline.show(lanes, 0, data.duration_s);

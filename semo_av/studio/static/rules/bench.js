@@ -8,7 +8,7 @@ import { createMatrix } from "./matrix.js";
 const EMPTY = "Choose a recording to see each edit change its timeline, or a labelled manifest to see the confusion matrix too.";
 
 /**
- * `onChecked(answer)` gets the server's reading of the draft's current text. `onChosen()` follows each choice here.
+ * `onChecked(edited, saved)` gets the server's readings of the draft's texts. `onChosen()` follows each choice here.
  * `openRules(name)` opens the set that a result was made with.
  */
 export function createBench(onChecked, onChosen, openRules) {
@@ -41,7 +41,7 @@ export function createBench(onChecked, onChosen, openRules) {
     if ([draft, bench, view].some((part, index) => part !== asked[index])) return;
     if (after.timeline) effect.show(bench.cases[view.case], before.timeline, after.timeline, view.at_s);
     if (edition !== draft.edition) return;
-    onChecked(after);
+    onChecked(after, before);
     body.classList.toggle("stale", after.mistakes.length > 0);
     if (matrix && !after.mistakes.length) rescore();
   });

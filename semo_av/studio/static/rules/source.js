@@ -54,9 +54,9 @@ export function createSource(onEdit) {
   }
 
   /** Takes the server's reading of the current text. Sliders in use are left alone, so that a drag goes on. */
-  function checked(answer) {
+  function checked(answer, saved) {
     draft.mistakes = answer.mistakes;
-    if (!draft.weights) sliders.show((draft.weights = answer.weights ?? null));
+    if (!draft.weights) sliders.show((draft.weights = answer.weights ?? null), saved?.weights);
     showMistakes();
   }
 

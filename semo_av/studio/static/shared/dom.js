@@ -67,7 +67,11 @@ export const isTyping = (event) => event.target.matches("input:not([type=range],
 export const span = ({ start_s, end_s }) => `${clock(start_s)} – ${clock(end_s)}`;
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 export const percent = (share, decimals = 0) => `${(100 * share).toFixed(decimals)}%`;
-export const signed = (value, decimals = 2) => (value < 0 ? "−" : "+") + Math.abs(value).toFixed(decimals);
+
+export function signed(value, decimals = 2) {
+  const size = Math.abs(value).toFixed(decimals);
+  return Number(size) ? (value < 0 ? "−" : "+") + size : size;
+}
 
 export function clock(seconds, decimals = 1) {
   const rounded = Number(seconds.toFixed(decimals));

@@ -65,7 +65,8 @@ export function explanation(judged, colours, where = span(judged)) {
   const strongest = all.filter(({ text, rules, contribution }) => text !== STARTING && rules !== "prior" && contribution >= WORTH_NAMING).slice(0, ALWAYS_SHOWN);
   const bySize = all.toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
   const ranked = [...new Set([...strongest, ...bySize])];
-  const { shown = [], rest } = Object.groupBy(all, (line) => (ranked.indexOf(line) < MOST_REASONS ? "shown" : "rest"));
+  const room = all.length > MOST_REASONS + 1 ? MOST_REASONS : all.length;
+  const { shown = [], rest } = Object.groupBy(all, (line) => (ranked.indexOf(line) < room ? "shown" : "rest"));
   const together = rest ? [{ text: `${rest.length} smaller, together`, contribution: total(rest) }] : [];
   const bar = barMaker([...all, ...together], colours[judged.emotion]);
   const ontoggle = ({ target }) => (isRestOpen = target.open);
