@@ -23,6 +23,9 @@ from semo_av.voice.segmenter import LONGEST_S
 _OPEN_S = 2 * LONGEST_S
 """A segment that has run for this long is cut, so that memory and the work of each update stay bounded."""
 _SUMMARY_GROWTH = 1.1
+_LONGEST_SUMMED_S = 600.0
+"""Past this, scoring the whole session again would hold up its frames, and take ever more memory."""
+_UNFINISHED = "The session is not finished, and this row covers {:.0f} s; 'semo-av live --finish' gives the results."
 
 
 class _GrowingTable:
@@ -94,11 +97,12 @@ class RunningTables:
 
     def _write_summary(self, now_s: float) -> None:
         """The whole session so far is scored for it, so that happens less often as the session grows."""
-        if now_s < _SUMMARY_GROWTH * self._summed_s:
+        if not _SUMMARY_GROWTH * self._summed_s <= now_s <= _LONGEST_SUMMED_S:
             return
         analysis = analyze_session(self._trial.path, self._scorer.method)
-        results = {"results": np.array([self._results.name], object)}
-        write_csv(self._trial.path / "summary.csv", [row | results for row in analysis.parts("summary")])
+        texts = {"message": _UNFINISHED.format(now_s), "results": self._results.name}
+        running = {name: np.array([text], object) for name, text in texts.items()}
+        write_csv(self._trial.path / "summary.csv", [row | running for row in analysis.parts("summary")])
         self._summed_s = now_s
         for case in (result.case for result in analysis.recordings[0].tracks if result.case.identified):
             self._numbers = case.track or 1, case.speakers or (1,)

@@ -84,7 +84,7 @@ def test_a_killed_session_is_finished_with_its_own_rules_and_recording(cli, scen
     assert finished["settings"] | {"rules": "mine", "baseline": "given", "prior": "everyday"} == finished["settings"]
     info = probe(killed / "recording.mp4")
     assert info.width and info.channels and info.duration_s > 4
-    same = running.columns.drop("results")
+    same = running.columns.drop(["results", "message"])
     pd.testing.assert_frame_equal(running[same], pd.read_csv(killed / "summary.csv")[same])
 
     # A baseline keeps its owner through a session that borrows it.
