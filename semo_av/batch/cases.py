@@ -60,6 +60,7 @@ def cases_of(trial: Trial, cast: Cast, modality: Modality, saved: Calibration | 
 class _Present(NamedTuple):
     member: Member
     whole: Person
+    """Their face over the whole recording."""
     part: Person
     """Within the trial."""
     sound: Sound | None
@@ -70,29 +71,30 @@ def _present(trial: Trial, cast: Cast, members: list[Member]) -> list[_Present]:
     """Those who are seen or heard in the trial. A recording's only face has a row even where it is not."""
     edges_s = trial.neutral if isinstance(trial.neutral, tuple) else ()
     sounds = [member.sound and cut(member.sound, edges_s, trial.start_s, trial.end_s) for member in members]
-    if cast.guessed and not cast.faces and (trial.start_s or trial.end_s < math.inf):
-        sounds = _without_slivers(sounds)
-    found = []
-    for member, sound in zip([*members, Member()], [*sounds, None], strict=True):
-        whole = Person.of(cast.measured, member.face, member.sound)
-        found.append(_Present(member, whole, whole.saying(sound).within(trial.start_s, trial.end_s), sound))
-    *everyone, nobody = found
-
-    def is_present(one: _Present) -> bool:
-        turns_s = () if one.member.turns_s is None else one.member.turns_s
-        has_turn = any(trial.start_s <= start_s and end_s <= trial.end_s for start_s, end_s in turns_s)
-        is_only = len(everyone) == 1 or (one.member.face is not None and len(cast.faces) == 1)
-        return bool(one.part.face or one.part.voice or is_only or has_turn)
-
-    return list(filter(is_present, everyone)) or [nobody]
+    has_turn = [_has_turn(member, trial) for member in members]
+    if len(cast.measured.sounds) == 1 and not cast.faces and (trial.start_s or trial.end_s < math.inf):
+        sounds = _without_slivers(sounds, has_turn)
+    nobody, present = Person.blank(cast.measured), []
+    for member, sound, is_listed in zip(members, sounds, has_turn, strict=True):
+        whole = replace(nobody, face=member.face)
+        part = whole.saying(sound).within(trial.start_s, trial.end_s)
+        if part.face or part.voice or is_listed or len(members) == 1 or (member.face and len(cast.faces) == 1):
+            present.append(_Present(member, whole, part, sound))
+    return present or [_Present(Member(), nobody, nobody.within(trial.start_s, trial.end_s), None)]
 
 
-def _without_slivers(sounds: list[Sound | None]) -> list[Sound | None]:
-    """A user's start and end are more exact than a change of speaker that was found, so a scrap is not a person."""
+def _has_turn(member: Member, trial: Trial) -> bool:
+    """Whether the user's file gives them a whole turn in the trial."""
+    turns_s = member.turns_s
+    return turns_s is not None and bool(np.any((turns_s[:, 0] >= trial.start_s) & (turns_s[:, 1] <= trial.end_s)))
+
+
+def _without_slivers(sounds: list[Sound | None], has_turn: list[bool]) -> list[Sound | None]:
+    """A trial's start and end count for more than a change of speaker near them, so a scrap is not a person."""
     heard = {n: sound for n, sound in enumerate(sounds) if sound}
     speech_s = {n: np.sum(sound.voice.end_s - sound.voice.start_s) for n, sound in heard.items()}
     main = max(speech_s, key=speech_s.__getitem__, default=0)
-    scraps = [n for n in heard if 0 < speech_s[n] < min(_SLIVER_S, speech_s[main] / 2)]
+    scraps = [n for n in heard if 0 < speech_s[n] < min(_SLIVER_S, speech_s[main] / 2) and not has_turn[n]]
     if not scraps:
         return sounds
     joined = together([heard[n] for n in (main, *scraps)])
@@ -139,7 +141,7 @@ def _read_segments(trial: Trial, measured: Measurements) -> tuple[list[Annotatio
 
 
 def _with_segments(case: Case, own: list[Annotation], sound: Sound | None) -> Case:
-    """Segments are measured on their own sound. The summary is not, so annotating a recording does not change it."""
+    """Segments are measured on their own sound. The baseline and the summary's measures keep whole utterances."""
     person, neutral = case.person, case.trial.neutral
     within = ((max(start_s, person.start_s), min(end_s, person.end_s), text) for start_s, end_s, text in own)
     segments = tuple(segment for segment in within if segment[1] > segment[0])

@@ -11,7 +11,7 @@ from semo_av.people.person import row_at
 from semo_av.people.speaking import stretches_of
 from semo_av.people.speech import OFF_CAMERA, Lips, timbre_of
 
-_SAME_VOICE_SEPARATION = 2.0
+_SAME_VOICE_SEPARATION = 1.8
 """Where the lips suggest another speaker, the voice must be plainly the same to overrule them."""
 _OWN_SHARE, _OTHER_VOICE_SHARE = 0.25, 0.5
 """A mouth that moves with less of a voice's speech is laughing or chewing. A face's second voice needs more."""
@@ -89,10 +89,16 @@ def _share_out(own: BoolArray, owner: IntArray, lips: Lips, ear: _Ear, *, counte
         likeliest[utterance] = faces[ear.nearest(utterance, spoken)]
     for face, theirs in zip(faces, spoken, strict=True):
         resting, unseen = ((likeliest == face) & (lips.seen[:, face] == is_seen) for is_seen in (True, False))
-        if counted or not resting.any() or ear.is_same(resting, theirs):
+        if counted or not resting.any() or (not _take_turns(resting, theirs) and ear.is_same(resting, theirs)):
             owner[resting | unseen] = face
         else:
             owner[[n for n in np.flatnonzero(unseen).tolist() if ear.nearest(n, [theirs, resting]) == 0]] = face
+
+
+def _take_turns(resting: BoolArray, moving: BoolArray) -> bool:
+    """An interviewer comes back again and again, however like the face they sound. A freeze or a mumble does not."""
+    in_order = resting[resting | moving]
+    return bool(in_order.mean() >= _OWN_SHARE and np.sum(np.diff(in_order.astype(int), prepend=0) == 1) > 1)
 
 
 def _hidden_speaker(

@@ -41,12 +41,11 @@ class Person:
     transcript: Transcript | None = None
 
     @classmethod
-    def of(cls, measured: Measurements, face: FaceTrack | None, sound: Sound | None) -> Self:
-        """Over the whole recording. ``sound`` holds their own speech alone."""
+    def blank(cls, measured: Measurements) -> Self:
+        """The whole recording's timeline, with neither a face nor a voice yet."""
         info = measured.info
         ticks = _ticks(measured.frame_time_s, info.duration_s)
-        timed, heard = info.kind in ("video", "audio"), bool(measured.sounds)
-        return cls(0.0, info.duration_s, *ticks, face, None, timed, heard).saying(sound)
+        return cls(0.0, info.duration_s, *ticks, None, None, info.kind in ("video", "audio"), bool(measured.sounds))
 
     def saying(self, sound: Sound | None) -> Self:
         if sound is None or not len(sound.voice.start_s):

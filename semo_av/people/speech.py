@@ -33,6 +33,7 @@ _LEAD_ODDS = -8 * np.sqrt(np.abs(_LEADS_S - 0.02))
 _SAME_TURN_ODDS, _SAME_TURN_GAP_S = 2.5, 0.4
 _IN_VIEW = 0.3
 """The share of an utterance for which a mouth must be seen."""
+_BLOCK = 100
 _JAW_SHARE = 0.15
 _TIMBRE = [FEATURE_NAMES.index(f"{name}_voiced_mean") for name in ("pitch", "f3", *MFCC[1:])]
 _OWN_VARIANCE = 0.6
@@ -154,20 +155,23 @@ def _ranked_by_voice(odds: FloatArray, moves: BoolArray, voice: VoiceMeasures) -
 
 
 def best_path(odds: FloatArray, stay: FloatArray) -> IntArray:
-    """The likeliest column for each row, where keeping the previous row's column adds the odds ``stay``."""
-    totals = odds.copy()
-    for row in range(1, len(odds)):
-        totals[row] += np.maximum(totals[row - 1] + stay[row - 1], totals[row - 1].max())
-    path = totals.argmax(axis=1)
-    for row in reversed(range(len(odds) - 1)):
-        if totals[row, path[row + 1]] + stay[row] >= totals[row].max():
-            path[row] = path[row + 1]
-    return path
+    """The likeliest column for each row, where keeping the previous row's column adds the odds ``stay``.
 
-
-def assign_speakers(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_time_s: FloatArray) -> IntArray:
-    """For each utterance, an index into ``tracks``, or `OFF_CAMERA`, by the lips alone."""
-    return read_lips(tracks, voice, frame_time_s).claim
+    Blocks of rows are solved side by side, each by itself, which takes a long recording no more steps than a short one.
+    """
+    length = min(len(odds), _BLOCK)
+    totals = np.pad(odds, ((0, -len(odds) % length), (0, 0))).reshape(-1, length, odds.shape[1])
+    stay, blocks = np.pad(stay, (0, -len(odds) % length + 1)).reshape(-1, length), np.arange(len(totals))
+    best = np.empty(totals.shape[:2])
+    for row in range(length):
+        if row:
+            totals[:, row] += np.maximum(totals[:, row - 1] + stay[:, row - 1, None], best[:, row - 1, None])
+        best[:, row] = totals[:, row].max(axis=1)
+    path = totals.argmax(axis=2)
+    for row in reversed(range(length - 1)):
+        stays = totals[blocks, row, path[:, row + 1]] + stay[:, row] >= best[:, row]
+        path[stays, row] = path[stays, row + 1]
+    return path.ravel()[: len(odds)]
 
 
 def read_lips(tracks: Sequence[FaceTrack], voice: VoiceMeasures, frame_time_s: FloatArray) -> Lips:

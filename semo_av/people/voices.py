@@ -53,8 +53,9 @@ class Stretches:
 
     def __init__(self, prints: Voiceprints, space: VoiceSpace | None = None) -> None:
         self.prints, self._space = prints, space or _shipped_space()
-        self._length_s = prints.end_s - prints.start_s
-        projected = (prints.vectors - self._space.centre) @ self._space.projection
+        self._length_s = (prints.end_s - prints.start_s).astype(np.float32)
+        self._centred = prints.vectors - self._space.centre
+        projected = self._centred @ self._space.projection
         self._points = projected / np.linalg.norm(projected, axis=1, keepdims=True)
         self._paused = prints.start_s[1:] - prints.end_s[:-1] > 0.1
         self._costs = np.where(self._paused, _CHANGE_COST_AFTER_PAUSE, _CHANGE_COST)
@@ -96,7 +97,7 @@ class Stretches:
         """
         sets = np.array([one, other]) * self._length_s
         speech_s = sets.sum(axis=1)
-        means = sets @ self.prints.vectors / speech_s[:, None] - self._space.centre
+        means = sets @ self._centred / speech_s[:, None]
         apart, (arousal, manly) = means[0] - means[1], (means @ self._space.traits).T
         distance = np.square(apart @ self._space.projection).sum() + 1e-9
         chance = max(np.sum(1 / speech_s), 2 / _AMPLE_S)

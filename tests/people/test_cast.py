@@ -55,6 +55,11 @@ def test_an_interviewer_is_a_voice_of_their_own_even_while_the_face_is_away(prin
     assert "9.0 s of speech come from no visible mouth" in heard.notes[0]
 
 
+def test_an_interviewer_who_sounds_like_the_face_is_still_not_the_face():
+    alike = cast_of([0] * 6, [talker(0, [0, 1] * 3, clock([0] * 6))])
+    assert who_says(alike) == [(1, [0, 2, 4]), (None, [1, 3, 5])]
+
+
 def test_a_raised_voice_out_of_sight_is_still_the_only_face_s():
     turns = [0, 0, 0]
     cast = cast_of(turns, [talker(0, turns, clock(turns[:2])[:-5])], printed=False)

@@ -1,14 +1,32 @@
+from itertools import product
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from benchmarks.composites import SCENES, compose
 from benchmarks.people import cast, score
 from semo_av.measuring.measurements import Request
 from semo_av.measuring.run import measure_all
 from semo_av.people.cast import Cast
-from semo_av.people.speech import OFF_CAMERA, assign_speakers
+from semo_av.people.speech import OFF_CAMERA, best_path, read_lips
 from semo_av.voice.measures import VoiceMeasures
 from tests.support.talkers import SPEECH_S, TURN_S, clock, face, syllables, talker, voice_of
+
+
+def assign_speakers(tracks, voice, time_s):
+    return read_lips(tracks, voice, time_s).claim
+
+
+@given(st.integers(1, 6), st.integers(0, 1000))
+def test_the_best_path_is_the_best_of_all(rows, seed):
+    random = np.random.default_rng(seed)
+    odds, stay = random.normal(size=(rows, 3)), random.random(rows - 1)
+    paths = product(range(3), repeat=rows)
+    best = max(paths, key=lambda path: odds[range(rows), path].sum() + stay @ (np.diff(path) == 0))
+    assert best_path(odds, stay).tolist() == list(best)
+    assert best_path(np.tile(odds, (70, 1)), np.zeros(70 * rows - 1)).tolist() == [*odds.argmax(axis=1)] * 70
 
 
 @pytest.mark.parametrize("fps", [5, 10, 30, 120])
