@@ -6,5 +6,5 @@
 fusion:
   face_rules: 0.74
   hybrid_rules: 0.83
-  voice_model: 0.89
-  voice_rules: 0.26
+  voice_model: 1
+  voice_rules: 0.1
