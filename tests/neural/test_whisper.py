@@ -49,7 +49,7 @@ def test_the_layers_are_those_of_the_librarys_encoder(tiny):
         theirs = WhisperModel.from_pretrained(folder).encoder(features, output_hidden_states=True).hidden_states[2]
     encoder = Encoder(tiny, 2)
     *_, (ours, _) = encoder.layers(encoder.log_mel(samples))
-    np.testing.assert_allclose(ours, theirs[0], atol=2e-3)
+    np.testing.assert_allclose(ours.cpu(), theirs[0], atol=2e-3)
     np.testing.assert_allclose(encoder.pooled(samples[:RATE]), encoder.pooled(samples[:RATE] / 50), atol=2e-3)
 
 

@@ -8,16 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
+import numpy as np
 import torch
 from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
-from transformers.audio_utils import mel_filter_bank
 
 from semo_av.arrays import FloatArray
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.voice.extract import voices_among
 from semo_av.voice.neural.checkpoints import WEIGHTS, find_checkpoint
+from semo_av.voice.neural.device import torch_device
 from semo_av.voice.neural.rows import UtteranceRows
 from semo_av.voice.segmenter import Utterance
 
@@ -29,27 +30,26 @@ _PREFIX = "model.encoder."
 
 class Encoder:
     def __init__(self, name: str, depth: int) -> None:
-        checkpoint = find_checkpoint(name)
+        checkpoint, device = find_checkpoint(name), torch_device()
         self._depth, self._heads = depth, checkpoint.config["encoder_attention_heads"]
         self._first = checkpoint.middle_layers[0]
         needed = tuple(_PREFIX + part for part in ("conv", "embed", *(f"layers.{at}." for at in range(depth))))
-        with safe_open(checkpoint.folder / WEIGHTS, "pt") as stored:
+        with safe_open(checkpoint.folder / WEIGHTS, "pt", device) as stored:
             keys = [key for key in stored.keys() if key.startswith(needed)]  # noqa: SIM118 (it is no dict)
             self._weights = {key.removeprefix(_PREFIX): stored.get_tensor(key).float() for key in keys}
-        bands = checkpoint.config["num_mel_bins"]
-        filters = mel_filter_bank(_WINDOW // 2 + 1, bands, 0, SAMPLE_RATE_HZ / 2, SAMPLE_RATE_HZ, "slaney", "slaney")
-        self._mel = torch.tensor(filters.T, dtype=torch.float32)
+        filters = _mel_filters(checkpoint.config["num_mel_bins"])
+        self._mel = torch.tensor(filters, dtype=torch.float32, device=device)
 
     @torch.inference_mode()
     def pooled(self, samples: FloatArray) -> FloatArray:
         """A row of statistics over the utterance for each middle layer."""
         centred = samples - samples.mean()
         layers = islice(self.layers(self.log_mel(_LEVEL * centred / centred.std())), self._first - 1, None)
-        return torch.stack([_statistics(state, units) for state, units in layers]).numpy()
+        return torch.stack([_statistics(state, units) for state, units in layers]).cpu().numpy()
 
     def log_mel(self, samples: FloatArray) -> Tensor:
         """Whisper's input, of shape (bands, frames)."""
-        wave, window = torch.tensor(samples, dtype=torch.float32), torch.hann_window(_WINDOW)
+        wave, window = self._mel.new_tensor(samples), torch.hann_window(_WINDOW, device=self._mel.device)
         power = torch.stft(wave, _WINDOW, _HOP, window=window, return_complex=True)[:, :-1].abs() ** 2
         level = (self._mel @ power).clamp(min=1e-10).log10()
         return (level.clamp(min=level.max() - 8) + 4) / 4
@@ -78,6 +78,19 @@ class Encoder:
     def _norm(self, name: str, state: Tensor) -> Tensor:
         weights = self._weights
         return functional.layer_norm(state, state.shape[1:], weights[f"{name}.weight"], weights[f"{name}.bias"])
+
+
+def _mel_filters(bands: int) -> FloatArray:
+    """Slaney's triangles of equal area: evenly spaced to 1 kHz, and in even ratios above.
+
+    The library has these too, but importing it takes longer than loading the encoder.
+    """
+    per_mel = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(SAMPLE_RATE_HZ / 2000) / per_mel, bands + 2)
+    edges_hz = 1000 * np.where(mels < 15, mels / 15, np.exp(per_mel * (mels - 15)))
+    hz = np.fft.rfftfreq(_WINDOW, 1 / SAMPLE_RATE_HZ)
+    triangles = np.lib.stride_tricks.sliding_window_view(edges_hz, 3)
+    return np.array([np.interp(hz, corners, [0, 2 / np.ptp(corners), 0]) for corners in triangles])
 
 
 def _statistics(state: Tensor, units: Tensor) -> Tensor:

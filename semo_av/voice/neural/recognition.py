@@ -18,6 +18,7 @@ from semo_av.formats.transcripts import Transcript
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.voice.extract import voices_among
 from semo_av.voice.neural.checkpoints import find_checkpoint
+from semo_av.voice.neural.device import torch_device
 from semo_av.voice.segmenter import Utterance
 
 _WINDOW_S = 29.0
@@ -48,7 +49,8 @@ class Recognizer:
 
         folder = find_checkpoint(name).folder
         self._processor: Any = WhisperProcessor.from_pretrained(folder)
-        self._model: Any = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32).eval()
+        self._model: Any = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
+        self._model.to(torch_device()).eval()
         self._settings = self._model.generation_config
         self._languages = {token[2:-2]: number for token, number in getattr(self._settings, "lang_to_id", {}).items()}
 
@@ -56,6 +58,7 @@ class Recognizer:
     def words(self, window: list[Utterance], language: str | None) -> list[Word]:
         samples, offsets_s = _packed(window)
         heard = self._processor(samples, sampling_rate=SAMPLE_RATE_HZ, return_attention_mask=True, return_tensors="pt")
+        heard = heard.to(self._model.device)
         encoded = self._model.get_encoder()(heard.input_features)
         likeliest, no_speech = self._first_impression(encoded)
         if no_speech > _NO_SPEECH:
@@ -77,7 +80,7 @@ class Recognizer:
 
     def _first_impression(self, encoded: Any) -> tuple[str, float]:
         """The likeliest language, and the chance that there is no speech: both are in the first token's odds."""
-        start = torch.tensor([[self._settings.decoder_start_token_id]])
+        start = torch.tensor([[self._settings.decoder_start_token_id]], device=self._model.device)
         chances = self._model(encoder_outputs=encoded, decoder_input_ids=start).logits[0, 0].softmax(0)
         language = max(self._languages, key=lambda code: chances[self._languages[code]], default="en")
         return language, float(chances[self._settings.no_timestamps_token_id - 1])
@@ -99,7 +102,7 @@ class Recognizer:
         # The library stamps a token when the next one is read, which is at its end.
         edges_s = written["token_timestamps"][0, -steps - 1 :].tolist()
         count = next((at for at, token in enumerate(tokens) if token >= self._settings.eos_token_id), steps)
-        return tokens[:count], edges_s[: count + 1], float(np.mean(log_probabilities))
+        return tokens[:count], edges_s[: count + 1], float(torch.stack(log_probabilities).mean())
 
     def _split(self, tokens: list[int], language: str) -> Iterator[tuple[int, int, str]]:
         """Each word's range of tokens, and its text."""
