@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from scripts.build_voice_model import as_source, fit_model, fit_norms, fit_weights
+from scripts.build_voice_model import fit_norms, fit_source, fit_weights
 from scripts.build_whisper_head import encoded, fit_head, untrained
 from scripts.corpus_listings import SCRATCH, corpus_listing
-from scripts.voice_corpora import CORPORA, RECORDED, Take, measure_takes
+from scripts.voice_corpora import CORPORA, FOLDS, ORDINARY, RECORDED, Take, fold_of, measure_takes, training_takes
 from semo_av.analysis.case import Case
 from semo_av.analysis.method import Method, load_method
 from semo_av.batch.options import Options
@@ -19,10 +18,7 @@ from semo_av.models.neural.stored import SHIPPED
 from semo_av.people.person import Person
 from semo_av.sources.registry import load_sources, save_sources
 from semo_av.training.dataset import Dataset, Listing
-from semo_av.training.folds import person_folds
 from semo_av.training.saving import new_folder
-
-_takes = cache(measure_takes)
 
 
 def left_out(data: Path, corpus: str) -> tuple[Listing, Method]:
@@ -31,13 +27,16 @@ def left_out(data: Path, corpus: str) -> tuple[Listing, Method]:
     return corpus_listing(data, corpus, method.models[0].emotions), method
 
 
+def without_fold(data: Path, fold: int) -> Method:
+    """The method that lacks a fifth of CREMA-D's actors and a fifth of the readers: those of `fold_of`."""
+    folds = {corpus: fold_of(data, corpus) for corpus in ("crema-d", ORDINARY)}
+    return _refitted(data, f"fold-{fold}", lambda take: folds.get(take.corpus, {}).get(take.person) != fold)
+
+
 def unseen_actors(data: Path, listing: Listing) -> Iterator[tuple[np.ndarray, Method]]:
-    """For each fold of the listing's people, its trials, and the method from everybody else in all corpora."""
-    people, corpus = np.array(listing.named_people()), listing.path.stem
-    for fold in person_folds(people.tolist()):
-        tested = {(corpus, person) for person in people[fold.test]}
-        name = f"{corpus}-fold-{fold.name}"
-        yield fold.test, _refitted(data, name, lambda take, tested=tested: (take.corpus, take.person) not in tested)
+    """For each fold of CREMA-D's people, which of the listing's trials are theirs, and the method that lacks them."""
+    folds = np.array([fold_of(data, "crema-d")[person] for person in listing.named_people()])
+    return ((folds == fold, without_fold(data, fold)) for fold in range(FOLDS))
 
 
 def unseen_by_whisper(data: Path, corpus: str) -> Iterator[tuple[Dataset, Method]]:
@@ -54,7 +53,7 @@ def unseen_by_whisper(data: Path, corpus: str) -> Iterator[tuple[Dataset, Method
 
 def as_recorded(data: Path, listing: Listing) -> Dataset:
     """The listing's trials, from the measurements that training made of them without any simulated set-up."""
-    voices = {take.recording: take.voice for take in _takes(data, listing.path.stem) if take.setup == RECORDED}
+    voices = {take.recording: take.voice for take in measure_takes(data, listing.path.stem, [RECORDED])}
     cases = {}
     for position, trial in enumerate(listing.trials):
         if voice := voices.get(trial.path.stem):
@@ -69,11 +68,11 @@ def _refitted(data: Path, name: str, keep: Callable[[Take], bool]) -> Method:
     shipped = load_method()
     folder = SCRATCH / f"refits-{shipped.fingerprints['voice_model'][:12]}" / name
     if not folder.exists():
-        takes = [take for corpus in CORPORA for take in _takes(data, corpus) if keep(take)]
+        takes = list(filter(keep, training_takes(data)))
         norms = fit_norms(takes)
         with new_folder(folder) as partial:
             refitted = Method(fit_weights(takes, norms), shipped.face_norms, norms)
-            refitted.with_models([as_source(fit_model(takes))]).save(partial)
+            refitted.with_models([fit_source(takes)]).save(partial)
     method = load_method(model=folder)
     known = set(method.models[0].emotions)
     fitted = [rule for rule in method.rules.rules if rule.source == "voice_rules" and known >= set(rule.keys.emotion)]

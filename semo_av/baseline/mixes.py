@@ -29,6 +29,8 @@ class Mix:
     """The neutral point, over all accounts."""
     anchored_centre: FloatArray
     """The neutral point if the material is varied or mostly neutral, the two accounts that pin it down."""
+    anchored_shares: FloatArray
+    """The shares of the states, in that case."""
     anchored: float
     """The chance of that."""
     held: float
@@ -52,17 +54,18 @@ class _Accounts:
 def weigh_mixes(norms: Norms, samples: FloatArray, weights: FloatArray, assumptions: Assumptions) -> Mix:
     """``samples`` has shape (n, measures). A weight is a sample's worth in independent samples."""
     if not len(samples):
-        return Mix(norms.population(), norms.neutral, 0.0, 0.0)
+        return Mix(norms.population(), norms.neutral, norms.prior / norms.prior.sum(), 0.0, 0.0)
     count, centred = float(weights.sum()), fill_missing(samples, norms.neutral) - norms.neutral
     accounts = _accounts(norms, count, assumptions)
     # The mean makes a sturdier offset than EM's, which serves only to judge the account.
     offsets = np.einsum("ade,ae->ad", accounts.gains, weights @ centred / count - accounts.mixes @ norms.shifts)
     score = _evidence(norms, accounts, offsets, centred, weights) + accounts.log_prior
     belief = softmax(score)
-    offset = belief @ offsets
+    offset, anchors = belief @ offsets, softmax(score[:_FIRST_NARROW])
     return Mix(
         reference=Reference(norms.neutral + offset, np.sqrt(belief @ (accounts.variances + (offsets - offset) ** 2))),
-        anchored_centre=norms.neutral + softmax(score[:_FIRST_NARROW]) @ offsets[:_FIRST_NARROW],
+        anchored_centre=norms.neutral + anchors @ offsets[:_FIRST_NARROW],
+        anchored_shares=anchors @ accounts.mixes[:_FIRST_NARROW],
         anchored=float(belief[:_FIRST_NARROW].sum()),
         held=float(belief[_FIRST_NARROW:][: len(norms.states)] @ (np.array(norms.states) != NEUTRAL)),
     )

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, helmert
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import splu
 
 from semo_av.arrays import FloatArray, IntArray
 
@@ -71,16 +73,10 @@ def _solve(
 
     Emotions are compared within a set-up, so a microphone that alone recorded some emotion does not come to mean it.
     """
-    emotions, setups = examples.emotion.max() + 1, examples.setup.max() + 1
-    design = np.zeros((len(x), emotions + setups), np.float32)
-    design[np.arange(len(x)), examples.emotion] = design[np.arange(len(x)), emotions + examples.setup] = 1
-    weighted = design.T * weight.astype(np.float32)
-    counts, sums = (weighted @ design).astype(float), weighted @ x
-    # The ridge on set-ups gives the emotions whatever both could explain.
-    effects = np.linalg.solve(counts + np.diag(np.r_[np.zeros(emotions), np.full(setups, 0.5)]), sums)
-    means, offsets = np.split(effects.astype(np.float32), [emotions])
-    within = product - sums.T @ effects.astype(np.float32)
-    between = offsets.T * np.diag(counts)[emotions:].astype(np.float32) @ offsets
+    effects, sums, counts = fit_effects(x, examples, weight)
+    emotions = examples.emotion.max() + 1
+    means, offsets = effects[:emotions], effects[emotions:] * np.sqrt(counts[emotions:, None])
+    within, between = product - sums.T @ effects, offsets.T @ offsets
     contrasts = (helmert(emotions) @ means).T.astype(np.float32)
     directions = []
     for scatter, penalty in zip((within + between, within), penalties, strict=True):
@@ -88,3 +84,15 @@ def _solve(
         scatter += penalty
         directions.append(cho_solve(cho_factor(scatter.T, overwrite_a=True, check_finite=False), contrasts))
     return np.hstack(directions)
+
+
+def fit_effects(x: FloatArray, examples: Examples, weight: FloatArray) -> tuple[FloatArray, FloatArray, FloatArray]:
+    """Each emotion's mean and then each set-up's offset, with their weighted sums of ``x`` and their weights."""
+    emotions, setups, rows = examples.emotion.max() + 1, examples.setup.max() + 1, np.tile(np.arange(len(x)), 2)
+    design = csr_array((np.ones(len(rows), np.float32), (np.r_[examples.emotion, emotions + examples.setup], rows)))
+    weighted = csr_array(design * weight.astype(np.float32))
+    counts, sums = (weighted @ design.T).astype(float), weighted @ x
+    # The ridge on set-ups gives the emotions whatever both could explain.
+    system = counts + diags_array(np.r_[np.zeros(emotions), np.full(setups, 0.5)])
+    effects = splu(system.tocsc()).solve(sums.astype(float))
+    return effects.astype(np.float32), sums, counts.diagonal().astype(np.float32)

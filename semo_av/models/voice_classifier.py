@@ -1,7 +1,8 @@
 """The voice classifier: discriminant directions, then a skew-normal mixture for each emotion in each voice group."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -13,17 +14,23 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.assumptions import Assumptions
 from semo_av.baseline.mixes import weigh_mixes
 from semo_av.baseline.norms import Norms, Reference
+from semo_av.emotions import NEUTRAL
 from semo_av.errors import InputError
 from semo_av.formats.storage import read_document, write_document
+from semo_av.models.neural.stored import opened_model, save_model
+from semo_av.models.shapley import shapley_plan
 from semo_av.models.skew_density import SkewComponents, density_terms
+from semo_av.models.voice_network import VoiceNetwork
 from semo_av.voice.features import FEATURE_NAMES
 
 FORMAT_VERSION = 2
-"""From 2, the folder's ``model.json`` says which features it reads."""
+"""From 2, the folder's ``model.json`` says which features it reads, and there may be a network."""
 FILE_NAME = "voice_model.json"
+_NETWORK = "voice_network"
 PITCH, VOICED_S = FEATURE_NAMES.index("pitch_level"), FEATURE_NAMES.index("voiced_s")
 _HALF_TRUST = 2.0
 """The number of utterances at which a baseline is half trusted."""
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,10 @@ class Adaptation:
     """The chances that theirs is a low and a high voice."""
     held_scores: FloatArray | float = 0.0
     """Where all their utterances seem to be of one emotion, what these together add to the scores of each."""
+    usual: FloatArray | float = 0.0
+    """Their mean standardised features, as far as they are trusted. Explanations start from here."""
+    drives: FloatArray | float = 0.0
+    """What to take off the network's drives."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +126,8 @@ class VoiceClassifier:
     groups: VoiceGroups
     stranger: Mixtures
     known: Mixtures
+    network: VoiceNetwork | None = None
+    """It takes a hundred people to train, so only the shipped model has one."""
 
     @property
     def unadapted(self) -> Adaptation:
@@ -122,18 +135,27 @@ class VoiceClassifier:
 
     def adapt(self, features: FloatArray, assumptions: Assumptions, *, neutral: bool = False) -> Adaptation:
         """From a person's own utterances, unlabelled or known to be neutral. With none, they are a stranger."""
-        features = features[np.isfinite(features[:, PITCH])]
-        points, worth = self.projection(features), np.minimum(features[:, VOICED_S].astype(float), 1)
-        if not neutral and worth.sum() <= 1:  # An utterance is no baseline for itself.
+        heard = np.isfinite(features[:, PITCH])
+        worth = np.where(heard, np.minimum(features[:, VOICED_S].astype(float), 1), 0)
+        if worth.sum() <= (0 if neutral else 1):  # An utterance is no baseline for itself.
             return self.unadapted
+        mean, projected = np.zeros(features.shape[1]), []
+        for rows in _blocks(len(features)):
+            standardised = self.projection.standardise(features[rows])
+            mean += (worth[rows] / worth.sum()).astype(np.float32) @ standardised
+            projected.append(standardised @ self.projection.directions)
+        points, worth = with_pitch(np.vstack(projected), features)[heard], worth[heard]
         if neutral:
-            reference = self.norms.calibrate(points)
-            return Adaptation(reference.centre, trust_from(worth.sum()), self._group_chances(reference))
-        mix = weigh_mixes(self.norms, points, worth, assumptions)
-        trust = trust_from(worth.sum() - 1)
-        held = assumptions.held_emotion_weight * mix.held * trust**3
-        held_scores = held * np.average(self._stranger_scores(points), axis=0, weights=worth)
-        return Adaptation(mix.anchored_centre, mix.anchored * trust, self._group_chances(mix.reference), held_scores)
+            reference, shares = self.norms.calibrate(points), np.array(self.emotions) == NEUTRAL
+            adaptation = Adaptation(reference.centre, trust_from(worth.sum()), self._group_chances(reference))
+        else:
+            mix, trust = weigh_mixes(self.norms, points, worth, assumptions), trust_from(worth.sum() - 1)
+            held = assumptions.held_emotion_weight * mix.held * trust**3
+            held_scores = held * np.average(self._stranger_scores(points), axis=0, weights=worth)
+            groups, shares = self._group_chances(mix.reference), mix.anchored_shares
+            adaptation = Adaptation(mix.anchored_centre, mix.anchored * trust, groups, held_scores)
+        drives = self.network.offset(mean, shares) if self.network else 0.0
+        return replace(adaptation, usual=adaptation.trust * mean, drives=adaptation.trust * drives)
 
     def _group_chances(self, reference: Reference) -> FloatArray:
         middle = len(reference.centre) // 2
@@ -144,16 +166,59 @@ class VoiceClassifier:
 
     def log_scores(self, features: FloatArray, adaptation: Adaptation) -> FloatArray:
         """Calibrated log posteriors under equal priors, of shape (utterances, emotions)."""
-        points = self.projection(features)
-        stranger = self._stranger_scores(points)
-        if not adaptation.trust:
-            return log_softmax(stranger + adaptation.held_scores, axis=1)
-        known = self.known.log_scores(halves(points - adaptation.centre)[1], adaptation.groups)
-        return log_softmax(stranger + adaptation.trust * (known - stranger) + adaptation.held_scores, axis=1)
+        return self.shared_scores(features, adaptation, np.ones((features.shape[1], 1))).sum(axis=1) - self._chance
 
-    def save(self, folder: Path) -> None:
-        content = {field.name: _plain(getattr(self, field.name)) for field in fields(self)}
+    def shared_scores(self, features: FloatArray, adaptation: Adaptation, families: FloatArray) -> FloatArray:
+        """The log scores against chance, split up: shape (utterances, families + 1, emotions).
+
+        ``families`` has each feature's shares, of shape (features, families). A family is judged by setting its
+        features to the person's usual values. The last part is what their other utterances add.
+        """
+        parts = np.zeros((len(features), families.shape[1] + 1, len(self.emotions)))
+        present = np.flatnonzero(families.any(axis=0))
+        shares = families.T[present].astype(np.float32)
+        left_out, weights = shapley_plan(len(present))
+        for rows in _blocks(len(features)):
+            scores, familiarity = self._scores_without(features[rows], adaptation, shares, left_out)
+            alone = log_softmax(familiarity[..., None] * scores, axis=2)
+            parts[rows, present] = weights @ (alone + self._chance)
+            parts[rows, -1] = log_softmax(familiarity * (scores[:, 0] + adaptation.held_scores), axis=1) - alone[:, 0]
+        return parts
+
+    @property
+    def _chance(self) -> float:
+        return math.log(len(self.emotions))
+
+    def _scores_without(
+        self, features: FloatArray, adaptation: Adaptation, shares: FloatArray, left_out: FloatArray
+    ) -> tuple[FloatArray, FloatArray]:
+        """The scores in each case, of shape (utterances, cases, emotions), and a column of the factors on them."""
+        projection, standardised = self.projection, self.projection.standardise(features)
+        moves = (standardised - np.float32(adaptation.usual))[:, None] * shares
+
+        def in_each_case(weights: FloatArray) -> FloatArray:
+            each_move = (moves.reshape(-1, moves.shape[2]) @ weights).reshape(*moves.shape[:2], -1)
+            return ((standardised @ weights)[:, None] - left_out @ each_move).reshape(-1, weights.shape[1])
+
+        pitch = features[:, [PITCH]] - projection.scale[PITCH] * moves[..., PITCH] @ left_out.T
+        points = np.insert(in_each_case(projection.directions), len(self.emotions) - 1, pitch.ravel(), axis=1)
+        scores, familiarity = self._stranger_scores(points), np.ones(len(features))
+        if adaptation.trust:
+            known = self.known.log_scores(halves(points - adaptation.centre)[1], adaptation.groups)
+            scores += adaptation.trust * (known - scores)
+        if self.network:
+            scores += self.network.scores(in_each_case(self.network.inputs) - adaptation.drives, adaptation.trust)
+            familiarity = self.network.familiarity(standardised)
+        return scores.reshape(len(features), len(left_out), -1), familiarity[:, None]
+
+    def save(self, folder: Path) -> list[str]:
+        """Returns the names of the files."""
+        content = _plain(replace(self, network=None)) | {"network": self.network is not None}
         write_document(folder / FILE_NAME, "voice model", FORMAT_VERSION, content, indent=None)
+        if self.network is None:
+            return [FILE_NAME]
+        arrays = {name: np.float16(values) for name, values in vars(self.network).items()}
+        return [FILE_NAME, *save_model(folder, _NETWORK, {}, arrays)]
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -168,6 +233,7 @@ class VoiceClassifier:
                 groups=VoiceGroups(np.array(stored["groups"]["pitch_st"], float), float(stored["groups"]["spread_st"])),
                 stranger=_mixtures(stored["stranger"]),
                 known=_mixtures(stored["known"]),
+                network=_network(folder) if stored.get("network") else None,
             )
             # Scoring one utterance proves that the parts fit one another.
             average = model.projection.centre[None]
@@ -176,6 +242,10 @@ class VoiceClassifier:
         except (LookupError, TypeError, ValueError, ArithmeticError, AttributeError) as error:
             raise InputError(f"{path}: the model is damaged ({error!r}); train it again") from error
         return model
+
+
+def _blocks(count: int) -> Iterator[slice]:
+    return (slice(first, first + _ROWS_AT_ONCE) for first in range(0, count, _ROWS_AT_ONCE))
 
 
 def trust_from(utterances: float) -> float:
@@ -193,6 +263,11 @@ def _plain(value: Any) -> Any:
 
 def _arrays(stored: Mapping[str, Any], kind: type = float) -> dict[str, FloatArray]:
     return {name: np.array(values, kind) for name, values in stored.items()}
+
+
+def _network(folder: Path) -> VoiceNetwork:
+    with opened_model(folder, _NETWORK) as (_, arrays):
+        return VoiceNetwork(**_arrays(arrays, np.float32))
 
 
 def _mixtures(stored: Mapping[str, Any]) -> Mixtures:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -14,10 +15,11 @@ from semo_av.models.neural.stored import opened_model, save_model
 from semo_av.models.reduction import Reduction
 from semo_av.models.voice_classifier import FILE_NAME, PITCH, VOICED_S, Adaptation, VoiceClassifier
 from semo_av.people.person import Person
-from semo_av.sources.source import Ensemble, ModelChoice, Need, Source, Stored, TrainingSet
-from semo_av.sources.voice_model import fit_classifier
+from semo_av.sources.source import Ensemble, ModelChoice, Need, Part, Source, Stored, TrainingSet
+from semo_av.sources.voice_model import PARTS, fit_classifier
 from semo_av.voice import smile
 from semo_av.voice.extractors import SMILE, VOICE_FEATURES
+from semo_av.voice.families import family_shares
 from semo_av.voice.groups import VOICE_GROUPS
 from semo_av.voice.measures import VoiceMeasures
 from semo_av.voice.neural.rows import UtteranceRows
@@ -45,13 +47,27 @@ class ChosenVoiceSource(Source):
         return "voice_model"
 
     @property
+    def parts(self) -> tuple[Part, ...]:
+        return PARTS
+
+    @property
     def feature_names(self) -> list[str]:
         return [VOICE_GROUPS[self.group].names[column] for column in self.reduction.columns]
 
     def score(self, person: Person, baseline: Baseline) -> FloatArray:
         assert person.voice is not None
         features = self._read(person.voice, person.extracted)
-        return self.classifier.log_scores(features, baseline.adapted(self._adapt)) + np.log(len(self.emotions))
+        return self.classifier.shared_scores(features, baseline.adapted(self._adapt), self._families)
+
+    @cached_property
+    def _families(self) -> FloatArray:
+        """An autoencoder's unit belongs to the families of the features that drive it."""
+        shares, drives = family_shares(tuple(self.feature_names)), self.reduction.weights.T**2
+        if len(drives):
+            shares = drives @ shares / drives.sum(axis=1, keepdims=True)
+        always = np.zeros((max(_ALWAYS) + 1, shares.shape[1]))
+        always[_ALWAYS] = family_shares(VOICE_FEATURES.columns)[_ALWAYS]
+        return np.vstack([always, shares])
 
     def _read(self, voice: VoiceMeasures, extracted: Mapping[str, UtteranceRows]) -> FloatArray:
         return classifier_input(self.reduction(VOICE_GROUPS[self.group].read(voice, extracted)), voice.features)

@@ -1,33 +1,52 @@
 """The skew-mixture voice classifier as a source of evidence."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from semo_av.arrays import FloatArray
+from semo_av.arrays import FloatArray, IntArray
 from semo_av.baseline.personal import Baseline
-from semo_av.models.voice_classifier import FILE_NAME, Adaptation, VoiceClassifier
+from semo_av.models.voice_classifier import Adaptation, VoiceClassifier
 from semo_av.people.person import Person
-from semo_av.sources.source import Ensemble, ModelChoice, Need, Source, Stored, TrainingSet
+from semo_av.sources.source import Ensemble, ModelChoice, Need, Part, Source, Stored, TrainingSet
 from semo_av.voice.extractors import VOICE_FEATURES
+from semo_av.voice.families import WORDING, family_shares
 from semo_av.voice.features import MODEL_FEATURES
+from semo_av.voice.measures import VoiceMeasures
+
+PARTS = tuple(map(Part, (*WORDING, "the rest of this person's speech")))
 
 
 class VoiceModelSource(Source):
     kinds, modality = ("voice_model",), "voice"
     classifier: VoiceClassifier
 
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return PARTS
+
     def score(self, person: Person, baseline: Baseline) -> FloatArray:
         assert person.voice is not None
-        features = person.voice.features[:, self.needs[0].positions]
-        return self.classifier.log_scores(features, baseline.adapted(self._adapt)) + np.log(
-            len(self.classifier.emotions)
-        )
+        return self.classifier.shared_scores(self._read(person.voice), baseline.adapted(self._adapt), self._families)
+
+    def _read(self, voice: VoiceMeasures) -> FloatArray:
+        return voice.features[:, self._columns]
+
+    @cached_property
+    def _columns(self) -> slice | IntArray:
+        """A slice where one serves, since an hour's features are too large to copy."""
+        positions = self.needs[0].positions
+        return slice(len(positions)) if np.array_equal(positions, np.arange(len(positions))) else positions
+
+    @cached_property
+    def _families(self) -> FloatArray:
+        return family_shares(self.needs[0].names)
 
     def _adapt(self, baseline: Baseline) -> Adaptation:
-        features = baseline.utterances.features[:, self.needs[0].positions]
+        features = self._read(baseline.utterances)
         return self.classifier.adapt(features, baseline.assumptions, neutral=baseline.voice_kind == "given")
 
     @classmethod
@@ -37,8 +56,7 @@ class VoiceModelSource(Source):
             yield cls(fit_classifier(features, trials), (Need.of(VOICE_FEATURES),))
 
     def save(self, folder: Path) -> list[str]:
-        self.classifier.save(folder)
-        return [FILE_NAME]
+        return self.classifier.save(folder)
 
     @classmethod
     def load(cls, stored: Stored, choice: ModelChoice) -> Self:

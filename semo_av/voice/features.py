@@ -6,6 +6,7 @@ A feature's name is its contour's, then its statistic's: ``mfcc3_mean``, ``pitch
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -170,6 +171,17 @@ def _patterns(frames: _Frames) -> FloatArray:
     return np.concatenate([_SYLLABIC.respond(syllabic), _PHRASAL.respond(phrasal)])
 
 
+def pattern_contours() -> dict[str, list[str]]:
+    """For each pattern's feature, the contours that it reads, as `_patterns` orders them."""
+    syllabic = ("voiced", *_STEP)
+    banks = (("syllabic", _SYLLABIC, syllabic), ("phrasal", _PHRASAL, (*syllabic[:3], "time")))
+    return {
+        f"{kind}_pattern{number}": list(compress(contours, drawn))
+        for kind, bank, contours in banks
+        for number, drawn in enumerate(bank.drawn.tolist())
+    }
+
+
 _Statistics = Callable[[FloatArray, _Frames], FloatArray]
 _FAMILIES: Sequence[tuple[_Statistics, tuple[str, ...], Sequence[str]]] = (
     (
@@ -226,7 +238,7 @@ FEATURE_NAMES = (*MODEL_FEATURES, *_STANDARD_CUES, *(f"{name}_log" for name in _
 def measure_features(contours: FloatArray, voiced: BoolArray, cues: FloatArray) -> FloatArray:
     """From `contours.measure_contours`, the frames that have a pitch, and `cues.measure_cues`."""
     frames, cue = _Frames(contours, voiced), dict(zip(CUE_NAMES, cues, strict=True))
-    parts = [
+    parts: list[Sequence[float] | FloatArray] = [
         [cue[name] for name in PLAIN_CUES],
         _logs([cue[name] for name in _SKEWED_CUES]),
         *(statistics(frames.columns(names), frames).ravel() for statistics, names, _ in _FAMILIES),

@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semo_av.arrays import FloatArray
+from semo_av.arrays import BoolArray, FloatArray
 
 _TAPS = np.array([-4, -2, -1, 0, 1, 2, 4])
 
@@ -34,6 +34,11 @@ class PatternBank:
         weights = shapes.reshape(self.count, -1).T
         thresholds = random.uniform(-0.2, 1.2, self.count)
         return (weights / np.linalg.norm(weights, axis=0)).astype(np.float32), thresholds.astype(np.float32)
+
+    @property
+    def drawn(self) -> BoolArray:
+        """Shape (shapes, contours): which contours each shape reads."""
+        return self._filters[0].T.reshape(self.count, len(_TAPS), -1).any(axis=1)
 
     def respond(self, contours: FloatArray) -> FloatArray:
         """Each shape's mean match beyond its threshold, in (frames, contours) of about unit spread."""

@@ -4,6 +4,8 @@ import json
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from semo_av.emotions import EMOTIONS
 from semo_av.errors import InputError
@@ -11,7 +13,8 @@ from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.voice_classifier import FILE_NAME, PITCH, VOICED_S, VoiceClassifier
 from semo_av.models.voice_training import train_voice_classifier
 from semo_av.voice.extract import measure_voice
-from semo_av.voice.features import FEATURE_NAMES
+from semo_av.voice.families import FAMILIES, family_shares
+from semo_av.voice.features import FEATURE_NAMES, MODEL_FEATURES
 from tests.support.voice import ASSUMED, in_a_room, silence, speech
 
 NAMES = np.array(["anger", "happiness", "neutral", "sadness"])
@@ -90,6 +93,53 @@ def test_a_baseline_helps_or_does_no_harm(model, emotions, baseline, least_gain)
     assert judge(model, emotions, baseline)[0].mean() >= judge(model, emotions, "none")[0].mean() + least_gain
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_an_emotion_that_lies_in_one_family_of_cues_is_put_down_to_it(model, family):
+    shares, own = family_shares(FEATURE_NAMES), speak(100, np.full(12, 2))
+    moved = own + 3 * (PATTERNS[1] - PATTERNS[2]) * (shares[:, FAMILIES.index(family)] == 1)
+    moved[:, [PITCH, VOICED_S]] = own[:, [PITCH, VOICED_S]]
+    adaptation = model.adapt(own, ASSUMED, neutral=True)
+    before, after = (model.shared_scores(rows, adaptation, shares) @ [0, 1, -1, 0] for rows in (own, moved))
+    gains = (after - before).mean(axis=0)
+    assert gains[FAMILIES.index(family)] > 0.8 * np.abs(gains).sum()
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return VoiceClassifier.load(SHIPPED / "voice")
+
+
+@settings(max_examples=10)
+@given(seed=st.integers(0, 1000), count=st.integers(1, 12), spread=st.floats(0, 5), neutral=st.booleans())
+def test_the_families_add_up_to_the_score_against_chance(shipped, seed, count, spread, neutral):
+    random, projection = np.random.default_rng(seed), shipped.projection
+    features = projection.centre + spread * projection.scale * random.normal(size=(count, len(projection.scale)))
+    features[:, VOICED_S], features[:, 100:200] = 1.5, np.nan
+    adaptation = shipped.adapt(features, ASSUMED, neutral=neutral)
+    total = shipped.shared_scores(features, adaptation, family_shares(MODEL_FEATURES)).sum(axis=1)
+    assert np.exp(total).mean(axis=1) == pytest.approx(1)
+    assert total == pytest.approx(shipped.log_scores(features, adaptation) + np.log(len(EMOTIONS)), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "families"),
+    [
+        ("pitch_p85", {"pitch"}),
+        ("hps_pitch_mean", {"pitch"}),
+        ("effort", {"loudness"}),
+        ("level_modulation_5hz", {"timing"}),
+        ("voiced_share", {"timing"}),
+        ("h1_h2_voiced_mean", {"voice quality"}),
+        ("mfcc3_voiced_mean", {"spectrum"}),
+        ("level_with_pitch", {"loudness", "pitch"}),
+        ("egemaps_F0semitoneFrom27.5Hz_sma3nz_amean", {"pitch"}),
+        ("is13_jitterLocal_sma_amean", {"voice quality"}),
+    ],
+)
+def test_a_feature_belongs_to_the_family_of_its_contours(name, families):
+    assert set(np.compress(family_shares((name,))[0] > 0, FAMILIES)) == families
+
+
 def test_the_voice_group_follows_the_person_not_the_emotion(model):
     assert model.groups.pitch_st == pytest.approx([0, 12], abs=0.7)
     assert model.adapt(speak(100, np.full(8, 0)), ASSUMED).groups[0] > 0.95
@@ -129,18 +179,17 @@ def test_an_unusable_model_is_refused_by_name(model, tmp_path, change, message):
         VoiceClassifier.load(tmp_path)
 
 
-def test_the_shipped_model_is_small_and_from_the_corpora_that_allow_it():
-    shipped = VoiceClassifier.load(SHIPPED / "voice")
+def test_the_shipped_model_is_small_and_from_the_corpora_that_allow_it(shipped):
     assert shipped.emotions == EMOTIONS
-    assert set(shipped.trained_on) == {"banglaser", "crema-d", "emodb"}
-    assert (SHIPPED / "voice" / FILE_NAME).stat().st_size < 5e6
+    assert set(shipped.trained_on) == {"banglaser", "crema-d", "emodb", "librispeech"}
+    assert sum(path.stat().st_size for path in (SHIPPED / "voice").iterdir()) < 5e6
 
 
-def test_the_shipped_model_hears_arousal_in_pitch_and_effort():
+def test_the_shipped_model_hears_arousal_in_pitch_and_effort(shipped):
     """It would not if the features had drifted from those that it was trained on."""
-    shipped = VoiceClassifier.load(SHIPPED / "voice")
     voices = speech((110, 130, 110, 120, 90), tilt=1.6), speech((220, 330, 240, 310, 180), tilt=0.2)
     features = np.vstack([measure_voice([in_a_room(silence(0.3), voice, noise=3e-4)]).features for voice in voices])
+    features = features[:, : len(MODEL_FEATURES)]
     chances = np.exp(shipped.log_scores(features, shipped.unadapted))
     subdued = chances[:, [EMOTIONS.index("neutral"), EMOTIONS.index("sadness")]].sum(axis=1)
     assert subdued[0] > 1.5 * subdued[1]
