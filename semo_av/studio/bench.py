@@ -53,6 +53,16 @@ class Bench:
     conditions: Conditions
     _baselines: tuple[Hashable, list[Baseline]] | None = field(default=None, init=False)
 
+    @staticmethod
+    def measure(trials: Sequence[Trial], conditions: Conditions, progress: Progress) -> tuple["Bench", list[str]]:
+        """With what went wrong in any trial but the first, which must be readable."""
+        items = [item for group in gather(trials, conditions.measuring, progress) for item in group]
+        items.sort(key=lambda item: item.trial.row)
+        if isinstance(items[0], Failure):
+            raise InputError(items[0].message)
+        cases = [item for item in items if isinstance(item, Case)]
+        return Bench(cases, conditions), [item.message for item in items if isinstance(item, Failure)]
+
     def describe(self) -> dict[str, Any]:
         return {"cases": {index: self._title(self.cases[index]) for index in self.visible}}
 
@@ -122,16 +132,6 @@ class Bench:
         for case in self.cases:
             files.setdefault(case.trial.path, []).append(case)
         return files
-
-
-def measured_cases(trials: Sequence[Trial], conditions: Conditions, progress: Progress) -> tuple[list[Case], list[str]]:
-    """In the trials' order, and what went wrong with those that are missing. The first trial must not be."""
-    items = [item for group in gather(trials, conditions.measuring, progress) for item in group]
-    items.sort(key=lambda item: item.trial.row)
-    if isinstance(items[0], Failure):
-        raise InputError(items[0].message)
-    cases = [item for item in items if isinstance(item, Case)]
-    return cases, [item.message for item in items if isinstance(item, Failure)]
 
 
 def _span(whole: Judgement, row: int) -> Judgement:

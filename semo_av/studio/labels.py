@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,7 +11,7 @@ from pathlib import Path
 from semo_av.batch.earlier_labels import LABELS, with_places
 from semo_av.errors import SemoError
 from semo_av.formats.face_at import places_cell
-from semo_av.formats.manifest import read_manifest
+from semo_av.formats.manifest import NOT_GIVEN, read_manifest
 from semo_av.formats.sheets import guarded, parse_seconds, read_sheet
 from semo_av.formats.storage import write_text
 from semo_av.studio.workspace import Workspace
@@ -27,7 +28,15 @@ Cells = dict[str, str]
 def read_rows(manifest: Path) -> list[Cells]:
     if not manifest.exists():
         return []
-    return [row.cells for row in read_sheet(manifest, dict.fromkeys((*_COLUMNS, *_OTHERS), ()), "path")]
+    rows = read_sheet(manifest, dict.fromkeys((*_COLUMNS, *_OTHERS), ()), "path")
+    return [{name: _as_written(name, text) for name, text in row.cells.items()} for row in rows]
+
+
+def _as_written(column: str, text: str) -> str:
+    """R and pandas save an empty cell as NA, and the numbers in a column that has one as 2.0."""
+    if text in NOT_GIVEN and column in (*_COLUMNS, *_OTHERS):
+        return ""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", text) if column.endswith(("_track", "_channel", "speakers")) else text
 
 
 @contextmanager
@@ -62,9 +71,11 @@ def pin_labels(workspace: Workspace) -> None:
                     row["face_at"] = places_cell(trial.face_at)
 
 
-def span_of(row: Cells) -> tuple[float, float] | None:
+def span_of(row: Cells, duration_s: float) -> tuple[float, float] | None:
+    """To the millisecond. A row without an end lasts as long as its recording."""
     try:
-        return parse_seconds(row.get("start") or "0"), parse_seconds(row.get("end", ""))
+        end_s = parse_seconds(row["end"]) if row.get("end") else duration_s
+        return round(parse_seconds(row.get("start") or "0"), 3), round(end_s, 3)
     except ValueError:
         return None
 
@@ -73,13 +84,13 @@ def span_cells(start_s: float, end_s: float) -> Cells:
     return {"start": f"{start_s:.3f}", "end": f"{end_s:.3f}"}
 
 
-def outside(row: Cells, start_s: float, end_s: float) -> list[Cells]:
+def outside(row: Cells, start_s: float, end_s: float, duration_s: float) -> list[Cells]:
     """What is left of a label when a new one takes that span. Slivers, as when a segment has moved a little, go.
 
-    >>> outside({"start": "1", "end": "9"}, 1.2, 5)
+    >>> outside({"start": "1", "end": ""}, 1.2, 5, duration_s=9)
     [{'start': '5.000', 'end': '9.000'}]
     """
-    span = span_of(row)
+    span = span_of(row, duration_s)
     if span is None or min(span[1], end_s) - max(span[0], start_s) < 0.002:
         return [row]
     parts = (span[0], start_s), (end_s, span[1])

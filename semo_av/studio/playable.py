@@ -42,7 +42,7 @@ _LONGEST_SIDE_PX = 640
 _MOST_FPS = 30
 
 
-class Stretch(BaseModel):
+class PlayForm(BaseModel):
     path: str
     start_s: float = Field(0, ge=0)
     end_s: float | None = Field(None, gt=0)
@@ -52,7 +52,7 @@ class Stretch(BaseModel):
     """Whether the browser has failed to play what it was given before."""
 
 
-def prepare(workspace: Workspace, form: Stretch, progress: Progress) -> dict[str, Any]:
+def prepare(workspace: Workspace, form: PlayForm, progress: Progress) -> dict[str, Any]:
     """The name of a copy, if one is needed, and the time in the recording at which it starts."""
     info = probe(recording_path(workspace, form.path), form.audio_track)
     if not (form.refused or form.channel) and _plays_as_it_is(info):
@@ -86,7 +86,7 @@ def _plays_as_it_is(info: MediaInfo) -> bool:
     return is_plain and abs(info.origin_s) < _IN_STEP_S
 
 
-def _write_copy(copy: Path, info: MediaInfo, form: Stretch, progress: Progress, *, may_reuse: bool) -> None:
+def _write_copy(copy: Path, info: MediaInfo, form: PlayForm, progress: Progress, *, may_reuse: bool) -> None:
     end_s = min(form.end_s or math.inf, info.duration_s)
     if end_s <= form.start_s:
         raise InputError(f"{info.path.name}: the recording ends before {form.start_s:g} s")
@@ -122,4 +122,4 @@ def _make_room() -> None:
                 copy.unlink()
 
 
-routes = [job("/playable", Stretch, prepare), Route("/copies/{name}", send_copy)]
+routes = [job("/playable", PlayForm, prepare), Route("/copies/{name}", send_copy)]

@@ -43,6 +43,7 @@ class Results:
         self.workspace, self.folder = workspace, workspace.path(name)
         self.record = read_document(workspace.path(self.folder / RECORD), "analysis", FORMAT_VERSION)
         self.entries: list[Entry] = self.record["tracks"]
+        self.duration_s: float = self.record["recording"]["duration_s"]
         self._tables: dict[str, pa.Table] = {}
 
     @cached_property
@@ -84,7 +85,7 @@ class Results:
         trial, cells = entry["trial"], self.cells_of(entry)
         words = [cells[name] for name in self._telling if cells.get(name)]
         if trial["start_s"] or trial["end_s"]:
-            words.append(f"{clock(trial['start_s'])}–{clock(trial['end_s'] or self.record['recording']['duration_s'])}")
+            words.append(f"{clock(trial['start_s'])}–{clock(trial['end_s'] or self.duration_s)}")
         return ", ".join(words)
 
     def cells_of(self, entry: Entry) -> dict[str, str]:

@@ -4,6 +4,7 @@ A face is stored by its place in the picture, since its number may be another's 
 """
 
 import math
+import posixpath
 from collections import Counter
 from functools import cached_property
 
@@ -61,21 +62,24 @@ class Roster:
         return {name: row[name] for name in _IN_A_LABEL} | self.pointer(entry, start_s, end_s)
 
     def is_here(self, row: Cells) -> bool:
-        return row["path"].replace("\\", "/") == self._path
+        return posixpath.normpath(row["path"].replace("\\", "/")) == self._path
 
     def is_about(self, row: Cells, entry: Entry) -> bool:
         """Another trial of the same recording may be of another person, so the row must lie in this one."""
-        trial, span = entry["trial"], span_of(row)
+        trial, span = entry["trial"], span_of(row, self.results.duration_s)
         if not self.is_here(row) or any(row.get(name, "") != str(trial.get(name) or "") for name in _SOUND):
             return False
-        if span and not trial["start_s"] <= sum(span) / 2 < (trial["end_s"] or math.inf):
+        is_of_whole = not (row.get("start") or row.get("end"))
+        if span is None or (is_of_whole and (trial["start_s"] or trial["end_s"])):
+            return False
+        if not trial["start_s"] <= sum(span) / 2 < (trial["end_s"] or math.inf):
             return False
         if row.get("face_at"):
             numbers, faces = list(self._faces), list(self._faces.values())
             return entry["track"] in {numbers[at - 1] for place in _places(row) if (at := track_at(faces, place))}
         if row.get("face_track"):
             return entry["track"] in _numbers(row["face_track"])
-        return who(entry) in self._meant(row, entry, span or (0, math.inf))
+        return who(entry) in self._meant(row, entry, span)
 
     def _meant(self, row: Cells, entry: Entry, span: tuple[float, float]) -> list[Who]:
         """By a row that picks no face. Of several whom it might mean, it is the one most in evidence in its span."""

@@ -111,7 +111,7 @@ def _tile(results: Results, person: str, indices: list[int]) -> dict[str, Any]:
         "track": indices[0],
         "name": person or ", ".join(filter(None, (file, part))),
         "about": " · ".join(filter(None, about)),
-        "duration_s": results.record["recording"]["duration_s"],
+        "duration_s": results.duration_s,
         "colours": emotion_colours(results.record["emotions"]),
         "segments": [stretch for entry in entries for stretch in _stretches(entry)],
         **outcome(results, entries),

@@ -24,7 +24,7 @@ MOST_POINTS = 12_000
 """A longer timeline is thinned for display."""
 _MOST_UNITS = 10
 _ACTIVE = 0.1
-_HALVES = {"upper": "eyes covered", "lower": "mouth covered"}
+_COVERED = {"upper_covered": "eyes covered", "lower_covered": "mouth covered"}
 
 
 def view(results: Results, entry: Entry) -> dict[str, Any]:
@@ -54,7 +54,7 @@ def view(results: Results, entry: Entry) -> dict[str, Any]:
 def outcome(results: Results, entries: list[Entry]) -> dict[str, Any]:
     """The verdict of one short trial. Anything longer has no one emotion, and gets each one's share of its time."""
     trial, seconds, uncertain_s = entries[0]["trial"], Counter[str](), 0.0
-    length_s = (trial["end_s"] or results.record["recording"]["duration_s"]) - trial["start_s"]
+    length_s = (trial["end_s"] or results.duration_s) - trial["start_s"]
     for segment in (one for entry in entries for one in entry["segments"] if one["emotion"]):
         seconds[segment["emotion"]] += (segment_s := segment["end_s"] - segment["start_s"])
         uncertain_s += segment_s * (segment.get("certain") is False)
@@ -88,9 +88,7 @@ def _frames(results: Results, entry: Entry) -> dict[str, Any]:
     columns = {f"{key} {unit.name}": facs_column(key) for key, unit in action_units().items()}
     facs = {title: thinned(name) for title, name in columns.items() if name in table.column_names}
     states = {"speaking": thinned("speaking")} if results.part_of(entry) else {}
-    if "covered" in table.column_names:
-        covered = np.array(table["covered"].to_pylist()[::step], object)
-        states |= {title: 1.0 * ((covered == half) | (covered == "both")) for half, title in _HALVES.items()}
+    states |= {title: thinned(name) for name, title in _COVERED.items() if name in table.column_names}
     return {
         "time_s": numbers(thinned("time_s"), 3),
         "p": {emotion: numbers(thinned(f"p_{emotion}"), 2) for emotion in results.record["emotions"]},

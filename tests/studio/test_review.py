@@ -70,6 +70,13 @@ def test_labels_are_a_manifest_that_keeps_what_the_user_added(client, results):
     assert ',"=' not in manifest.read_text(encoding="utf-8")
 
 
+def test_labels_that_went_through_r_or_pandas_are_still_found(client, results):
+    rows = ["path,emotion,start,end,face_track,audio_channel", "./demo.mp4,fear,1,2,1.0,NA", "demo.mp4,Sad,9,NA,NA,NA"]
+    (client.folder / "studio-labels.csv").write_text("\n".join(rows))
+    labels = client.post("review/show", results=results)["labels"]
+    assert [(one["end_s"], one["emotion"]) for one in labels] == [(2, "fear"), (12, "sadness")]
+
+
 def test_a_new_label_takes_its_span_from_older_ones(client, results):
     for start_s, end_s, emotion in ((1, 6, "fear"), (6, 8, "anger"), (3, 4, "sadness"), (5.9, 7.8, "neutral")):
         labels = client.post("review/label", results=results, start_s=start_s, end_s=end_s, emotion=emotion)["labels"]

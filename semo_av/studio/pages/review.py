@@ -10,7 +10,6 @@ from semo_av.batch.earlier_labels import LABELS
 from semo_av.emotions import canonical_emotion
 from semo_av.errors import InputError, UsageError
 from semo_av.live.session import LONGEST_NAME
-from semo_av.media.discovery import check_readable
 from semo_av.studio import analyses, naming
 from semo_av.studio.analyses import RecordingForm
 from semo_av.studio.analysing import analyze_afresh, analyze_again
@@ -45,8 +44,7 @@ class Joining(Shown):
 
 
 def analyze(workspace: Workspace, form: RecordingForm) -> dict[str, str]:
-    check_readable(path := workspace.path(form.path))
-    return analyses.start(workspace, form.path, partial(analyze_afresh, workspace, path))
+    return analyses.start(workspace, form.path, partial(analyze_afresh, workspace, workspace.path(form.path)))
 
 
 def _on_entry(handle: Callable[[Roster, Entry, Any], Any]) -> Callable[[Workspace, Any], Any]:
@@ -71,25 +69,23 @@ def show(roster: Roster, entry: Entry, _: Shown) -> dict[str, Any]:
 
 def label(roster: Roster, entry: Entry, form: Label) -> dict[str, Any]:
     """A person has one label at a time, so a new one takes its span from any that was there."""
-    span = round(form.start_s, 3), round(form.end_s, 3)
+    span, duration_s = (round(form.start_s, 3), round(form.end_s, 3)), roster.results.duration_s
     if span[1] <= span[0]:
         raise InputError("a label must end after it starts")
     with editing(roster.labels) as rows:
         is_own = [roster.is_about(row, entry) for row in rows]
-        same = next((row for row, own in zip(rows, is_own, strict=True) if own and _is_span(row, span)), None)
+        same = next(
+            (row for row, own in zip(rows, is_own, strict=True) if own and span_of(row, duration_s) == span), None
+        )
         if emotion := canonical_emotion(form.emotion):
             name = naming.as_spelt(roster, roster.names()[form.track], entry)
             given = {"person": name, "emotion": emotion} | span_cells(*span)
             new = (same or {}) | given | roster.label_cells(entry, *span)
-            kept = (outside(row, *span) if own else [row] for row, own in zip(rows, is_own, strict=True))
+            kept = (outside(row, *span, duration_s) if own else [row] for row, own in zip(rows, is_own, strict=True))
             rows[:] = [*(row for some in kept for row in some), new]
         elif same:
             rows.remove(same)
     return _stored(roster, entry)
-
-
-def _is_span(row: Cells, span: tuple[float, float]) -> bool:
-    return (own := span_of(row)) is not None and (round(own[0], 3), round(own[1], 3)) == span
 
 
 def name(roster: Roster, entry: Entry, form: Naming) -> dict[str, Any]:
@@ -125,7 +121,7 @@ def _stored(roster: Roster, entry: Entry) -> dict[str, Any]:
         {"start_s": span[0], "end_s": span[1], "emotion": canonical_emotion(row["emotion"])}
         | ({"numbered": True} if is_numbered(row) else {})
         for row in read_rows(roster.labels)
-        if row.get("emotion") and roster.is_about(row, entry) and (span := span_of(row))
+        if row.get("emotion") and roster.is_about(row, entry) and (span := span_of(row, roster.results.duration_s))
     ]
     return titled | {
         "labels": sorted(labels, key=lambda one: one["start_s"]),

@@ -3,7 +3,7 @@
 import re
 import secrets
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
@@ -16,7 +16,7 @@ from semo_av.outputs.record import RECORD
 from semo_av.sources.registry import load_ensemble
 from semo_av.sources.source import ModelChoice
 from semo_av.studio import drafts
-from semo_av.studio.bench import Bench, Conditions, measured_cases
+from semo_av.studio.bench import Bench, Conditions
 from semo_av.studio.drafts import Edits
 from semo_av.studio.labelled_bench import LabelledBench
 from semo_av.studio.library import model_location
@@ -45,6 +45,9 @@ class BenchForm(BaseModel):
     prior: Literal["", "rules", "everyday", "balanced"] = ""
     """Where these two are empty, they are those of the results, or the defaults. ``rules`` leaves it to the rules."""
     track: int = 0
+
+    def or_else(self, model: str, prior: str) -> Self:
+        return self.model_copy(update={"model": self.model or model, "prior": self.prior or prior})
 
 
 class Choices(RulesForm):
@@ -117,32 +120,30 @@ def save(workspace: Workspace, form: Saving) -> dict[str, Any]:
 def load_bench(workspace: Workspace, form: BenchForm, progress: Progress) -> dict[str, Any]:
     """Measure a manifest, a recording, a session, or what a results folder was made from."""
     path, rules, notes = workspace.path(form.path), None, list[str]()
-
-    def conditions(options: Options, model: str, prior: str) -> Conditions:
-        form.model, form.prior = form.model or model, form.prior or prior  # type: ignore[assignment]
-        ensemble = load_ensemble(ModelChoice(model_location(workspace, form.model)))
-        return Conditions(options, ensemble, None if form.prior in ("", "rules") else form.prior)
-
     if is_manifest(path):
+        form, options = form.or_else("default", "balanced"), Options(baseline=form.baseline)
         listing = read_listing(path, Scope(root=workspace.path(form.root) if form.root else None))
-        bench: Bench = LabelledBench(
-            listing, conditions(Options(baseline=form.baseline), "default", "balanced"), progress
-        )
+        bench: Bench = LabelledBench(listing, _conditions(workspace, form, options), progress)
     elif (path / RECORD).is_file():
         with reading(form.path):
             results = Results(workspace, form.path)
             (rules, model), trials = method_names(results), pooled_trials(results)
-            given = conditions(options_of(results), model or "default", prior_of(results))
-        cases, failures = measured_cases(trials, given, progress)
-        bench, notes = Bench(cases, given), differences(results, rules, model, failures)
+            form, options = form.or_else(model or "default", prior_of(results)), options_of(results)
+        bench, failures = Bench.measure(trials, _conditions(workspace, form, options), progress)
+        notes = differences(results, rules, model, failures)
     else:
-        given = conditions(Options(), "default", "rules")
-        bench = Bench(measured_cases(read_listing(path, Scope(), labelled=False).trials[:1], given, progress)[0], given)
+        form, trials = form.or_else("default", "rules"), [*read_listing(path, Scope(), labelled=False).trials[:1]]
+        bench, _ = Bench.measure(trials, _conditions(workspace, form, Options()), progress)
     key = secrets.token_hex(8)
     _benches[key] = bench
     for old in list(_benches)[:-_MOST_BENCHES]:
         _benches.pop(old, None)
     return {"bench": key, "rules": rules, "model": form.model, "prior": form.prior, "notes": notes} | bench.describe()
+
+
+def _conditions(workspace: Workspace, form: BenchForm, options: Options) -> Conditions:
+    ensemble = load_ensemble(ModelChoice(model_location(workspace, form.model)))
+    return Conditions(options, ensemble, None if form.prior in ("", "rules") else form.prior)
 
 
 def attempt(workspace: Workspace, form: Attempt) -> dict[str, Any]:
