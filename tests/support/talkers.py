@@ -26,8 +26,9 @@ def voice_of(turns, pitch_st=0):
     cues[:, CUE_NAMES.index("pitch_level")] = pitch_st
     openness_db = np.concatenate([25 * syllables(times, who) for times, who in zip(time_s, turns, strict=True)])
     speech = {"start_s": start_s, "end_s": start_s + SPEECH_S, "cues": cues, "contour_time_s": time_s.ravel()}
-    timbres = np.random.default_rng(2).normal(size=(max(turns) + 1, len(FEATURE_NAMES)))
-    features = timbres[turns] + np.random.default_rng(3).normal(0, 0.7, (len(turns), len(FEATURE_NAMES)))
+    # Drawn column by column, so that a new feature leaves the others as they are.
+    timbres = np.random.default_rng(2).normal(size=(len(FEATURE_NAMES), max(turns) + 1)).T
+    features = timbres[turns] + np.random.default_rng(3).normal(0, 0.7, (len(FEATURE_NAMES), len(turns))).T
     contours = dict.fromkeys(("pitch_st", "intensity_db", "openness_db"), openness_db)
     return replace(VoiceMeasures.concatenate([]), **speech, **contours, features=features)
 
