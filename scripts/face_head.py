@@ -1,0 +1,42 @@
+"""The shipped head: the trained halves' own last layers, made even across emotions, with norms for their scores."""
+
+import numpy as np
+
+from scripts.face_corpora import Photographs
+from scripts.face_norms import Move
+from semo_av.arrays import FloatArray
+from semo_av.baseline.norms import Norms
+from semo_av.emotions import EMOTIONS, NEUTRAL
+from semo_av.models.face_head import FaceHead, half_scores, score_names
+
+_SLIGHT_SMILES = 0.8
+"""Added to the mouth's score for happiness. FER+'s voters call many a slight smile neutral."""
+_OF_BUILD = 0.6
+"""The share of the variance among neutral faces that is put down to the person. FER+ cannot show it."""
+_MOUTH_IN_SPEECH, _MUTED_BY_SPEECH = 0.6, 0.8
+"""Chosen with the fusion weights, on the same Javanese people."""
+
+
+def shipped_head(layers: FloatArray, taught_shares: FloatArray, embeddings: FloatArray, faces: Photographs) -> FaceHead:
+    """``layers`` are as `FaceHead.weights`. ``embeddings`` are those of ``faces``, which training has not seen."""
+    weights = layers.copy()
+    weights[:, -1] -= np.log(taught_shares) / len(weights)
+    weights[1, -1, EMOTIONS.index("happiness")] += _SLIGHT_SMILES
+    weights -= weights.mean(axis=2, keepdims=True)
+    scores = half_scores(embeddings, weights).reshape(len(embeddings), -1)
+    # Each half's scores sum to zero, which without a floor would leave their covariance singular.
+    floor = Move(np.zeros(scores.shape[1]), 0.01 * np.eye(scores.shape[1]))
+    voted = [Move.of(scores[faces.voted(emotion)]).plus(floor) for emotion in EMOTIONS]
+    rest = voted[EMOTIONS.index(NEUTRAL)]
+    moves = [one.beyond(rest) for one in voted]
+    norms = Norms(
+        names=score_names(EMOTIONS),
+        neutral=rest.mean,
+        scale=np.ones(len(rest.mean)),
+        between=_OF_BUILD * rest.covariance,
+        states=EMOTIONS,
+        shifts=np.array([move.mean for move in moves]),
+        within=np.array([move.covariance + (1 - _OF_BUILD) * rest.covariance for move in moves]),
+        prior=np.ones(len(EMOTIONS)),
+    )
+    return FaceHead(EMOTIONS, weights.astype(np.float32), norms, _MOUTH_IN_SPEECH, _MUTED_BY_SPEECH)
