@@ -1,4 +1,4 @@
-"""Rebuild semo_av/baseline/face_norms.json and rules/default/face.yaml from face-shapes and the London set.
+"""Rebuild semo_av/baseline/face_norms.json and rules/default/face.yaml from FER+, the London set and face-shapes.
 
 Run ``python -m scripts.build_face_defaults DATA`` in the repository's root.
 """
@@ -6,9 +6,8 @@ Run ``python -m scripts.build_face_defaults DATA`` in the repository's root.
 import argparse
 from pathlib import Path
 
+from scripts.face_corpora import FaceShapes, London, Photographs, ferplus
 from scripts.face_norms import fit_norms
-from scripts.face_simulation import Simulator
-from scripts.face_sources import FaceShapes, London
 from scripts.face_weights import fit_weights
 from semo_av.baseline.norms import Norms
 from semo_av.face.extractors import FACE_MEASURES
@@ -21,17 +20,17 @@ from semo_av.rules.writing import item_keys, to_yaml
 ROOT = Path(__file__).parent.parent
 _HEADING = """\
 # Face rules. The number after a unit is what it adds to the emotion's log score when it is fully shown.
-# scripts/build_face_defaults.py writes this file. It fits the weights on faces simulated from summary statistics of
-# CK+ (Lucey et al. 2010) and from the Face Research Lab London Set (DeBruine and Jones 2017, CC BY 4.0).
+# scripts/build_face_defaults.py writes this file. It fits the weights on FER+ (Barsoum et al. 2016), the Face Research
+# Lab London Set (DeBruine and Jones 2017, CC BY 4.0) and summary statistics of CK+ (Lucey et al. 2010). A unit may
+# speak only for the emotions whose FACS prototypes have it.
 
 """
 
 
-def fit_face(shapes: FaceShapes, london: London) -> tuple[Norms, RuleSet]:
+def fit_face(faces: Photographs, london: London, shapes: FaceShapes) -> tuple[Norms, RuleSet]:
     """The face norms, and the default rule set with its face weights fitted afresh."""
-    simulator = Simulator(shapes, london)
-    norms = fit_norms(simulator)
-    return norms, fit_weights(simulator, norms, load_rules("default"))
+    norms = fit_norms(faces, london, shapes)
+    return norms, fit_weights(faces, london, norms, load_rules("default"))
 
 
 def save(norms: Norms, rules: RuleSet) -> None:
@@ -43,6 +42,6 @@ def save(norms: Norms, rules: RuleSet) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds face-shapes/ and london/")
+    parser.add_argument("data", type=Path, help="the folder that holds ferplus/, london/ and face-shapes/")
     data = parser.parse_args().data
-    save(*fit_face(FaceShapes.load(data), London.measure(data)))
+    save(*fit_face(ferplus(data, "train").usable(), London.measure(data), FaceShapes.load(data)))

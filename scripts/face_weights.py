@@ -1,68 +1,144 @@
-"""The default set's face weights, from simulated clips."""
+"""The default set's face weights, with every sign held to what FACS and the thesis say of each emotion."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import Bounds, minimize
+from scipy.special import log_softmax
 
-from scripts.face_clips import blinking, held, posed, speaking, truths, without_baseline
-from scripts.face_simulation import Simulator
-from semo_av.arrays import FloatArray
+from scripts.face_corpora import LOOKS, London, Photographs
+from scripts.face_norms import LINES, measured
+from scripts.face_signs import AGAINST, SIGNS
+from semo_av.arrays import BoolArray, FloatArray
+from semo_av.baseline.face import population_centres
 from semo_av.baseline.norms import Norms
 from semo_av.emotions import EMOTIONS, NEUTRAL
 from semo_av.rules.fitting import FITTED
-from semo_av.rules.ruleset import Condition, Rule, RuleSet
+from semo_av.rules.ruleset import RAW, SPEAKING, Condition, Rule, RuleSet
 from semo_av.rules.schema import RuleKeys
+from semo_av.rules.scoring import Readings
 
-_CLIPS = 3000
-_INVERSE_PENALTY = 0.25
-_SMALLEST_WEIGHT = 1.0
-_SMILES = 0.25
-# Units that only repeat others, and those of the head and gaze, which the simulation moves at random.
-_LEFT_OUT = {"su0", "su1", "su2", "su13", "su16", "su17", "su27", "moved", "blink", "averted", "steady"}
-
-
-def _lessons(simulator: Simulator, norms: Norms, emotion: str) -> Iterator[FloatArray]:
-    """The clips that teach one emotion. Their shares set its place against the others."""
-
-    def some(share: float, strength: tuple[float, float] = (1, 1), pose: float = 0.5) -> FloatArray:
-        return posed(simulator, emotion, round(share * _CLIPS), strength, pose=pose)
-
-    def strangers(clips: FloatArray) -> FloatArray:
-        return without_baseline(simulator, norms, clips)
-
-    if emotion == NEUTRAL:
-        yield from (some(0.5), some(0.5, pose=2), blinking(simulator, some(0.1)), strangers(some(0.1)))
-        yield from (speaking(simulator, some(0.7, pose=1.5)), strangers(speaking(simulator, some(0.2))))
-        return
-    yield from (some(0.65), some(0.1, (0.5, 0.9)), strangers(some(0.05)))
-    yield from (speaking(simulator, some(0.15, (0.2, 0.8), 1)), strangers(speaking(simulator, some(0.05, (0.4, 0.8)))))
-    if emotion == "happiness":
-        smiles = held(simulator.smiles(round(_SMILES * _CLIPS)))
-        talking = speaking(simulator, smiles[::2])
-        yield from (smiles, strangers(smiles), talking, strangers(talking))
+_SAMPLES = 1000
+_SMALLEST_WEIGHT = 0.6
+_LASSO, _RIDGE = 4e-5, 1e-6
+_SHARES = {"known": 1.0, "stranger": 0.1, "talking": 0.1, "unposed": 0.1, "london": 0.06}
+"""What each kind of material counts for, in each emotion."""
+_POSED_WORTH = {"anger": 1.4}
+"""Posed anger moves the face least, and with equal worth a quarter of it goes to disgust."""
 
 
-def fit_weights(simulator: Simulator, norms: Norms, rules: RuleSet) -> RuleSet:
-    """Replace the set's fitted face rules. The lasso keeps them short, and their scores a little modest."""
-    units = {key: unit for key, unit in rules.face_units.items() if not key.endswith("_face")}
-    keys = [key for key, unit in units.items() if key not in _LEFT_OUT and unit.keys.region != "head"]
-    conditions = tuple(Condition(key) for key in (*keys, "speaking"))
-    lessons = [(emotion, clips) for emotion in EMOTIONS for clips in _lessons(simulator, norms, emotion)]
-    table = np.vstack([truths(rules, norms, clips, conditions) for _, clips in lessons])
-    labels = [emotion for emotion, clips in lessons for _ in clips]
-    model = LogisticRegression(C=_INVERSE_PENALTY, l1_ratio=1, solver="saga", tol=1e-3, random_state=0)
-    model.fit(table, labels)
-    weights = np.where(np.abs(model.coef_) < _SMALLEST_WEIGHT, 0, model.coef_).astype(float).round(1)
-    bases = model.intercept_ + (model.coef_ - weights) @ table.mean(axis=0)
+class LabelledFaces(NamedTuple):
+    changes: FloatArray
+    """Shape (faces, measures): from each person's rest, known or guessed."""
+    raw: FloatArray
+    targets: FloatArray
+    """Shape (faces, emotions): how much each face counts for each."""
+    speaking: bool = False
+
+
+def truths(rules: RuleSet, norms: Norms, lesson: LabelledFaces, conditions: tuple[Condition, ...]) -> FloatArray:
+    cues = dict(zip(norms.names, lesson.changes.T, strict=True))
+    cues |= {RAW + name: values for name, values in zip(norms.names, lesson.raw.T, strict=True)}
+    cues[SPEAKING.name] = np.full(len(lesson.raw), float(lesson.speaking))
+    return Readings(rules, cues.__getitem__).truths(conditions, len(lesson.raw))
+
+
+def strangers(norms: Norms, faces: FloatArray, targets: FloatArray) -> LabelledFaces:
+    """Faces whose rest must be guessed from the population."""
+    return LabelledFaces(faces - population_centres(norms, faces, still=True), faces, targets)
+
+
+def _all(emotion: str, count: int, share: float) -> FloatArray:
+    return np.tile((np.array(EMOTIONS) == emotion) * share / count, (count, 1))
+
+
+def _lessons(norms: Norms, faces: Photographs, london: London) -> Iterator[LabelledFaces]:
+    rng = np.random.default_rng(0)
+    votes = faces.votes**2 / (faces.votes**2).sum(axis=1, keepdims=True)
+    yield strangers(norms, measured(faces.measures), _SHARES["unposed"] * votes / votes.sum(axis=0))
+    for look, emotion in LOOKS.items():
+        yield strangers(
+            norms, measured(london.measures[look]), _all(emotion, len(london.people), 2 * _SHARES["london"])
+        )
+    yield LabelledFaces(
+        measured(london.change("smiling")),
+        measured(london.measures["smiling"]),
+        _all("happiness", len(london.people), _SHARES["london"]),
+    )
+    # Only face-shapes has a person's own rest beside all six emotions. The norms hold its moves, and those of speech.
+    calm = faces.measures[faces.voted(NEUTRAL, 9)][:200]
+    rests = rng.choice(measured(np.vstack([london.measures["neutral"], calm])), _SAMPLES)
+
+    def draw(state: str) -> FloatArray:
+        at = norms.states.index(state)
+        moves = rng.multivariate_normal(norms.shifts[at], norms.within[at], _SAMPLES)
+        # Smooth skin, blur and flat light hide the lines of many faces altogether.
+        moves[: _SAMPLES // 2, LINES] = rng.normal(0, 0.8, (_SAMPLES // 2, len(LINES)))
+        return moves
+
+    for emotion in EMOTIONS:
+        silent, talking = (
+            draw(emotion if emotion == NEUTRAL else f"{emotion}, posed"),
+            draw("lively, speaking" if emotion == NEUTRAL else f"{emotion}, speaking"),
+        )
+        yield LabelledFaces(
+            silent, norms.neutral + silent, _all(emotion, _SAMPLES, _SHARES["known"] * _POSED_WORTH.get(emotion, 1))
+        )
+        yield strangers(
+            norms, rests + silent, _all(emotion, _SAMPLES, _SHARES["stranger"] * _POSED_WORTH.get(emotion, 1))
+        )
+        yield LabelledFaces(
+            talking,
+            norms.neutral + talking,
+            _all(emotion, _SAMPLES, _SHARES["talking"] * (3 if emotion == NEUTRAL else 1)),
+            True,
+        )
+
+
+def _regress(table: FloatArray, targets: FloatArray, signs: FloatArray, free: BoolArray) -> FloatArray:
+    """A lasso whose weights keep their signs, or are zero where the sign is. Those that are ``free`` cost nothing."""
+
+    def loss(flat: FloatArray) -> tuple[float, FloatArray]:
+        weights = flat.reshape(signs.shape)
+        log_p = log_softmax(table @ weights.astype(table.dtype), axis=1)
+        slope = table.T @ (np.exp(log_p) * targets.sum(axis=1, keepdims=True) - targets)
+        cost = _LASSO * signs * weights + _RIDGE * weights**2
+        return cost.sum() - (targets * log_p).sum(dtype=float), (slope + _LASSO * signs + 2 * _RIDGE * weights).ravel()
+
+    bounds = Bounds(np.where((signs < 0) | free, -np.inf, 0).ravel(), np.where((signs > 0) | free, np.inf, 0).ravel())
+    return minimize(
+        loss, np.zeros(signs.size), jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-7}
+    ).x.reshape(signs.shape)
+
+
+def fit_weights(faces: Photographs, london: London, norms: Norms, rules: RuleSet) -> RuleSet:
+    """Replace the set's fitted face rules."""
+    keys = {unit.name: key for key, unit in rules.face_units.items()}
+    names = list(dict.fromkeys(name for listed in (*SIGNS.values(), *AGAINST.values()) for name in listed))
+    conditions = (*(Condition(keys[name]) for name in names), Condition(SPEAKING.name))
+    lessons = list(_lessons(norms, faces, london))
+    table = np.pad(
+        np.vstack([truths(rules, norms, lesson, conditions) for lesson in lessons]), [(0, 0), (0, 1)], constant_values=1
+    )
+    targets = np.vstack([lesson.targets for lesson in lessons], dtype=np.float32)
+    signs = np.zeros((table.shape[1], len(EMOTIONS)))
+    signs[: len(names)] = [
+        [(name in SIGNS[emotion]) - (name in AGAINST[emotion]) for emotion in EMOTIONS] for name in names
+    ]
+    free = np.arange(len(signs))[:, None] + 0 * signs >= len(names)
+    weights = _regress(table, targets / targets.sum(), signs, free)
+    weights = _regress(table, targets / targets.sum(), signs * (np.abs(weights) >= _SMALLEST_WEIGHT), free).round(1)
     fitted = [
         Rule(
-            RuleKeys(id=f"face-{emotion}", source=FITTED, emotion=[emotion], base=round(float(base), 1)),
-            tuple(replace(conditions[column], weight=float(row[column])) for column in np.argsort(-row) if row[column]),
+            RuleKeys(id=f"face-{emotion}", source=FITTED, emotion=[emotion], base=float(column[-1])),
+            tuple(
+                replace(conditions[row], weight=float(column[row])) for row in np.argsort(-column[:-1]) if column[row]
+            ),
             "face_rules",
         )
-        for emotion, base, row in zip(model.classes_.tolist(), bases, weights, strict=True)
+        for emotion, column in zip(EMOTIONS, weights.T, strict=True)
     ]
     replaced = {rule.keys.id for rule in fitted}
     return replace(rules, rules=(*(rule for rule in rules.rules if rule.keys.id not in replaced), *fitted))

@@ -6,16 +6,16 @@ rules:
     source: Table 4-2, units 8 and 29
     emotion: sadness
     when:
-      - all: {speaking: present, upper lids drooping: present, weight: 2}
-      - all: {speaking: present, head down: present, weight: 1}
+      - all: {speaking: present, upper lids drooping: present, weight: 5.5}
+      - all: {speaking: present, head down: present, weight: 1.5}
 
   - id: talk-glare
     source: FACS's angry face, AU5 with AU23
     note: A posed angry face narrows the eyes; an angry talker more often stares.
     emotion: anger
     when:
-      - all: {speaking: present, eyes widened: present, weight: 3}
-      - all: {speaking: present, lips thinned: present, weight: 2.5}
+      - all: {speaking: present, eyes widened: present, weight: 5.5}
+      - all: {speaking: present, lips thinned: present, weight: 4}
 
   - id: talk-smile
     source: Prose on Table 4-2
@@ -25,10 +25,10 @@ rules:
       - all: {speaking: present, lip corners raised: present, weight: 3}
 
   - id: talk-neutral
-    note: Any talker moves the lids, lips and head a little. This offsets what that earns from the rules above.
+    note: A talker shows only a part of an expression, so a face near its rest says less for neutral.
     emotion: neutral
     when:
-      speaking: 0.8
+      speaking: -1.5
 
   - id: downturned-mouth
     note: Posed sadness lowers the corners only a little, so the fit never meets a mouth that is plainly turned down.

@@ -1,6 +1,7 @@
 # Face rules. The number after a unit is what it adds to the emotion's log score when it is fully shown.
-# scripts/build_face_defaults.py writes this file. It fits the weights on faces simulated from summary statistics of
-# CK+ (Lucey et al. 2010) and from the Face Research Lab London Set (DeBruine and Jones 2017, CC BY 4.0).
+# scripts/build_face_defaults.py writes this file. It fits the weights on FER+ (Barsoum et al. 2016), the Face Research
+# Lab London Set (DeBruine and Jones 2017, CC BY 4.0) and summary statistics of CK+ (Lucey et al. 2010). A unit may
+# speak only for the emotions whose FACS prototypes have it.
 
 remove: face-*
 rules:
@@ -8,148 +9,129 @@ rules:
 - id: face-anger
   source: fitted weights
   emotion: anger
-  base: 0.6
+  base: -0.1
   when:
-    inner brows lowered: 4.8
-    lower lids tensed: 3.6
-    lower lip pushed up: 3.3
-    mouth narrowed: 2.5
-    brow furrowed: 2.4
-    lips thinned: 2.2
-    nose widened: 1.6
-    teeth visible: -1.1
-    eyes widened: -1.2
-    mouth stretched: -2.8
+    inner brows lowered: 4
+    lower lids tensed: 3.7
+    brow furrowed: 3
+    lower lip pushed up: 2.2
+    lips thinned: 2
+    nose widened: 1.8
+    mouth narrowed: 1.7
+    brows slanted up inward: -0.8
+    speaking: -0.9
+    inner brows raised: -3.8
+    mouth stretched: -7.7
 
 - id: face-disgust
   source: fitted weights
   emotion: disgust
-  base: -0.3
+  base: -0.8
   when:
-    nose wrinkled: 6.2
-    folds beside the mouth deepened: 4.1
-    lower lids tensed: 3.3
-    lower lip pushed up: 2.9
-    brows slanted down inward: 2.9
-    inner brows lowered: 2.8
-    jaw dropped: 2.4
-    eyes squeezed: 2.4
-    lips pushed out: 1.6
-    upper lids drooping: 1.5
-    lip corners lowered: -1.6
-    lips thinned: -1.8
-    brows slanted up inward: -2.2
-    eyes widened: -4.1
-    mouth stretched: -4.4
-    nose drawn down: -5.5
+    lower lids tensed: 4.7
+    nose wrinkled: 4.1
+    inner brows lowered: 2.2
+    brows slanted down inward: 2
+    eyes squeezed: 1.9
+    face scrunched: 1.6
+    lower lip pushed up: 1.6
+    eyes widened: -1.6
+    outer brows raised: -1.6
+    lips thinned: -1.9
+    brows slanted up inward: -3.1
+    mouth stretched: -7.2
 
 - id: face-fear
   source: fitted weights
   emotion: fear
-  base: -1.9
+  base: -1.1
   when:
-    mouth stretched: 12.9
-    brows slanted up inward: 7.1
-    lower lip held down: 6
-    inner brows raised: 5.6
-    folds beside the mouth deepened: 3.8
-    teeth visible: 3.5
-    outer brows raised: 2.7
-    lower lids lowered: 2.6
-    lip corners lowered: 2.2
-    brows drawn together: 1.6
-    outer brows lowered: 1.6
-    lip corners held down: 1.1
-    upper lip raised: -1.1
-    lower lids tensed: -2
-    mouth narrowed: -2.9
+    lips stretched sideways: 3.4
+    brows slanted up inward: 3.2
+    outer brows raised: 1.6
+    lower lip held down: 1.5
+    brows drawn together: 1.4
+    lips thinned: 1.2
+    teeth bared: 0.6
+    speaking: -0.4
+    mouth narrowed: -0.5
+    lips pressed: -0.9
+    lip corners raised: -1.2
+    nose wrinkled: -2.6
     lower lip pushed up: -3.3
-    jaw dropped: -3.5
-    lip corners raised: -4.7
-    nose wrinkled: -4.7
 
 - id: face-happiness
   source: fitted weights
   emotion: happiness
-  base: 2.1
   when:
-    mouth stretched: 6.4
-    folds beside the mouth deepened: 4.9
-    cheeks raised: 4.8
-    lip corners raised: 3.7
-    teeth visible: 2.2
-    brows slanted up inward: -1.1
-    nose narrowed: -1.2
-    speaking: -1.6
+    lip corners raised: 4.2
+    cheeks raised: 4.1
+    teeth visible: 1
+    speaking: -0.3
+    outer brows lowered: -0.7
+    brow furrowed: -1
     brows drawn together: -2
-    mouth narrowed: -2.1
-    nose drawn down: -2.7
-    inner brows lowered: -3.2
-    face scrunched: -4.1
-    inner brows raised: -4.3
-    lip corners lowered: -4.6
-    eyes widened: -5.2
-    brow furrowed: -8.6
+    nose wrinkled: -2.1
+    mouth narrowed: -2.5
+    eyes widened: -3
+    brows slanted up inward: -4.9
+    lip corners lowered: -5.4
 
 - id: face-neutral
   source: fitted weights
   emotion: neutral
-  base: 4.6
+  base: 4.1
   when:
-    outer brows raised: 4.2
-    upper lids drooping: 2.3
-    nose narrowed: 2
-    brows slanted down inward: 1.9
-    lips pushed out: 1.5
-    lower lids lowered: 1.4
-    speaking: -1.1
-    inner brows lowered: -1.2
-    teeth visible: -1.3
-    lower lip pushed up: -2
-    outer brows lowered: -2.1
-    eyes squeezed: -3.5
-    brow furrowed: -3.6
-    mouth held open: -11.3
+    speaking: 0.6
+    teeth visible: -0.5
+    upper lip raised: -0.9
+    teeth bared: -0.9
+    lips stretched sideways: -1.3
+    lip corners lowered: -1.3
+    brows drawn together: -1.5
+    nose widened: -1.5
+    eyes widened: -1.6
+    mouth stretched: -1.6
+    lower lip pushed up: -1.7
+    lips thinned: -1.8
+    inner brows raised: -2.2
+    cheeks raised: -2.2
+    folds beside the mouth deepened: -2.9
+    brows slanted up inward: -3.2
+    mouth held open: -7
 
 - id: face-sadness
   source: fitted weights
   emotion: sadness
-  base: 0.7
+  base: 0.6
   when:
-    brows slanted up inward: 8.3
-    mouth stretched: 6.7
-    inner brows raised: 4.2
-    nose narrowed: 4
-    nose drawn down: 2.1
-    lower lip pushed up: 1.8
-    lip corners lowered: 1.7
-    brow furrowed: 1.5
-    eyes widened: 1.4
-    upper lids drooping: 1.2
-    lip corners held down: 1.1
-    outer brows lowered: 1
-    teeth visible: -1.3
-    mouth narrowed: -1.8
-    lower lids tensed: -1.9
-    lip corners raised: -3.7
-    nose wrinkled: -3.8
-    nose widened: -6.2
+    brows slanted up inward: 3.4
+    brow furrowed: 1.8
+    upper lids drooping: 1.7
+    cheeks lowered: 1.5
+    lip corners lowered: 0.8
+    brows drawn together: 0.8
+    lower lip pushed up: 0.8
+    speaking: -0.5
+    brows slanted down inward: -1
+    teeth visible: -1.2
+    nose wrinkled: -1.5
+    outer brows raised: -1.9
+    mouth held open: -3.2
+    lip corners raised: -5.6
 
 - id: face-surprise
   source: fitted weights
   emotion: surprise
-  base: -5.1
+  base: -2.9
   when:
-    inner brows raised: 9.4
-    jaw dropped: 8.2
-    outer brows raised: 6.8
-    mouth held open: 5.5
-    lower lip held down: 4.5
-    speaking: 3.3
-    eyes widened: 1.8
-    lips thinned: 1.5
-    mouth narrowed: 1.3
-    cheeks lowered: 1.1
-    folds beside the mouth deepened: -1.6
-    nose widened: -3.2
-    brow furrowed: -5.2
+    jaw dropped: 5.8
+    mouth held open: 3.2
+    outer brows raised: 2.7
+    inner brows raised: 2.7
+    mouth narrowed: 1.6
+    speaking: 1.5
+    lip corners lowered: -1.3
+    lips pressed: -1.3
+    outer brows lowered: -2.5
+    mouth stretched: -4.9

@@ -147,3 +147,27 @@ units:
     held_s: 0.2
     when:
       all: {lip_corner_height: {from: -0.5, to: -18}, speaking: absent}
+
+  - id: sideways
+    name: lips stretched sideways
+    region: mouth
+    facs: AU20
+    note: A smile widens the mouth too, but lifts its corners.
+    held_s: 0.2
+    held_speaking_s: 0.5
+    when:
+      all:
+        mouth_width: {from: 1, to: 20}
+        lip_corner_height: {from: 8, to: -2}
+
+  - id: snarl
+    name: teeth bared
+    region: mouth
+    facs: AU10 with AU16 and AU25
+    expressive: false
+    held_s: 0.2
+    when:
+      all:
+        teeth: {from: 2, to: 16}
+        lip_curve: {from: 7, to: 1}
+        speaking: absent

@@ -1,5 +1,9 @@
 # Table 4-3 of the thesis. A row holds as far as both its voice column and its face column do.
 
+terms:
+  # A column holds once more than half of its signs do. A steady gaze alone is no angry face.
+  shown: {from: 0.5, to: 0.9}
+
 units:
   - id: happy voice
     region: voice
@@ -84,39 +88,39 @@ rules:
     emotion: happiness
     weight: 4
     when:
-      all: [happy face, happy voice]
+      all: {happy face: shown, happy voice: shown}
 
   - id: hybrid-2
     source: Table 4-3, row 2
     emotion: surprise
     weight: 4
     when:
-      all: [surprised face, surprised voice]
+      all: {surprised face: shown, surprised voice: shown}
 
   - id: hybrid-3
     source: Table 4-3, row 3
     emotion: anger
     weight: 4
     when:
-      all: [angry face, angry voice]
+      all: {angry face: shown, angry voice: shown}
 
   - id: hybrid-4
     source: Table 4-3, row 4
     emotion: fear
     weight: 4
     when:
-      all: [fearful face, fearful voice]
+      all: {fearful face: shown, fearful voice: shown}
 
   - id: hybrid-5
     source: Table 4-3, row 5
     emotion: sadness
     weight: 4
     when:
-      all: [sad face, sad voice]
+      all: {sad face: shown, sad voice: shown}
 
   - id: hybrid-6
     source: Table 4-3, row 6
     emotion: disgust
     weight: 4
     when:
-      all: [nose wrinkled, disgusted voice]
+      all: {nose wrinkled: shown, disgusted voice: shown}

@@ -19,7 +19,7 @@ _LOOK_WIDTH = 30.0
 """Blocks are one look while their squared distance, in deviations within a state, is well below this."""
 _NEARLY_SHUT = 2.0
 _POSE = ("head_", "gaze_")
-_IN_STILLS = {"speaking": 0.03, "smile": 2.5}
+_IN_STILLS = {"speaking": 0.03, "smile": 2.5, "posed": 30, "unposed": 12}
 """Factors on the prior of a state, by the last word of its name."""
 
 
@@ -36,8 +36,8 @@ def _missing(frames: FloatArray) -> tuple[bool, ...]:
 def _suited(norms: Norms, missing: tuple[bool, ...], *, still: bool) -> Norms:
     """The norms as they apply to some frames. They are kept, so that a corpus inverts their matrices once.
 
-    People often smile for a still picture, and are seldom caught in mid-word. A measure that is missing throughout,
-    as the teeth are on a small face, is given so wide a spread that it speaks for no state.
+    People often smile or pose for a still picture, and are seldom caught in mid-word. A measure that is missing
+    throughout, as the teeth are on a small face, is given so wide a spread that it speaks for no state.
     """
     factors = [_IN_STILLS.get(name.split()[-1], 1) for name in norms.states] if still else 1
     return replace(norms, prior=norms.prior * factors, within=norms.within + 1e4 * np.diag(np.array(missing)))
@@ -72,7 +72,7 @@ def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]
     samples = np.array([_median(block) for block in blocks[:: -(-len(blocks) // _MOST_BLOCKS)]])
     shape = [not name.startswith(_POSE) for name in norms.names]
     looks = np.nan_to_num((samples - norms.neutral) / np.sqrt(np.diag(norms.within.mean(axis=0))))[:, shape]
-    distances = np.square(looks[:, None] - looks).sum(axis=2)
+    distances = (sizes := np.square(looks).sum(axis=1))[:, None] + sizes - 2 * looks @ looks.T
     rarity = 1 / np.exp(-distances / _LOOK_WIDTH).sum(axis=1)
     # Of the looks' total worth, the usual ones get more than the fleeting ones.
     weights = rarity.sum() * np.sqrt(rarity) / np.sqrt(rarity).sum()
@@ -80,13 +80,14 @@ def estimated_face(norms: Norms, tracks: Sequence[tuple[FloatArray, FloatArray]]
     return _suited(norms, _missing(samples), still=still).estimate(samples, weights)
 
 
-def population_centres(norms: Norms, frames: FloatArray) -> FloatArray:
+def population_centres(norms: Norms, frames: FloatArray, *, still: bool = False) -> FloatArray:
     """For each frame by itself, the neutral face that the population makes likeliest: shape (frames, measures).
 
     People's faces and cameras differ by as much as most expressions do, so the population's mean face alone would
     read low brows as anger and a squeezed picture as surprise. Nothing is pooled: equal frames get equal centres.
+    ``still`` says that each of several frames is a picture of its own.
     """
-    norms = _suited(norms, _missing(frames), still=len(frames) == 1)
+    norms = _suited(norms, _missing(frames), still=still or len(frames) == 1)
     centred = np.nan_to_num(frames - norms.neutral)
     precisions, log_norms = norms.stranger_precisions
     log_priors, states = np.log(norms.prior) + log_norms, list(zip(norms.shifts, precisions, strict=True))

@@ -9,7 +9,7 @@ import pytest
 import semo_av
 from examples.make_demo import SCENES
 from examples.portrait import Portrait
-from scripts.face_sources import PEAK_PITCH, FaceShapes
+from scripts.face_corpora import PEAK_PITCH, FaceShapes
 from tests.conftest import ROOT
 from tests.support.sequences import london_picture, warped_frames, write_sequence
 

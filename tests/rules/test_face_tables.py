@@ -86,3 +86,19 @@ def test_each_unit_answers_to_its_own_movement(rules, number):
     readings = Readings(rules, lambda cue: np.array([0.0, CHANGES[number].get(cue, 0)]))
     assert readings[f"su{number}"] == pytest.approx([1, 0] if number in AT_REST else [0, 1], abs=0.15)
     assert rules.units[f"su{number}"].keys.facs
+
+
+@pytest.mark.parametrize(
+    ("face", "voice", "holds"),
+    [
+        ({}, 3, False),
+        ({"upper_lip_thickness": -6, "lower_lip_thickness": -6, "raw_mouth_opening": 20}, 3, False),
+        ({"inner_brow_height": -6, "brow_gap": -5, "upper_lip_thickness": -6, "lower_lip_thickness": -6}, 0.9, False),
+        ({"inner_brow_height": -6, "brow_gap": -5, "upper_lip_thickness": -6, "lower_lip_thickness": -6}, 3, True),
+    ],
+    ids=["a steady gaze", "thin lips in talk", "a calm voice", "both"],
+)
+def test_angry_face_and_angry_voice_needs_both(rules, face, voice, holds):
+    cues = face | dict.fromkeys(("pitch_peak", "pitch_level", "speech_rate", "loudness"), voice)
+    [rule] = [rule for rule in rules.rules if rule.keys.id == "hybrid-3"]
+    assert (Readings(rules, lambda cue: np.array([cues.get(cue, 0.0)])).truth(rule.when[0]) > 0) == holds
