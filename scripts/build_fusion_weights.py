@@ -10,14 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from scripts.corpus_listings import ROOT, corpus_listing, in_each_mode
-from scripts.face_clips import posed, scores
-from scripts.face_simulation import Simulator
-from scripts.face_sources import FaceShapes, London
+from scripts.face_checks import held_out_faces
 from scripts.held_out_voice import as_recorded, left_out, unseen_actors
 from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import Method, load_method
 from semo_av.batch.options import Options
-from semo_av.emotions import EMOTIONS
 from semo_av.formats.storage import write_text
 from semo_av.rules.writing import to_yaml
 from semo_av.training.dataset import Dataset, Listing, measure
@@ -26,7 +23,6 @@ from semo_av.training.provenance import FUSION_PEOPLE
 from semo_av.training.verdicts import judge
 
 _PEOPLE_A_CORPUS = 10
-_POSES_AN_EMOTION = 150
 _NEW_CORPUS, _KNOWN_CORPUS = 30, 600
 """What a body of material counts as, in independent trials.
 
@@ -36,7 +32,7 @@ far weaker than the shipped one, so the new corpora overstate what the rules add
 _HEADING = f"""\
 # Each source's log scores are multiplied by its weight and its reliability, and summed.
 # scripts/build_fusion_weights.py writes this file. It chooses the weights by log loss, on voices that the voice
-# sources were refitted without, on simulated silent faces, and on the Javanese videos of
+# sources were refitted without, on photographs and posed samples, and on the Javanese videos of
 # people {", ".join(FUSION_PEOPLE)}.
 
 """
@@ -57,17 +53,8 @@ def people(data: Path) -> Iterator[tuple[Dataset, Method, float]]:
         yield heard.select(test[heard.positions]), method, _KNOWN_CORPUS / len(folds)
 
 
-def silent_faces(data: Path) -> Lesson:
-    """Simulated poses. Talking faces alone would leave the face rules too timid on clear expressions."""
-    simulator, method = Simulator(FaceShapes.load(data), London.measure(data), seed=2), load_method()
-    clips = np.vstack([posed(simulator, emotion, _POSES_AN_EMOTION) for emotion in EMOTIONS])
-    votes = scores(method.rules, method.face_norms, clips, EMOTIONS)[..., None]
-    targets = np.repeat(np.eye(len(EMOTIONS)), _POSES_AN_EMOTION, axis=0)
-    return Lesson(("face_rules",), votes, targets * (2 * _NEW_CORPUS / len(targets)))
-
-
 def lessons(data: Path) -> Iterator[Lesson]:
-    yield silent_faces(data)
+    yield from held_out_faces(data, 2 * _NEW_CORPUS)
     for measured, method, trials in people(data):
         for dataset in in_each_mode(measured):
             yield from lessons_of(judge(dataset, method), dataset.labels, dataset.emotions, trials / len(dataset.cases))

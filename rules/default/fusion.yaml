@@ -4,7 +4,8 @@
 # people 01, 03, 05, 07, 09.
 
 fusion:
-  face_rules: 0.74
+  face_network: 1.1
+  face_rules: 0.4
   hybrid_rules: 0.83
   voice_model: 1
   voice_rules: 0.1

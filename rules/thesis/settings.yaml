@@ -37,6 +37,7 @@ fusion:
   voice_model: 0.5
   general_voice_model: 0.2
   face_model: 0.5
+  face_network: 1
   # The neural extra's sources, which count only when they are asked for.
   whisper_model: 0.8
   text_encoder: 0.5

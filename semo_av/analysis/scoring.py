@@ -116,6 +116,8 @@ class Scoring:
         for model in self.method.models:
             if rows := self.face if model.modality == "face" else self.voice:
                 scores, card = model.score(self.person, self.baseline), self.method.cards[model.name]
+                if isinstance(rows, FaceReading):
+                    scores[rows.speaking] = model.while_speaking(scores[rows.speaking])
                 scores = scores.reshape(len(scores), -1)
                 # A model marks a row that it cannot judge with NaN.
                 reliability = np.where(np.isnan(scores).any(axis=1), 0, rows.reliability)

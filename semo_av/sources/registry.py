@@ -11,6 +11,7 @@ from semo_av.extractor import Extractor
 from semo_av.formats.storage import file_digest, read_document, write_document
 from semo_av.models.neural.stored import SHIPPED
 from semo_av.sources.face_model import FaceModelSource
+from semo_av.sources.face_network import FaceNetworkSource
 from semo_av.sources.recurrent import RecurrentSource
 from semo_av.sources.source import Ensemble, ModelChoice, Source, Stored, TrainingSet
 from semo_av.sources.voice_chosen import ChosenVoiceSource
@@ -24,11 +25,12 @@ SOURCES: tuple[type[Source], ...] = (
     VoiceModelSource,
     ChosenVoiceSource,
     FaceModelSource,
+    FaceNetworkSource,
     GeneralVoiceSource,
     WhisperSource,
     RecurrentSource,
 )
-DEFAULT = ("voice",)
+DEFAULT = ("voice", "face")
 """The shipped folders behind ``--model default``."""
 NEURAL_MODELS = {
     "whisper": WhisperSource.kinds,

@@ -162,6 +162,10 @@ class Source(ABC):
         A row is an utterance or a frame. Zero is chance, and NaN marks a row that the source cannot judge.
         """
 
+    def while_speaking(self, scores: FloatArray) -> FloatArray:
+        """A face source's scores as they count in frames in which the lips move as in speech."""
+        return scores
+
     @classmethod
     def training_needs(cls, start: Ensemble) -> Iterable[Extractor]:
         return ()

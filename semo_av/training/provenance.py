@@ -77,7 +77,7 @@ def overlaps(trials: Sequence[Trial], rules: str, model: str, *, refitted: bool)
             yield f"{short_name(folder)} was trained on {count} of the people being scored, {CAUTION}."
     corpora = {corpus for corpus, _ in identities(trials)}
     if "london" in corpora:
-        yield f"The shipped face norms and default face rules were fitted with the London Set, {CAUTION}."
+        yield f"The shipped face network, face norms and default face rules were fitted with the London Set, {CAUTION}."
     if "ckplus" in corpora and rules != "thesis":
         yield f"The default face rules were fitted to summary statistics of 55 of CK+'s people, {CAUTION}."
     if refitted:
