@@ -1,6 +1,6 @@
 """Evidence from each source, pooled over time and summed into one log score for each emotion."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self, TypeAlias
 
@@ -79,24 +79,43 @@ class Judgement:
     """For each emotion, or each span and emotion. Zero is as common as any other."""
     needs_face: BoolArray | bool = False
     """Which emotions no source can hear."""
+    rules_alone_weight: float = 0.0
+    prior_weight_with_face: float = 1.0
+    """These two are the settings of those names."""
 
     def say(self, part: Pooled) -> FloatArray:
         """The factor on a source's scores in each span."""
-        return self.weights[part.source] * part.reliability
+        weight = self.weights[part.source]
+        if not (part.card.conditions and part.modality != "both" and 0 < weight < self.rules_alone_weight):
+            return weight * part.reliability
+        models = (one for one in self.parts if one.modality == part.modality and not one.card.conditions)
+        return np.where(self._any_say(models), weight, self.rules_alone_weight) * part.reliability
+
+    def prior(self, modality: Modality = "both") -> FloatArray:
+        """Shape (spans, emotions): what the prior adds."""
+        factor = np.where(self._seen(modality), self.prior_weight_with_face, 1)
+        return factor[:, None] * np.broadcast_to(self.log_prior, (self.spans, len(self.emotions)))
+
+    def _seen(self, modality: Modality) -> BoolArray:
+        return self._any_say(one for one in self._of(modality) if one.modality != "voice")
+
+    def _of(self, modality: Modality) -> list[Pooled]:
+        return [part for part in self.parts if modality in ("both", part.modality)]
+
+    def _any_say(self, parts: Iterable[Pooled]) -> BoolArray:
+        return np.any([np.zeros(self.spans), *(self.weights[one.source] * one.reliability for one in parts)], axis=0)
 
     def scores(self, modality: Modality = "both") -> FloatArray:
         """Shape (spans, emotions). A row is NaN where no source has a say."""
         total = np.zeros((self.spans, len(self.emotions)))
-        heard, seen = np.zeros((2, self.spans), bool)
-        for part in self.parts:
-            if modality in ("both", part.modality):
-                say = self.say(part)
-                total += say[:, None] * part.scores
-                heard |= say > 0
-                seen |= (say > 0) & (part.modality != "voice")
+        for part in self._of(modality):
+            total += self.say(part)[:, None] * part.scores
         # Rules that all stay silent leave a tie between every emotion, and a tie is no verdict.
-        total = np.where((heard & (np.ptp(total, axis=1) > 0))[:, None], total + self.log_prior, np.nan)
-        return np.where(~seen[:, None] & self.needs_face, total.min(axis=1, keepdims=True) - _RULED_OUT, total)
+        total = np.where(np.ptp(total, axis=1, keepdims=True) > 0, total + self.prior(modality), np.nan)
+        if not np.any(self.needs_face):
+            return total
+        unseen = ~self._seen(modality)[:, None] & self.needs_face
+        return np.where(unseen, total.min(axis=1, keepdims=True) - _RULED_OUT, total)
 
     def probabilities(self, modality: Modality = "both") -> FloatArray:
         return softmax(self.scores(modality), axis=1)
@@ -109,7 +128,7 @@ class Judgement:
     def well_founded(self, settings: Mapping[str, float]) -> BoolArray:
         """Where a reliable source has a say, and the evidence would favour the winner without the prior."""
         scores, trusted = self.scores(), [part.reliability for part in self.parts if self.weights[part.source]]
-        alone = softmax(scores - self.log_prior, axis=1)[np.arange(self.spans), winners(scores)]
+        alone = softmax(scores - self.prior(), axis=1)[np.arange(self.spans), winners(scores)]
         reliable = np.max([np.zeros(self.spans), *trusted], axis=0) >= settings["certain_reliability"]
         return reliable & (alone * len(self.emotions) >= settings["certain_evidence"])
 

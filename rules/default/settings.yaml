@@ -1,3 +1,8 @@
 format: 2
 description: The thesis's units and cues, with signed weights fitted on public corpora.
 extends: thesis
+
+# rules/thesis/settings.yaml explains these.
+settings:
+  prior_weight_with_face: 1.75
+  rules_alone_weight: 0.9

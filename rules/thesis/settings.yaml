@@ -61,6 +61,11 @@ settings:
   # times the pull, is added to its share of the everyday prior.
   prior_moves_from: 0.25
   prior_pull: 1
+  # Where a face is seen, the prior counts this many times over: a face flickers through more expressions than a voice.
+  prior_weight_with_face: 1
+  # Beside a trained model, rules add little and have a small weight. Where no model of their side has a say, their
+  # weight is at least this.
+  rules_alone_weight: 0
   # A verdict is certain if it is this many times as likely as the next, if the evidence without the prior gives it this
   # many times the chance of a guess, and if some source is at least this reliable.
   certain_odds: 2

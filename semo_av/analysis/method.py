@@ -65,7 +65,8 @@ class Method:
         """``shares`` take the place of `prior_shares`."""
         shares = self.prior_shares if shares is None else shares
         log_prior = 0.0 if self.prior == "balanced" else np.log(shares * len(shares))
-        return Judgement(self.emotions, spans, tuple(parts), self.rules.fusion, log_prior, self._needs_face)
+        stated = {name: self.rules.settings[name] for name in ("rules_alone_weight", "prior_weight_with_face")}
+        return Judgement(self.emotions, spans, tuple(parts), self.rules.fusion, log_prior, self._needs_face, **stated)
 
     @property
     def models(self) -> tuple[Source, ...]:

@@ -47,7 +47,7 @@ def explain(judgement: Judgement, emotion: str | None = None) -> list[list[Reaso
             strength = truth if term.is_sign else None
             name = judgement.emotions[chosen[span]]
             spans[span].append(Reason(part.source, term.rule, term.region, term.text, strength, name, contribution))
-    log_prior = np.broadcast_to(judgement.log_prior, (judgement.spans, len(judgement.emotions)))
+    log_prior = judgement.prior()
     for span in np.flatnonzero((chosen >= 0) & log_prior.any(axis=1)).tolist():
         name, contribution = judgement.emotions[chosen[span]], float(log_prior[span, chosen[span]])
         text = f"{name} is {'common' if contribution > 0 else 'rare'}"

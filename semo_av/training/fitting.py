@@ -58,8 +58,19 @@ def train_method(dataset: Dataset, start: Method, *, seed: int = 0) -> Method:
         unseen, truths = dataset, candidate_truths(dataset, start)
     method = _fitted(unseen, everyone, start, truths)
     weights = {model.name: _UNPROVEN_WEIGHT for model in method.models} | fit_weights(lessons)
-    fusion = {**method.rules.fusion, **weights}
-    return replace(method, rules=replace(method.rules, description=_description(dataset, start), fusion=fusion))
+    fusion, settings = dict(method.rules.fusion), dict(method.rules.settings)
+    if not method.models:  # The weights that are fitted here are those of rules alone.
+        fusion |= {
+            name: fusion[name] and max(fusion[name], settings["rules_alone_weight"])
+            for name in ("voice_rules", "face_rules")
+        }
+        settings["rules_alone_weight"] = 0
+    return replace(
+        method,
+        rules=replace(
+            method.rules, description=_description(dataset, start), fusion=fusion | weights, settings=settings
+        ),
+    )
 
 
 def train_rules(dataset: Dataset, start: Method, most_conditions: int = MOST_CONDITIONS) -> RuleSet:

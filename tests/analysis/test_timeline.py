@@ -145,6 +145,15 @@ def test_what_is_certain(tmp_path, more, smile, width, expected):
         assert set(zip(table.emotion, table.certain, strict=True)) == {expected}
 
 
+def test_the_prior_counts_more_with_a_face_and_rules_more_without_a_model(tmp_path):
+    more = "peak_power: 3, prior_weight_with_face: 2, rules_alone_weight: 3"
+    (tmp_path / "rules.yaml").write_text(RULES.replace("peak_power: 3", more) + EVERYDAY)
+    analysis = analyse(load_method(tmp_path, "none"), during(), [(12, 15)], seen=TIME_S < 5)
+    added = analysis.reasons.groupby(["emotion", "source"]).contribution.sum()
+    assert added["neutral"].to_dict() == pytest.approx({"face_rules": 3 * 6, "prior": 2 * np.log(0.88 * 7)})
+    assert added["anger"].to_dict() == pytest.approx({"voice_rules": 3 * 2, "prior": np.log(0.02 * 7)})
+
+
 def test_an_emotion_that_fills_a_trial_is_not_rare_there_and_stays_so_in_the_next(tmp_path):
     method, mild = with_rules(tmp_path, EVERYDAY), 0.7 * during((0, 20))
     assert analyse(method, np.maximum(mild, during((0, 12)))).summary.share_happiness[0] == 1
