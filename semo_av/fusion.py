@@ -86,9 +86,9 @@ class Judgement:
     def say(self, part: Pooled) -> FloatArray:
         """The factor on a source's scores in each span."""
         weight = self.weights[part.source]
-        if not (part.card.conditions and part.modality != "both" and 0 < weight < self.rules_alone_weight):
+        if not (part.source == f"{part.modality}_rules" and 0 < weight < self.rules_alone_weight):
             return weight * part.reliability
-        models = (one for one in self.parts if one.modality == part.modality and not one.card.conditions)
+        models = (one for one in self.parts if one.modality == part.modality and one is not part)
         return np.where(self._any_say(models), weight, self.rules_alone_weight) * part.reliability
 
     def prior(self, modality: Modality = "both") -> FloatArray:

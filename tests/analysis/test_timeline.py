@@ -123,7 +123,7 @@ EVERYDAY = "prior: {Neutral: 88, happy: 2}"
     ],
 )
 def test_the_prior_is_the_rule_sets_unless_one_is_asked_for(tmp_path, more, asked, prior, emotion):
-    analysis = analyse(with_rules(tmp_path, more, asked), 0.6 * during((0, 20)))
+    analysis = analyse(with_rules(tmp_path, more, asked), 0.53 * during((0, 20)))
     assert analysis.summary[["prior", "emotion"]].values.tolist() == [[prior, emotion]]
     [result] = analysis.recordings[0].tracks
     assert analysis.reasons.contribution.sum() == pytest.approx(result.judgement.scores().max())
@@ -148,7 +148,7 @@ def test_what_is_certain(tmp_path, more, smile, width, expected):
 def test_the_prior_counts_more_with_a_face_and_rules_more_without_a_model(tmp_path):
     more = "peak_power: 3, prior_weight_with_face: 2, rules_alone_weight: 3"
     (tmp_path / "rules.yaml").write_text(RULES.replace("peak_power: 3", more) + EVERYDAY)
-    analysis = analyse(load_method(tmp_path, "none"), during(), [(12, 15)], seen=TIME_S < 5)
+    analysis = analyse(load_method(tmp_path, "none"), during(), [(12, 13)], seen=TIME_S < 5)
     added = analysis.reasons.groupby(["emotion", "source"]).contribution.sum()
     assert added["neutral"].to_dict() == pytest.approx({"face_rules": 3 * 6, "prior": 2 * np.log(0.88 * 7)})
     assert added["anger"].to_dict() == pytest.approx({"voice_rules": 3 * 2, "prior": np.log(0.02 * 7)})
