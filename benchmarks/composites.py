@@ -35,6 +35,8 @@ class Scene:
     """Listeners play a clip of their own without its sound."""
     casts: int | None = 5
     """How many random ones to try; `None` for every pair of people."""
+    gestures: bool = False
+    """The first person sways, and a drawn hand of their own colour wanders before them."""
 
 
 def _gallery(columns: int, count: int, step: tuple[int, int], zoom: float) -> Seats:
@@ -72,6 +74,9 @@ SCENES = {
     "two whose mouths both move": Scene(
         (640, 360), (0, 1, 1, 0, 1, 0), lambda _: _gallery(2, 2, (310, 0), 1), listeners_mime=True, casts=15
     ),
+    "a split screen, with gestures": Scene(
+        (640, 360), (0, 0, 1, 0, 0), lambda _: _gallery(2, 2, (310, 0), 1), casts=10, gestures=True
+    ),
 }
 
 
@@ -97,6 +102,20 @@ def _paste(canvas: np.ndarray, picture: np.ndarray, left: float, top: float, zoo
     return [x, y, x + width, y + height] if picture.max() > 40 and target.size > picture.size / 2 else [np.nan] * 4
 
 
+def _gesturing(picture: np.ndarray, turn: float) -> np.ndarray:
+    height, width = picture.shape[:2]
+    skin = np.median(picture[120:150, 125:155], axis=(0, 1))
+    sway = cv2.getRotationMatrix2D((width / 2, height), 9 * np.sin(7 * turn), 1)
+    picture = cv2.warpAffine(picture, sway, (width, height), borderMode=cv2.BORDER_REPLICATE)
+    # The hand rests at either end of its sweep, for over a second each time.
+    x, y = 125 + 70 * np.sin(11 * turn) * np.cos(2 * turn), 170 - np.clip(160 * np.sin(4.4 * turn - 2), -120, 65)
+    for finger in range(4):
+        ends = (round(x + 13 * finger - 20), round(y + 4 * finger)), (round(x + 11 * finger - 30), height)
+        for thickness, light in ((16, 0.75), (11, 1.1)):
+            cv2.line(picture, *ends, (skin * light).tolist(), thickness)
+    return picture
+
+
 def _play(scene: Scene, clips: list[list[Path]]) -> Iterator[tuple[np.ndarray, np.ndarray, int, np.ndarray]]:
     """Each frame's picture, sound, speaker and boxes. `clips` lists each person's, in the order to use them."""
     shown = [_clip(own.pop())[0][-1] for own in clips]
@@ -112,7 +131,9 @@ def _play(scene: Scene, clips: list[list[Path]]) -> Iterator[tuple[np.ndarray, n
             canvas = np.full((*scene.size[::-1], 3), 150, np.uint8)
             boxes = np.full((len(clips), 4), np.nan)
             for person, seat in scene.seats(turn + index / count).items():
-                boxes[person] = _paste(canvas, shown[person], *seat)
+                gestures = scene.gestures and person == 0
+                picture = _gesturing(shown[person], turn + index / count) if gestures else shown[person]
+                boxes[person] = _paste(canvas, picture, *seat)
             yield canvas, samples, speaker, boxes
 
 

@@ -11,6 +11,7 @@ from semo_av.face.search import apart
 from semo_av.media.frame import Frame
 
 _KEPT_S, _MOST_KEPT = 10.0, 8
+_AWAITED_S = 2.0
 _SAME_SEAT_APART = 0.5
 _CELLS = 24
 _CHANGED_LEVELS = 14
@@ -44,6 +45,10 @@ class Seats:
             (n, old) for n, old in self._latest.items() if n not in seen and frame.time_s - old.frame.time_s < _KEPT_S
         ]
         self._latest, self._frame = dict(lost[-_MOST_KEPT:]) | seen, frame
+
+    def vacated(self, time_s: float) -> list[Region]:
+        """Where faces were a moment ago. One that a hand has hidden is found there again sooner than by searching."""
+        return [old.region for old in self._latest.values() if time_s - old.frame.time_s < _AWAITED_S]
 
     def change(self, frame: Frame, region: Region) -> float:
         """Since a face was last in this place, beyond what was changing there anyway. NaN where none was."""

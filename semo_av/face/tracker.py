@@ -113,14 +113,14 @@ class Tracker:
         return list(self._faces)
 
     def _newcomers(self, frame: Frame, lookout: Lookout, faces: list[Face], replaced: list[Region]) -> list[Mesh]:
-        known = [face.mesh for face in faces]
+        known, hints = [face.mesh for face in faces], replaced + self._seats.vacated(frame.time_s)
         due = lookout.due(frame, [mesh.region for mesh in known])
         # The detector has the first say, since a mesh that starts from another's face may settle on half of this one.
         if due and not known and ticked(self._sought_s, frame.time_s, 1):
             self._sought_s = frame.time_s
-            meshes = search_picture(frame, due, replaced)
+            meshes = search_picture(frame, due, hints)
         else:
-            meshes = new_meshes(frame, detections(frame, due) + replaced, known)
+            meshes = new_meshes(frame, detections(frame, due) + hints, known)
         return [replace(mesh, stirred=False, seat_change=self._seats.change(frame, mesh.region)) for mesh in meshes]
 
     def _step_still(self, frame: Frame) -> list[Face]:
