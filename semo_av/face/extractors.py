@@ -9,6 +9,6 @@ FACE_MEASURES = Extractor(
 )
 """Its version also stands for how faces are found and followed. Any other's rows go to `FaceTrack.extracted`."""
 
-SIGHT = Extractor("sight", 1, "face frame", SIGHT_NAMES, function="semo_av.face.recorder:sight_row", always=True)
+SIGHT = Extractor("sight", 2, "face frame", SIGHT_NAMES, function="semo_av.face.recorder:sight_row", always=True)
 
 FRAME_EXTRACTORS = {one.name: one for one in (FACE_MEASURES, SIGHT, FACE_SIDES)}

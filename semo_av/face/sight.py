@@ -20,7 +20,7 @@ EYES = np.array([[33, 133, 159, 145], [263, 362, 386, 374]])
 MOUTH = np.array([61, 291, 0, 17, 13, 14, 39, 269, 181, 405])
 
 _MARGIN = 1.125
-_COVERED, _STILL_COVERED = 1.0, -1.0
+_COVERED, _STILL_COVERED = 0.0, -4.0
 """The log odds at which a part becomes covered, and above which it stays so in the next frame."""
 _RUNNING = threading.Lock()
 
