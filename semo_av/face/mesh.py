@@ -53,6 +53,8 @@ class Mesh:
     """Where to look for this face next."""
     sight_before: Sight | None = None
     """That of the same face in the frame before. The tracker sets this field and those below."""
+    unchanged: bool = False
+    """Whether it looks so like then that its sight need not be judged again."""
     stirred: bool = True
     """False while no change in the face has been seen."""
     seat_change: float = math.nan
@@ -60,6 +62,8 @@ class Mesh:
 
     @cached_property
     def sight(self) -> Sight:
+        if self.unchanged and self.sight_before:
+            return self.sight_before
         return look_at(self.crop, self.crop_landmarks, self.sight_before)
 
 

@@ -107,8 +107,21 @@ def _filling(frame: Frame, least_presence: float) -> Iterator[Mesh]:
     yield from _fits(frame, _turned(guesses[0]), _PLAIN_PRESENCE)
 
 
-def search_picture(frame: Frame, views: Sequence[View], hints: Sequence[Region] = ()) -> list[Mesh]:
-    """The faces in a picture where none is known. The rarer ways to look are tried only while none is plainly found."""
+def _turned_faces(frame: Frame, views: Sequence[View]) -> list[Mesh]:
+    for turns in _QUARTER_TURNS:
+        found = new_meshes(frame, detections(frame, views, turns), [])
+        if meshes := [mesh for mesh in found if mesh.presence > _PLAIN_PRESENCE]:
+            return meshes
+    return []
+
+
+def search_picture(
+    frame: Frame, views: Sequence[View], hints: Sequence[Region] = (), *, thorough: bool = True
+) -> list[Mesh]:
+    """The faces in a picture where none is known. The rarer ways to look are tried only while none is plainly found.
+
+    Unless the search is ``thorough``, turned faces are sought in the whole picture alone, and not in its tiles.
+    """
     small = max(frame.width, frame.height) <= _LARGEST_CROP_PX
     meshes = _best(_filling(frame, 0)) if small else []
     if meshes and _is_plain(meshes[0]) and meshes[0].region.side > min(frame.width, frame.height):
@@ -119,7 +132,4 @@ def search_picture(frame: Frame, views: Sequence[View], hints: Sequence[Region] 
     if not small and all(mesh.region.side > min(frame.width, frame.height) / 2 for mesh in found):
         found = _best(itertools.chain(found, _filling(frame, _PLAIN_PRESENCE)))
     meshes = _best(found + meshes)
-    for turns in _QUARTER_TURNS:
-        found = meshes or new_meshes(frame, detections(frame, views, turns), [])
-        meshes = meshes or [mesh for mesh in found if mesh.presence > _PLAIN_PRESENCE]
-    return meshes
+    return meshes or _turned_faces(frame, views if thorough else [(0, 0, frame.width, frame.height)])

@@ -66,7 +66,8 @@ def look_at(crop: Image, landmarks: FloatArray, before: Sight | None = None) -> 
     with _RUNNING:
         _network().setInput(picture[None, None])
         upper, lower, fit = _network().forward()[0].tolist()
-    outside = ((landmarks[:, :2] < 0) | (landmarks[:, :2] > crop.shape[1::-1])).any(axis=1)
+    x, y, (height, width) = landmarks[:, 0], landmarks[:, 1], crop.shape[:2]
+    outside = (x < 0) | (y < 0) | (x > width) | (y > height)
     upper_limit, lower_limit = (_STILL_COVERED if was else _COVERED for was in (before or (False, False))[:2])
     return Sight(
         upper > upper_limit or bool(outside[EYES].all(axis=1).any()),

@@ -19,7 +19,9 @@ _ALIGNING_ROUNDS = 3
 _NOISE_PEAK, _LEAST_CHANGE, _MOST_NOISE = 2.5, 0.14, 0.7
 """Noise and compression change a face evenly, and its worst spot by under this many times its median. A blink or a
 word changes one spot. Changes are measured against the face's edges, roughly as a shift in 48ths of its height."""
-_REST_S = 0.45
+_REST_S, _LONG_REST_S = 0.45, 3.0
+_LONG_RUN = 5
+"""So many changes in a row take longer than anything takes to pass before a picture."""
 
 
 def _blurred(mesh: Mesh) -> tuple[FloatArray, Any]:
@@ -68,19 +70,21 @@ class _Reference:
 
 
 class Stillness:
-    """Watches one face. A fixed one is checked in every frame, lest a blink be missed; a lively one twice a second."""
+    """Watches one face. A fixed one is checked in every frame, lest a blink be missed; a lively one now and then."""
 
     def __init__(self) -> None:
         self._reference: _Reference | None = None
         self._stirred_s = -math.inf
+        self._run = 0
 
     def stirs(self, mesh: Mesh, time_s: float) -> bool:
         """Whether the face has changed since it last did."""
-        if time_s - self._stirred_s < _REST_S:
+        if time_s - self._stirred_s < (_LONG_REST_S if self._run >= _LONG_RUN else _REST_S):
             return False
         stirred = self._reference is not None and self._reference.differs(mesh)
         if stirred or self._reference is None:
             self._reference = _Reference(mesh)
+        self._run = self._run + 1 if stirred else 0
         if stirred:
             self._stirred_s = time_s
         return stirred

@@ -26,7 +26,8 @@ from semo_av.media.video import frame_from_array
 _FOLLOWED = 0.05
 _OVERLAPPING_APART, _CROWDED_APART = 0.45, 0.7
 _LOOK_EVERY_S = 0.38
-_JOLT_LEVELS = 8.0
+_JOLT_LEVELS, _UNCHANGED_LEVELS = 8.0, 24
+"""Changes in the thumbnail: the mean over its cells, and the largest in any."""
 _STRAYED = 0.7
 _FRONTAL_RAD = 0.4
 
@@ -42,6 +43,7 @@ class Face:
     _look_sum: FloatArray | float = 0.0
     _look_weight: float = 0.0
     _last_look: FloatArray | None = field(default=None, repr=False)
+    _judged: Image = field(init=False, repr=False)
     _stillness: Stillness = field(default_factory=Stillness, repr=False)
 
     def remember(self, look: FloatArray, time_s: float) -> None:
@@ -60,11 +62,15 @@ class Face:
 
     def carry_on(self, mesh: Mesh, time_s: float, *, crowded: bool) -> bool:
         """Take up the next frame's mesh, unless a cut, a dissolve or a crossing has put someone else there."""
-        mesh = replace(mesh, sight_before=self.mesh.sight, stirred=self._stillness.stirs(mesh, time_s))
+        due = time_s - self.looked_s > _LOOK_EVERY_S
+        if not self.mesh.unchanged:
+            self._judged = self.mesh.thumbnail
+        unchanged = cv2.norm(mesh.thumbnail, self._judged, cv2.NORM_INF) < _UNCHANGED_LEVELS
+        stirred = self._stillness.stirs(mesh, time_s)
+        mesh = replace(mesh, sight_before=self.mesh.sight, unchanged=unchanged and not due, stirred=stirred)
         if mesh.sight.fit < MISFIT:
             return False
         jolted = cv2.norm(mesh.thumbnail, self.mesh.thumbnail, cv2.NORM_L1) > _JOLT_LEVELS * mesh.thumbnail.size
-        due = time_s - self.looked_s > _LOOK_EVERY_S
         look = signature(mesh) if jolted or crowded or due else None
         if look is not None:
             cut = jolted and face_distance(look, self.last_look) > SAME_FACE
@@ -118,7 +124,7 @@ class Tracker:
         # The detector has the first say, since a mesh that starts from another's face may settle on half of this one.
         if due and not known and ticked(self._sought_s, frame.time_s, 1):
             self._sought_s = frame.time_s
-            meshes = search_picture(frame, due, hints)
+            meshes = search_picture(frame, due, hints, thorough=False)
         else:
             meshes = new_meshes(frame, detections(frame, due) + hints, known)
         return [replace(mesh, stirred=False, seat_change=self._seats.change(frame, mesh.region)) for mesh in meshes]
