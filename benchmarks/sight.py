@@ -4,7 +4,7 @@ None of these faces trained the network. FER+ has real hands, masks and dark gla
 """
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2

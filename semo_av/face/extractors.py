@@ -2,6 +2,7 @@
 
 from semo_av.extractor import Extractor
 from semo_av.face.catalog import MEASURE_NAMES, SIGHT_NAMES
+from semo_av.face.embedding_extractor import FACE_EMBEDDING
 from semo_av.face.sides import FACE_SIDES
 
 FACE_MEASURES = Extractor(
@@ -11,4 +12,4 @@ FACE_MEASURES = Extractor(
 
 SIGHT = Extractor("sight", 2, "face frame", SIGHT_NAMES, function="semo_av.face.recorder:sight_row", always=True)
 
-FRAME_EXTRACTORS = {one.name: one for one in (FACE_MEASURES, SIGHT, FACE_SIDES)}
+FRAME_EXTRACTORS = {one.name: one for one in (FACE_MEASURES, SIGHT, FACE_SIDES, FACE_EMBEDDING)}

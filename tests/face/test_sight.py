@@ -88,9 +88,9 @@ def test_a_tight_crop_gets_the_mesh_of_the_whole_picture(side):
 
 
 def test_nearly_every_ferplus_tile_takes_a_mesh(data):
-    tiles = read_picture(data / "ferplus" / "faces-17.jpg").reshape(40, 48, 50, 48, 3).swapaxes(1, 2)[:2]
+    tiles = read_picture(data / "ferplus" / "faces-17.jpg").reshape(40, 48, 50, 48, 3).swapaxes(1, 2)[:4]
     with (data / "ferplus" / "votes.csv").open() as stream:
-        votes = list(csv.DictReader(stream))[34_000:34_100]
+        votes = list(csv.DictReader(stream))[34_000:34_200]
     faces = [tile for tile, row in zip(np.concatenate(tiles), votes, strict=True) if int(row["not_a_face"]) < 3]
     assert np.mean([len(meshes_in_picture(tile)) == 1 for tile in faces]) >= 0.96
 
