@@ -12,9 +12,8 @@ import semo_av
 from semo_av.baseline.calibration import Calibration
 from semo_av.extractor import Extractor, Redefined
 from semo_av.measuring import tasks
-from semo_av.measuring.chunks import ChunkPlan
 from semo_av.measuring.measurements import Request
-from semo_av.measuring.passes import EXTRACTORS, Pass, passes_for
+from semo_av.measuring.passes import EXTRACTORS, Pass, face_pass, sound_passes
 from semo_av.media.info import MediaInfo
 from semo_av.models.neural.stored import SHIPPED
 from semo_av.sources.registry import load_sources, save_sources
@@ -36,9 +35,9 @@ def sound():
 @pytest.mark.parametrize("name", [name for name, one in EXTRACTORS.items() if one.always])
 def test_any_change_of_a_declaration_leaves_the_old_cache_entries_unused(tmp_path, name, change):
     info = MediaInfo(tmp_path, "video", 1.0, 64, 64, 10.0, channels=1)
-    [work] = (
-        one for one in passes_for(Request(tmp_path), ChunkPlan(info, (0.0,))) if EXTRACTORS[name] in one.extractors
-    )
+    request = Request(tmp_path, voices=2)
+    passes = face_pass(request, info), *sound_passes(request, info, None)
+    [work] = (one for one in passes if EXTRACTORS[name] in one.extractors)
     changed = Pass(work.name, tuple(replace(one, **change) if one.name == name else one for one in work.extractors))
     assert len({tasks.entry_name(tasks.chunk_task(one, info, (0, 1))) for one in (work, changed)}) == 2
 
