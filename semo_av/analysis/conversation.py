@@ -63,7 +63,8 @@ class Conversations:
         for result in (result for result in results if result.case.person.timed):
             person = result.case.person
             ranges.setdefault((person.start_s, person.end_s), {}).setdefault(result.case.who, result)
-        turns, pairs = [], []
+        turns: list[dict[str, Any]] = []
+        pairs: list[Pair] = []
         for people in (list(people.values()) for people in ranges.values() if len(people) > 1):
             speech = [stretches(result.case.turns_s) for result in people]
             found = find_turns(speech)
@@ -96,7 +97,7 @@ def _partner(result: "CaseResult", speech: FloatArray, turns: list[SpeakingTurn]
         raw["smile"] = face.facs.intensities["AU12"]
         frames = row_at(face.start_s, face.end_s, time_s + STEP_S / 10)
         seen = frames >= 0
-        speaking = row_at(*speech.T, time_s) >= 0 if person.heard else face.speaking[frames] * seen
+        speaking = row_at(speech[:, 0], speech[:, 1], time_s) >= 0 if person.heard else face.speaking[frames] * seen
         for name, values in raw.items():
             left = fluctuation(np.where(seen, values[frames], np.nan), speaking.astype(float))
             if np.isfinite(left).any() and np.nanstd(left) >= _LEAST_SPREAD[name]:
