@@ -7,9 +7,6 @@ It needs PyTorch to read the weights, and takes about three minutes on one core.
 """
 
 import argparse
-import hashlib
-import io
-import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -23,12 +20,12 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from benchmarks.conversations import is_test_reader, read_sound, telephone
 from scripts.corpus_listings import corpus_listing
 from scripts.simulated_setup import rerecord
+from scripts.speaker_network import convert
 from semo_av.people.voices import Stretches, VoiceSpace
 from semo_av.voice import voiceprints
 from semo_av.voice.extract import find_utterances
 from semo_av.voice.voiceprints import SHIPPED, WIDTH, Voiceprints
 
-_WHEEL_SHA256 = "8f12eb2f1a9982d32e8db7856de754709b59c93a77bcf0ff536584b619a9dd1f"
 _ACTORS, _READERS = ("emodb", "crema-d", "banglaser"), "librispeech"
 _TAKES_EACH, _DIMENSIONS, _FOLDS = 42, 96, 4
 _WORDS_SHARE = 0.5
@@ -47,26 +44,6 @@ class Take:
     setup: str
     prints: Voiceprints
     sex: str
-
-
-def convert(wheel: Path) -> None:
-    import torch
-
-    if hashlib.sha256(wheel.read_bytes()).hexdigest() != _WHEEL_SHA256:
-        raise SystemExit(f"{wheel} is not Resemblyzer 0.1.4 as its makers released it")
-    with zipfile.ZipFile(wheel) as archive:
-        (SHIPPED / "LICENSE").write_bytes(archive.read("Resemblyzer-0.1.4.dist-info/LICENSE"))
-        checkpoint = torch.load(io.BytesIO(archive.read("resemblyzer/pretrained.pt")), "cpu", weights_only=True)
-    state = {name: values.numpy() for name, values in checkpoint["model_state"].items()}
-    # PyTorch has the output gate last. See `voiceprints._advance` for the halves.
-    order = np.arange(4 * WIDTH).reshape(4, -1)[[0, 1, 3, 2]].ravel()
-    halves = np.repeat([0.5, 0.5, 0.5, 1], WIDTH)
-    weights = {"output": state["linear.weight"].T, "output_bias": state["linear.bias"]}
-    for n in range(3):
-        weights[f"input{n}"] = state[f"lstm.weight_ih_l{n}"][order].T * halves
-        weights[f"recurrent{n}"] = state[f"lstm.weight_hh_l{n}"][order].T * halves
-        weights[f"bias{n}"] = (state[f"lstm.bias_ih_l{n}"] + state[f"lstm.bias_hh_l{n}"])[order] * halves
-    np.savez(SHIPPED / "encoder.npz", **{name: np.ascontiguousarray(one, np.float16) for name, one in weights.items()})
 
 
 def measure_takes(data: Path) -> Iterator[Take]:

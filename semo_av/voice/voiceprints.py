@@ -1,6 +1,6 @@
 """What each second or so of speech sounds like, as a vector that is alike for the same voice.
 
-The network is Resemblyzer's (three LSTM layers, trained as in Wan et al. 2018), run here in NumPy.
+The network is Resemblyzer's (three LSTM layers, trained as in Wan et al. 2018), one time step at a time.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,16 +13,18 @@ import numpy as np
 
 from semo_av.arrays import BoolArray, FloatArray
 from semo_av.extractor import Extractor
+from semo_av.litert import Network
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.voice.frames import FRAMES_PER_S, HOP, decibels, magnitudes, smooth, windows
 
 if TYPE_CHECKING:
     from semo_av.voice.segmenter import Utterance
 
-VOICEPRINTS = Extractor("voiceprints", 1, "utterance", function="semo_av.voice.voiceprints:measure")
+VOICEPRINTS = Extractor("voiceprints", 2, "utterance", (), ("ai-edge-litert",), "semo_av.voice.voiceprints:measure")
 SHIPPED = Path(__file__).parent.parent / "models" / "shipped" / "speakers"
-WIDTH = 256
-_BANDS, _LAYERS = 40, 3
+WIDTH, BANDS, LAYERS = 256, 40, 3
+LANES = 16
+"""How many stretches the network takes at once."""
 _WINDOW = np.hanning(401)[:-1].astype(np.float32)
 _POWER = 10 ** (-23 / 10)
 """The network reads power, not its logarithm, so every stretch is brought to one level."""
@@ -80,43 +82,30 @@ def _split(level_db: FloatArray, first: int, last: int) -> list[tuple[int, int]]
 def _mel_filters() -> FloatArray:
     """Slaney's, which the network was trained on: even steps up to 1 kHz and even ratios above, of equal area."""
     ratio = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(SAMPLE_RATE_HZ / 2000) / ratio, _BANDS + 2)
+    mels = np.linspace(0, 15 + np.log(SAMPLE_RATE_HZ / 2000) / ratio, BANDS + 2)
     edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp((mels - 15) * ratio))
     hz = np.fft.rfftfreq(len(_WINDOW), 1 / SAMPLE_RATE_HZ)
-    bands = [np.interp(hz, edges[n : n + 3], [0, 2 / (edges[n + 2] - edges[n]), 0]) for n in range(_BANDS)]
+    bands = [np.interp(hz, edges[n : n + 3], [0, 2 / (edges[n + 2] - edges[n]), 0]) for n in range(BANDS)]
     return np.column_stack(bands).astype(np.float32)
 
 
 @cache
-def _weights() -> dict[str, FloatArray]:
-    with np.load(SHIPPED / "encoder.npz", allow_pickle=False) as stored:
-        return {name: stored[name].astype(np.float32) for name in stored}
+def _network() -> Network:
+    """From a frame, and each layer's output and cell, to the voiceprint so far and the new outputs and cells."""
+    return Network((SHIPPED / "encoder.tflite").read_bytes())
 
 
 def embed(mels: Sequence[FloatArray]) -> FloatArray:
-    """A vector for each spectrogram of shape (frames, 40). They run side by side, and each drops out at its end."""
-    weights, lengths = _weights(), np.array([len(mel) for mel in mels], int)
-    order = np.argsort(-lengths, kind="stable")
-    steps = np.zeros((lengths.max(initial=0), len(mels), _BANDS), np.float32)
-    for column, index in enumerate(order):
-        steps[: lengths[index], column] = mels[index]
-    hidden, cells = np.zeros((2, _LAYERS, len(mels), WIDTH), np.float32)
-    for step, frames in enumerate(steps):
-        running = np.count_nonzero(lengths > step)
-        below = frames[:running]
-        for layer in range(_LAYERS):
-            gates = below @ weights[f"input{layer}"]
-            gates += hidden[layer, :running] @ weights[f"recurrent{layer}"]
-            gates += weights[f"bias{layer}"]
-            below = _advance(gates, cells[layer, :running], hidden[layer, :running])
-    vectors = np.maximum(hidden[-1, np.argsort(order)] @ weights["output"] + weights["output_bias"], 0)
+    """A vector for each spectrogram of shape (frames, `BANDS`). Those of like length run side by side."""
+    vectors, order = np.zeros((len(mels), WIDTH), np.float32), np.argsort([len(mel) for mel in mels], kind="stable")
+    for some in (order[first : first + LANES] for first in range(0, len(order), LANES)):
+        lengths = np.array([len(mels[index]) for index in some])
+        steps = np.zeros((lengths.max(), LANES, BANDS), np.float32)
+        for lane, index in enumerate(some):
+            steps[: lengths[lane], lane] = mels[index]
+        memory = [np.zeros((LANES, WIDTH), np.float32)] * 2 * LAYERS
+        for step, frames in enumerate(steps, 1):
+            so_far, *memory = _network()(frames, *memory)
+            ending = np.flatnonzero(lengths == step)
+            vectors[some[ending]] = so_far[ending]
     return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
-
-
-def _advance(gates: FloatArray, cell: FloatArray, hidden: FloatArray) -> FloatArray:
-    """One LSTM step, in place. The first three gates' weights are stored halved, so one tanh serves as sigmoid too."""
-    np.tanh(gates, out=gates)
-    write, keep, show = ((gates[:, n * WIDTH : (n + 1) * WIDTH] + 1) / 2 for n in range(3))
-    cell *= keep
-    cell += write * gates[:, 3 * WIDTH :]
-    return np.multiply(np.tanh(cell), show, out=hidden)

@@ -1,30 +1,40 @@
+from itertools import product
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
+from scripts.speaker_network import one_step
+from semo_av.litert import Network
 from semo_av.people.voices import Stretches
-from semo_av.voice.voiceprints import SHIPPED, WIDTH, Voiceprints, embed
+from semo_av.voice.voiceprints import BANDS, LANES, LAYERS, WIDTH, Voiceprints, embed
 
 
-def textbook_lstm(mel):
-    with np.load(SHIPPED / "encoder.npz") as stored:
-        weights = {name: stored[name].astype(float) for name in stored}
-    for n in range(3):
+def textbook_lstm(state, frames):
+    for n in range(LAYERS):
         hidden, cell, outputs = np.zeros(WIDTH), np.zeros(WIDTH), []
-        for frame in mel:
-            gates = frame @ weights[f"input{n}"] + hidden @ weights[f"recurrent{n}"] + weights[f"bias{n}"]
-            write, keep, show, new = gates.reshape(4, -1)
-            cell = expit(2 * keep) * cell + expit(2 * write) * np.tanh(new)
-            outputs.append(hidden := expit(2 * show) * np.tanh(cell))
-        mel = outputs
-    vector = np.maximum(hidden @ weights["output"] + weights["output_bias"], 0)
+        for frame in frames:
+            parts = (("ih", frame), ("hh", hidden))
+            gates = sum(state[f"lstm.weight_{kind}_l{n}"] @ x + state[f"lstm.bias_{kind}_l{n}"] for kind, x in parts)
+            write, keep, new, show = gates.reshape(4, -1)
+            cell = expit(keep) * cell + expit(write) * np.tanh(new)
+            outputs.append(hidden := expit(show) * np.tanh(cell))
+        frames = outputs
+    vector = np.maximum(state["linear.weight"] @ hidden + state["linear.bias"], 0)
     return vector / np.linalg.norm(vector)
 
 
-def test_stretches_of_any_length_side_by_side_give_what_the_formula_does():
-    mels = [np.random.default_rng(length).exponential(0.02, (length, 40)) for length in (12, 30, 5)]
-    np.testing.assert_allclose(embed(mels), list(map(textbook_lstm, mels)), atol=1e-4)
+def test_the_converted_network_gives_what_the_formula_does_for_stretches_of_any_length(monkeypatch):
+    random, shapes = np.random.default_rng(0), {"linear.weight": (WIDTH, WIDTH), "linear.bias": WIDTH}
+    for n, kind in product(range(LAYERS), ("ih", "hh")):
+        shapes[f"lstm.weight_{kind}_l{n}"] = 4 * WIDTH, BANDS if (n, kind) == (0, "ih") else WIDTH
+        shapes[f"lstm.bias_{kind}_l{n}"] = 4 * WIDTH
+    state = {name: random.normal(0, 0.1, shape).astype(np.float32) for name, shape in shapes.items()}
+    network = Network(one_step(state))
+    monkeypatch.setattr("semo_av.voice.voiceprints._network", lambda: network)
+    mels = [random.exponential(1, (length, BANDS)) for length in random.integers(1, 9, LANES + 3)]
+    np.testing.assert_allclose(embed(mels), [textbook_lstm(state, mel) for mel in mels], atol=0.01)
 
 
 @given(st.integers(1, 30), st.sampled_from([None, 1, 2, 5]), st.booleans())
