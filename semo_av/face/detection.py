@@ -9,7 +9,8 @@ import cv2
 import numpy as np
 
 from semo_av.face.mesh import REGION_MARGIN, Region
-from semo_av.face.network import Network, read_model
+from semo_av.face.network import read_model
+from semo_av.litert import Network
 from semo_av.media.frame import Frame
 
 View = tuple[int, int, int, int]

@@ -12,7 +12,8 @@ import cv2
 import numpy as np
 
 from semo_av.arrays import FloatArray, Image
-from semo_av.face.network import Network, cut_model, operator_options, read_model
+from semo_av.face.network import cut_model, operator_options, read_model
+from semo_av.litert import Network
 
 MODEL_PX = 192
 
