@@ -20,6 +20,8 @@ _UPRIGHT_MERIT = 4.0
 _SMALLEST_REGION_PX = 40
 _QUARTER_TURNS = (2, 1, 3)
 _LARGEST_CROP_PX, _WIDEST_CROP = 128, 1.6
+_PORTRAIT_SHARE = 0.55
+"""Of the longer side. Tiles would add only faces under a sixth of the size of one whose region is so large."""
 _CROP_GUESSES = (
     (0.5, 1.4, 0),
     (0.5, 1.05, 0),
@@ -126,7 +128,11 @@ def search_picture(
     meshes = _best(_filling(frame, 0)) if small else []
     if meshes and _is_plain(meshes[0]) and meshes[0].region.side > min(frame.width, frame.height):
         return meshes
-    found = new_meshes(frame, [*detections(frame, views), *hints], [])
+    found = new_meshes(frame, detections(frame, views[:1]), [])
+    portrait = any(
+        _is_plain(mesh) and mesh.region.side > _PORTRAIT_SHARE * max(frame.width, frame.height) for mesh in found
+    )
+    found += new_meshes(frame, [*detections(frame, () if portrait else views[1:]), *hints], found)
     if found[1:]:
         return found
     if not small and all(mesh.region.side > min(frame.width, frame.height) / 2 for mesh in found):

@@ -60,6 +60,10 @@ class Face:
     def last_look(self) -> FloatArray:
         return signature(self.mesh) if self._last_look is None else self._last_look
 
+    def take_still(self, mesh: Mesh, time_s: float) -> None:
+        self.mesh, self._last_look = mesh, signature(mesh)
+        self.remember(self._last_look, time_s)
+
     def carry_on(self, mesh: Mesh, time_s: float, *, crowded: bool) -> bool:
         """Take up the next frame's mesh, unless a cut, a dissolve or a crossing has put someone else there."""
         due = time_s - self.looked_s > _LOOK_EVERY_S
@@ -99,8 +103,9 @@ class Tracker:
         return self._step_still(frame) if self._stills else self._step_video(frame)
 
     def _begin(self, mesh: Mesh, time_s: float) -> Face:
-        face = Face(next(self._numbers), mesh, signature(mesh))
-        face.remember(face.first_look, time_s)
+        look = signature(mesh)
+        face = Face(next(self._numbers), mesh, look, _last_look=look)
+        face.remember(look, time_s)
         return face
 
     def _step_video(self, frame: Frame) -> list[Face]:
@@ -137,8 +142,7 @@ class Tracker:
             face = min(waiting, key=lambda face: apart(face.mesh.region, mesh.region), default=None)
             if face is not None and (lone or is_among(mesh.region, [face.mesh])):
                 waiting = [other for other in waiting if other is not face]
-                face.mesh = mesh
-                face.remember(signature(mesh), frame.time_s)
+                face.take_still(mesh, frame.time_s)
             else:
                 face = self._begin(mesh, frame.time_s)
             faces.append(face)
