@@ -14,7 +14,7 @@ rules:
     note: A posed angry face narrows the eyes; an angry talker more often stares.
     emotion: anger
     when:
-      - all: {speaking: present, eyes widened: present, weight: 5.5}
+      - all: {speaking: present, eyes glaring: present, weight: 7}
       - all: {speaking: present, lips thinned: present, weight: 4}
 
   - id: talk-smile

@@ -66,6 +66,18 @@ units:
     when:
       lower_lid_height: {from: 0, to: -3.5}
 
+  - id: glare
+    name: eyes glaring
+    region: eyes
+    facs: AU5 without AU2 or AU26
+    note: With raised brows or a dropped jaw, wide eyes are surprise.
+    expressive: false
+    when:
+      all:
+        eyes widened: present
+        outer brows raised: {from: 0.6, to: 0}
+        jaw dropped: {from: 0.4, to: 0.1}
+
   - id: scrunch
     name: face scrunched
     region: cheeks
@@ -120,7 +132,19 @@ units:
       upper_lip_thickness: {from: 0, to: 4}
       lower_lip_thickness: {from: 0, to: 4}
 
-  # Speech makes these three all the time, so they count only in a mouth that is still.
+  - id: sideways
+    name: lips stretched sideways
+    region: mouth
+    facs: AU20
+    note: A smile widens the mouth too, but lifts its corners.
+    held_s: 0.2
+    held_speaking_s: 0.5
+    when:
+      all:
+        mouth_width: {from: 1, to: 20}
+        lip_corner_height: {from: 8, to: -2}
+
+  # Speech makes these all the time, so they count only in a mouth that is still.
 
   - id: gape
     name: mouth held open
@@ -147,18 +171,6 @@ units:
     held_s: 0.2
     when:
       all: {lip_corner_height: {from: -0.5, to: -18}, speaking: absent}
-
-  - id: sideways
-    name: lips stretched sideways
-    region: mouth
-    facs: AU20
-    note: A smile widens the mouth too, but lifts its corners.
-    held_s: 0.2
-    held_speaking_s: 0.5
-    when:
-      all:
-        mouth_width: {from: 1, to: 20}
-        lip_corner_height: {from: 8, to: -2}
 
   - id: snarl
     name: teeth bared
