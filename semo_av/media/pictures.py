@@ -19,7 +19,7 @@ _FORMATS = ("JPEG", "PNG", "BMP", "PPM", "TIFF", "WEBP")
 def read_picture(path: Path) -> Image:
     formats: tuple[str, ...] = _FORMATS
     if path.suffix.lower() in PHONE_PICTURE_SUFFIXES:
-        from pillow_heif import register_heif_opener
+        from pi_heif import register_heif_opener
 
         register_heif_opener(thumbnails=False)
         formats += ("AVIF", "HEIF")
