@@ -71,6 +71,7 @@ def analyze_sound(samples: np.ndarray, rate_hz: int, run: Run) -> Iterator[Recor
     """For sound in memory, in this process."""
     from semo_av.media.audio import to_mono_16k
     from semo_av.voice.extract import find_utterances
+    from semo_av.voice.parts import utterances_in_part
 
     mono, trial = to_mono_16k(samples, rate_hz), Trial(Path("samples"), "samples")
     if not len(mono):
@@ -78,15 +79,19 @@ def analyze_sound(samples: np.ndarray, rate_hz: int, run: Run) -> Iterator[Recor
     info = MediaInfo(trial.path, "audio", len(mono) / SAMPLE_RATE_HZ, channels=1)
     request, microphone = Request(trial.path, needs=run.method.ensemble.needs), Microphone(info)
 
-    def hear(passes: list[Pass], start_s: float, end_s: float) -> list[dict[str, Any]]:
-        part = mono[round(start_s * SAMPLE_RATE_HZ) : round(end_s * SAMPLE_RATE_HZ)]
-        utterances = list(find_utterances([part], start_s, (0.0, np.inf)))
-        return [work.hear(utterances) for work in passes]
+    def hear(passes: list[Pass], utterances: Iterable[Any]) -> list[dict[str, Any]]:
+        held = list(utterances)
+        return [work.hear(held) for work in passes]
 
     def listen(spans_s: Sequence[tuple[float, float]]) -> list[Sound]:
-        return [sound_of(microphone, hear(piece_passes(request, info, None), *span_s)) for span_s in spans_s]
+        parts = (
+            utterances_in_part([mono[round(start_s * SAMPLE_RATE_HZ) : round(end_s * SAMPLE_RATE_HZ)]], start_s)
+            for start_s, end_s in spans_s
+        )
+        return [sound_of(microphone, hear(piece_passes(request, info, None), part)) for part in parts]
 
-    sound = sound_of(microphone, hear(sound_passes(request, info, None), 0.0, info.duration_s), listen)
+    whole = hear(sound_passes(request, info, None), find_utterances([mono], 0.0, (0.0, np.inf)))
+    sound = sound_of(microphone, whole, listen)
     cast = Cast.of(Measurements(info, "", np.empty(0), (), (sound,)))
     return interpret(cases_of(trial, cast, "voice"), run.method, run.options.baseline)
 

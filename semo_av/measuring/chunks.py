@@ -31,7 +31,7 @@ class Chunk:
     damage: Damage
     on_progress: Callable[[], None]
     alone: bool = False
-    """Whether its sound is heard as a file of its own would be, with nothing from before or after."""
+    """Whether it is part of an utterance, to be heard with nothing from before or after."""
 
     def watched(self, items: Iterable[T]) -> Iterator[T]:
         """Report each item that is read, so that slow work is not taken for a hang."""
@@ -47,11 +47,14 @@ class Chunk:
     def utterances(self, channel: int | None) -> Iterator[Any]:
         from semo_av.media.audio import read_samples
         from semo_av.voice.extract import find_utterances
+        from semo_av.voice.parts import utterances_in_part
         from semo_av.voice.segmenter import WARM_UP_S
 
         start_s, end_s = self.span_s if self.alone else (max(self.span_s[0] - WARM_UP_S, 0.0), math.inf)
-        blocks = read_samples(self.info, start_s, end_s, channel=channel, damage=self.damage)
-        return find_utterances(self.watched(blocks), start_s, (self.span_s[0] - _SEAM_S, self.span_s[1]))
+        blocks = self.watched(read_samples(self.info, start_s, end_s, channel=channel, damage=self.damage))
+        if self.alone:
+            return utterances_in_part(blocks, start_s)
+        return find_utterances(blocks, start_s, (self.span_s[0] - _SEAM_S, self.span_s[1]))
 
 
 @dataclass(frozen=True)

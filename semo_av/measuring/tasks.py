@@ -20,6 +20,8 @@ from semo_av.media.info import Damage, MediaInfo
 
 Task = dict[str, Any]
 PLAN = "plan"
+_PARTS_VERSION = 2
+"""Raise it whenever `voice.parts` gives other utterances."""
 _EXTRACTED = "extracted."
 
 
@@ -30,7 +32,7 @@ def plan_task(path: Path, audio_track: int | None = None) -> Task:
 def chunk_task(work: Pass, info: MediaInfo, span_s: Span, *, alone: bool = False) -> Task:
     settings = vars(work) | {"extractors": {one.name: dict(one.settings) for one in work.extractors}}
     details: Task = {"info": _without_path(info), "span_s": span_s, "pass": settings} | (
-        {"alone": True} if alone else {}
+        {"alone": _PARTS_VERSION} if alone else {}
     )
     if work.name != FACE and info.audio_tracks > 1:
         details["audio_track"] = info.audio_track

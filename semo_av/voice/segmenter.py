@@ -52,6 +52,8 @@ class Utterance:
     start_s: float
     samples: FloatArray
     """A whole number of frames, at 16 kHz."""
+    is_part: bool = False
+    """Whether it was cut from a longer one that is known to be speech."""
 
     @property
     def end_s(self) -> float:
