@@ -4,11 +4,8 @@ The build (hatch_build.py) copies the files from MediaPipe's wheel. Its own code
 these models at half the speed, because the inner loop of its matrix product keeps a sum on the stack.
 """
 
-import os
 import struct
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +13,11 @@ import numpy as np
 from flatbuffers import flexbuffers
 from flatbuffers.table import Table
 
-from semo_av.arrays import FloatArray, IntArray
+from semo_av.arrays import IntArray
 from semo_av.errors import UsageError
 
 MEDIAPIPE_RELEASE = "0.10.14"
 _MODELS = Path(__file__).with_name("mediapipe")
-_OPENING = threading.Lock()
 
 # Where TensorFlow Lite's schema puts each field in its table's directory.
 _MODEL_GRAPHS = 8
@@ -76,37 +72,3 @@ def cut_model(model: bytes, inputs: Sequence[int], outputs: Sequence[int]) -> by
         struct.pack_into("<I", part, pointer, len(part) - pointer)
         part += struct.pack(f"<{len(tensors) + 1}i", len(tensors), *tensors)
     return bytes(part)
-
-
-@contextmanager
-def _silenced() -> Iterator[None]:
-    """Opening a model logs from C++, with no switch to stop it. Its failures arrive as exceptions all the same."""
-    with _OPENING, Path(os.devnull).open("wb") as nowhere:
-        terminal = os.dup(2)
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(terminal, 2)
-            os.close(terminal)
-
-
-class Network:
-    """A model on one core. It keeps nothing between calls, so it serves every face, file and thread of a process."""
-
-    def __init__(self, model: bytes) -> None:
-        from ai_edge_litert.interpreter import Interpreter
-
-        with _silenced():
-            self._interpreter = Interpreter(model_content=model, num_threads=1)
-            self._interpreter.allocate_tensors()
-        self._inputs = [tensor["index"] for tensor in self._interpreter.get_input_details()]
-        self._outputs = [tensor["index"] for tensor in self._interpreter.get_output_details()]
-        self._lock = threading.Lock()
-
-    def __call__(self, *inputs: Any) -> list[FloatArray]:
-        with self._lock:
-            for tensor, values in zip(self._inputs, inputs, strict=True):
-                self._interpreter.set_tensor(tensor, values[None])
-            self._interpreter.invoke()
-            return [self._interpreter.get_tensor(tensor)[0] for tensor in self._outputs]

@@ -32,6 +32,8 @@ class Scorer:
     def __init__(self, method: Method, recent: Recent, saved: Calibration | None, calibration_s: float) -> None:
         self.method, self.calibration_s = method, calibration_s
         self.baseline = method.baseline(saved)
+        self.log_prior = method.judgement(0, ()).log_prior
+        """A long trial's prior moves toward what the person shows. This is that of the session so far."""
         self._recent = recent
         self._last_said: tuple[float, tuple[Pooled, ...]] = (-np.inf, ())
 
@@ -58,7 +60,7 @@ class Scorer:
         units = {name: round(float(value), 2) for name, value in shown.items() if value >= _ACTIVE}
         intensities = face.facs.intensities if face else {}
         facs = {key: round(float(values[-1]), 1) for key, values in intensities.items() if values[-1] >= PRESENT}
-        return _verdicts(judgement, self.method) | {"units": units, "facs": facs}
+        return _verdicts(replace(judgement, log_prior=self.log_prior), self.method) | {"units": units, "facs": facs}
 
     def is_participants(self, voice: VoiceMeasures) -> bool:
         """Whether the participant's lips moved with an utterance, or were out of sight or covered."""
@@ -75,7 +77,7 @@ class Scorer:
         judgement = Scoring(person, self.baseline, self.method).judge(voice.start_s, voice.end_s)
         if own:
             self._last_said = voice.end_s[0], tuple(part for part in judgement.parts if part.modality != "face")
-        return _verdicts(judgement, self.method)
+        return _verdicts(replace(judgement, log_prior=self.log_prior), self.method)
 
 
 def pitch_of(voice: VoiceMeasures) -> Event:

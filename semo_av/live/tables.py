@@ -104,5 +104,6 @@ class RunningTables:
         running = {name: np.array([text], object) for name, text in texts.items()}
         write_csv(self._trial.path / "summary.csv", [row | running for row in analysis.parts("summary")])
         self._summed_s = now_s
-        for case in (result.case for result in analysis.recordings[0].tracks if result.case.identified):
-            self._numbers = case.track or 1, case.speakers or (1,)
+        for result in (result for result in analysis.recordings[0].tracks if result.case.identified):
+            self._numbers = result.case.track or 1, result.case.speakers or (1,)
+            self._scorer.log_prior = result.judgement.log_prior

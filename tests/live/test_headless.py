@@ -22,18 +22,19 @@ def events_of(outcome, kind):
 
 def test_a_replay_agrees_with_analyze(cli, tmp_path):
     """The tolerances are those that docs/guide/webcam-session.md states."""
-    outcome = cli("live", "--headless", "--replay", DEMO, "--no-pace", "--calibration", 3, "-o", tmp_path / "replay")
+    replay = ("--replay", DEMO, "--no-pace", "--calibration", 3, "--prior", "balanced")
+    outcome = cli("live", "--headless", *replay, "-o", tmp_path / "replay")
     assert outcome.status == 0
     assert events_of(outcome, "end")[0] | {"frames": 300, "dropped_frames": 0} == events_of(outcome, "end")[0]
 
-    every_frame = semo_av.analyze(DEMO, neutral=(0, 3), fps="all", jobs=1)
-    rescored = semo_av.analyze(tmp_path / "replay", fps="all")
+    every_frame = semo_av.analyze(DEMO, neutral=(0, 3), fps="all", prior="balanced", jobs=1)
+    rescored = semo_av.analyze(tmp_path / "replay", fps="all", prior="balanced")
     assert rescored.segments["emotion"].tolist() == every_frame.segments["emotion"].tolist()
     assert np.abs(rescored.segments["start_s"] - every_frame.segments["start_s"]).max() <= 0.1
     assert np.abs(rescored.summary[PROBABILITIES] - every_frame.summary[PROBABILITIES]).max(axis=None) <= 0.05
 
     written = pd.read_csv(tmp_path / "replay" / "replay" / "frames.csv").dropna(subset="emotion")
-    usual = semo_av.analyze(DEMO, neutral=(0, 3), jobs=1).frames.dropna(subset="emotion")
+    usual = semo_av.analyze(DEMO, neutral=(0, 3), prior="balanced", jobs=1).frames.dropna(subset="emotion")
     assert written["time_s"].tolist() == pytest.approx(usual["time_s"].tolist())
     assert np.mean(written["emotion"].to_numpy() == usual["emotion"].to_numpy()) >= 0.95
 

@@ -198,6 +198,17 @@ def test_a_long_session_keeps_only_its_last_seconds_and_writes_each_row_once(sce
     session.close()
 
 
+def test_an_emotion_that_fills_the_session_stops_being_rare(held, scene, tmp_path):
+    session, events = start(tmp_path / "cheerful", baseline=held[0].folder / "baseline.json")
+    for index in range(24):
+        session.add_frame(scene.images[20 + index % 10], index / 2)
+    session.close()
+    first, *_, last = (event for event in of_type(events, "face") if event["fused"]["emotion"] == "happiness")
+    assert first["fused"]["certain"] and last["fused"]["certain"]
+    prior = session.method.judgement(0, ()).log_prior[session.method.emotions.index("happiness")]
+    assert next(one for one in last["reasons"] if one["source"] == "prior")["contribution"] > prior + 0.2
+
+
 def test_tables_that_a_spreadsheet_holds_open_do_not_end_the_session(scene, tmp_path, monkeypatch):
     def refusing(path, *arguments, opening=Path.open, **settings):
         if path.name == "frames.csv":
