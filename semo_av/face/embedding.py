@@ -34,6 +34,9 @@ def _shipped() -> EmbeddingNetwork:
 
 def embed(mesh: Mesh) -> FloatArray:
     """One row of `FACE_EMBEDDING`. A covered half is missing."""
-    embedding = _shipped()(cut_halves(mesh.crop, *face_axes(mesh.crop_landmarks)))
+    halves = cut_halves(mesh.crop, *face_axes(mesh.crop_landmarks))
+    embedding = _shipped()(halves)
+    if mesh.sight_before is None:  # A still picture has no neighbouring frames to steady it, so its mirror image does.
+        embedding = (embedding + _shipped()(halves[:, :, ::-1].copy())) / 2
     embedding[[mesh.sight.upper_covered, mesh.sight.lower_covered]] = np.nan
     return embedding.ravel()
