@@ -98,7 +98,8 @@ def fit_unit(unit: Unit, material: Material) -> Unit:
     shown = np.vstack([peaks[coded], turned[coded[:: _PEAKS // _STILL]], smiles])
     absent = np.vstack([peaks[~coded], turned[~coded[:: _PEAKS // _STILL]], rest, turns, blinks, elsewhere])
     weights = _regress(shown, absent)
-    sums, slight = peaks @ weights, smiles @ weights
+    # Most smiles in life are as slight as the London Set's, so these outnumber the posed ones.
+    sums, slight = peaks @ weights, np.tile(smiles @ weights, 5)
     least = max(
         np.quantile(rest @ weights, 1 - _FALSE_AT_REST),
         *(np.quantile(rows @ weights, 1 - _FALSE_IN_MOTION) for rows in (turns, blinks)),

@@ -123,16 +123,16 @@ units:
 - id: AU12
   name: lip corner puller
   region: mouth
-  present_from: 0.3
+  present_from: 0.26
   held_s: 0.2
   held_speaking_s: 0.5
   when:
-    lip_curve: {from: 0, to: 20, weight: 0.5}
-    lip_corner_height: {from: 0, to: 22, weight: 0.33}
-    mouth_width: {from: 0, to: 45, weight: 0.3}
-    head turned: -0.14
-    head lowered: -0.12
-    head raised: -0.26
+    lip_curve: {from: 0, to: 20, weight: 0.52}
+    lip_corner_height: {from: 0, to: 22, weight: 0.34}
+    mouth_width: {from: 0, to: 45, weight: 0.32}
+    head turned: -0.15
+    head lowered: -0.13
+    head raised: -0.27
 
 - id: AU14
   name: dimpler

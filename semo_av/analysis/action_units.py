@@ -11,9 +11,11 @@ import numpy as np
 
 from semo_av.analysis.pace import Pace
 from semo_av.arrays import FloatArray
+from semo_av.baseline.face import population_centres
 from semo_av.baseline.norms import Norms
 from semo_av.baseline.personal import Baseline
 from semo_av.baseline.sides import resting_sides
+from semo_av.emotions import NEUTRAL
 from semo_av.face.catalog import APPEARANCE_MEASURES, MEASURE_NAMES, MEASURES
 from semo_av.face.extractors import FACE_MEASURES
 from semo_av.face.sides import FACE_SIDES
@@ -153,15 +155,19 @@ def _shipped_norms() -> Norms:
 def _own_baseline(baseline: Baseline) -> Baseline | None:
     """With the shipped norms, whatever a model folder or an older rule set brings. `None` if nothing changes."""
     ours, theirs = vars(_shipped_norms()), vars(baseline.face_norms)
-    own = [_picture_by_picture(person) for person in baseline.own] if baseline.face_kind != "given" else baseline.own
+    own = [_calmest_picture(person) for person in baseline.own] if baseline.face_kind != "given" else baseline.own
     if all(map(is_, own, baseline.own)) and all(np.array_equal(ours[name], theirs[name]) for name in _NORM_FIELDS):
         return None
     return replace(baseline, face_norms=_shipped_norms(), own=own)
 
 
-def _picture_by_picture(person: Person) -> Person:
-    """A posed sequence's pictures, a second apart. A baseline pools frames that are closer, rest and peak alike."""
-    track = person.face
+def _calmest_picture(person: Person) -> Person:
+    """A posed sequence stands for its most neutral picture. Its mean lies half way to the peak."""
+    track, norms = person.face, _shipped_norms()
     if person.timed or not track or not 1 < len(track.time_s) <= load_facs().settings["longest_posed_sequence"]:
         return person
-    return replace(person, face=replace(track, time_s=np.arange(len(track.time_s), dtype=float)))
+    frames = track.measures[:, norms.positions(FACE_MEASURES)]
+    moves = np.nan_to_num(frames - population_centres(norms, frames))
+    distances = (moves @ norms.precisions[0][norms.states.index(NEUTRAL)] * moves).sum(axis=1)
+    calmest = np.lexsort((distances, track.upper_covered | track.lower_covered))[0]
+    return replace(person, face=track.select(np.arange(len(frames)) == calmest))

@@ -18,6 +18,8 @@ _UNIT_BREAK_S, _EMOTION_BREAK_S = 0.35, 0.75
 """A shorter break does not end an episode: a blink for a unit, and a breath between utterances for an emotion."""
 _SHORTEST_UNIT_S = 0.2
 """A unit that is present for less time has only grazed its threshold."""
+_LASTS_DOWN_TO = 0.6
+"""A share of the threshold. One smile that wavers about the threshold is not counted as several."""
 _BLINK = "AU45"
 _ROUNDING_S = 1e-4
 _NO_ROWS: tuple[FloatArray, FloatArray, FloatArray] = (np.empty(0), np.empty(0), np.empty(0))
@@ -41,11 +43,13 @@ class Course:
     @cached_property
     def episodes(self) -> tuple[FloatArray, FloatArray]:
         """Their onsets and offsets."""
-        present = self.values >= self.present_from
-        start_s, end_s = self.start_s[present], self.end_s[present]
-        if not len(start_s):
-            return start_s, end_s
-        breaks = np.flatnonzero(start_s[1:] - end_s[:-1] > self.break_s)
+        lasting = self.values >= _LASTS_DOWN_TO * self.present_from
+        present = self.values[lasting] >= self.present_from
+        if not present.any():
+            return _NO_ROWS[:2]
+        start_s, end_s = self.start_s[lasting], self.end_s[lasting]
+        stretch = np.append(0, np.cumsum(start_s[1:] - end_s[:-1] > self.break_s))
+        start_s, end_s, breaks = start_s[present], end_s[present], np.flatnonzero(np.diff(stretch[present]))
         onset_s, offset_s = start_s[np.append(0, breaks + 1)], end_s[np.append(breaks, -1)]
         long = offset_s - onset_s > self.shortest_s - _ROUNDING_S
         return onset_s[long], offset_s[long]

@@ -54,6 +54,13 @@ def test_a_counted_unit_leaves_the_emotions_alone_also_when_exported(tmp_path):
     assert [summary["unit_duchenne_episodes"] for summary in counted] == [1, 1]
 
 
+def test_a_smile_that_wavers_about_the_threshold_is_one_episode():
+    faint = {name: 0.3 * change for name, change in SMILE.items()}
+    result = result_of(moving_face(7, (1, 6, faint), (2, 3, SMILE), (4, 5, SMILE)))
+    assert result.frames["au12_present"][35] == 0
+    assert episodes(result, "AU12")[:, [0, 2]] == pytest.approx(np.array([[2, 5]]))
+
+
 def test_a_rate_counts_only_the_time_in_which_the_part_was_seen():
     frames = moving_face(12, (2, 6, SMILE))
     frames[60:, MEASURE_NAMES.index("lip_curve")] = np.nan

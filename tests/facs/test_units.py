@@ -74,9 +74,9 @@ def test_the_units_are_the_same_under_every_rule_set_and_its_norms(tmp_path, giv
 
 
 def test_a_sequence_is_its_own_baseline():
-    frames = moving_face(0.2, (0, 0.2, {"lower_lip_height": -6}), (0.1, 0.2, {"lower_lip_height": 14, "lip_curve": -4}))
-    scoring = scored(frames, given=False, timed=False)
-    assert "AU17" in present(scoring) and present(scoring, 0) == set()
+    frames = moving_face(0.2, (0.1, 0.2, BROWS_UP | {"mouth_opening": 40, "jaw_drop": 17, "eye_opening": 4}))
+    given, estimated = (scored(frames, given=given, timed=False).face.facs["AU1"] for given in (True, False))
+    assert estimated == pytest.approx(given, abs=0.4)
 
 
 def test_a_picture_squeezed_sideways_gives_the_same_units():
