@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal, Self, TypeAlias
 
 import numpy as np
@@ -97,19 +98,23 @@ class Judgement:
         return factor[:, None] * np.broadcast_to(self.log_prior, (self.spans, len(self.emotions)))
 
     def _seen(self, modality: Modality) -> BoolArray:
-        return self._any_say(one for one in self._of(modality) if one.modality != "voice")
-
-    def _of(self, modality: Modality) -> list[Pooled]:
-        return [part for part in self.parts if modality in ("both", part.modality)]
+        return self._any_say(
+            one for one in self.parts if one.modality != "voice" and modality in ("both", one.modality)
+        )
 
     def _any_say(self, parts: Iterable[Pooled]) -> BoolArray:
         return np.any([np.zeros(self.spans), *(self.weights[one.source] * one.reliability for one in parts)], axis=0)
 
+    @cached_property
+    def _contributions(self) -> list[FloatArray]:
+        return [self.say(part)[:, None] * part.scores for part in self.parts]
+
     def scores(self, modality: Modality = "both") -> FloatArray:
         """Shape (spans, emotions). A row is NaN where no source has a say."""
         total = np.zeros((self.spans, len(self.emotions)))
-        for part in self._of(modality):
-            total += self.say(part)[:, None] * part.scores
+        for part, contribution in zip(self.parts, self._contributions, strict=True):
+            if modality in ("both", part.modality):
+                total += contribution
         # Rules that all stay silent leave a tie between every emotion, and a tie is no verdict.
         total = np.where(np.ptp(total, axis=1, keepdims=True) > 0, total + self.prior(modality), np.nan)
         if not np.any(self.needs_face):

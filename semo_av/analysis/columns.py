@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from semo_av.analysis.action_units import facs_columns
-from semo_av.analysis.scoring import Scoring
+from semo_av.analysis.scoring import CONDITIONS, Scoring
 from semo_av.analysis.timeline import smoothed_probabilities
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.face.catalog import MEASURE_NAMES
-from semo_av.fusion import Judgement, Modality, certainty, winners
+from semo_av.fusion import Judgement, certainty, winners
 from semo_av.rules.ruleset import LOUDNESS, RuleSet
 from semo_av.voice.catalog import ABSOLUTE_CUES, CUE_NAMES
 
@@ -23,7 +23,6 @@ RELATIVE_MEASURES = tuple(name for name in MEASURE_NAMES if name not in UNRELATE
 _SIGHT = ("tracking_confidence", "covered", "upper_covered", "lower_covered")
 _CONTOUR_REACH_S = 0.03
 _CELLS_AT_ONCE = 400_000
-_CONDITIONS: tuple[Modality, ...] = ("both", "voice", "face")
 
 
 def verdict_columns(
@@ -48,7 +47,7 @@ def verdict_columns(
 
 
 def judged_columns(scoring: Scoring, judgement: Judgement) -> Columns:
-    probabilities = (judgement.probabilities(condition) for condition in _CONDITIONS)
+    probabilities = (judgement.probabilities(condition) for condition in CONDITIONS)
     rules = scoring.method.rules
     return verdict_columns(rules, judgement.emotions, judgement.certain(rules.settings), *probabilities)
 
@@ -86,9 +85,8 @@ def moment_columns(scoring: Scoring) -> Columns:
     speaking = (person.utterance_at(person.tick_s) >= 0).astype(np.float32)
     if scoring.face and not person.heard:
         speaking = _at(scoring.face.speaking, frames)
-    fused, *sides = (smoothed_probabilities(scoring, condition).astype(np.float32) for condition in _CONDITIONS)
-    founded = np.concatenate([moments.well_founded(method.rules.settings) for moments in scoring.moments()])
-    certain = certainty(fused, founded, method.rules.settings).astype(np.float32)
+    fused, *sides = (smoothed_probabilities(scoring, condition).astype(np.float32) for condition in CONDITIONS)
+    certain = certainty(fused, scoring.moments.well_founded, method.rules.settings).astype(np.float32)
     return {
         "time_s": person.tick_s,
         **verdict_columns(method.rules, method.emotions, certain, fused, *sides),
@@ -104,7 +102,10 @@ def face_columns(scoring: Scoring, ticks: slice) -> Columns:
     track, frames = scoring.person.face, _frame_at_each_tick(scoring)[ticks]
     box = track.box if track else np.empty((0, 4))
     edges = {f"box_{edge}": box[:, index] for index, edge in enumerate(("left", "top", "right", "bottom"))}
-    return {name: _at(values, frames) for name, values in (edges | _face_values(scoring)).items()}
+    columns, seen = edges | _face_values(scoring), frames >= 0
+    table, rows = np.full((len(columns), len(frames)), np.nan, np.float32), frames[seen]
+    table[:, seen] = [values[rows] for values in columns.values()]
+    return dict(zip(columns, table, strict=True))
 
 
 def _frame_at_each_tick(scoring: Scoring) -> IntArray:

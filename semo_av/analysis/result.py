@@ -132,7 +132,7 @@ class CaseResult:
         """Let go of the readings and reasons, which take the most memory. They are worked out again if needed."""
         for owner, names in (
             (self, ("frames", "reasons", "judgement", "_segment_scoring")),
-            (self.scoring, ("face", "evidence")),
+            (self.scoring, ("face", "evidence", "moments")),
         ):
             for name in names:
                 vars(owner).pop(name, None)

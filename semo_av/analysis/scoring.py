@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,15 @@ from semo_av.people.person import Person
 from semo_av.rules.ruleset import RULE_SOURCES, VOICE_CUES
 from semo_av.rules.scoring import Readings, Scorecard
 
+CONDITIONS: tuple[Modality, ...] = ("both", "voice", "face")
 _TICKS_AT_ONCE = 6000
 _TICKS_FOR_THE_PRIOR = 1000
+
+
+class Moments(NamedTuple):
+    scores: dict[Modality, FloatArray]
+    """Shape (ticks, emotions)."""
+    well_founded: BoolArray
 
 
 @dataclass(frozen=True)
@@ -59,15 +67,15 @@ class Scoring:
         person = self.person
         return person.timed and person.end_s - person.start_s > self.method.rules.settings["longest_act_s"]
 
-    def moments(self, modality: Modality = "both") -> Iterator[Judgement]:
-        """Each row of the timeline judged by itself, some thousands at a time."""
-        sources = [evidence for evidence in self.evidence if modality in ("both", evidence.modality)]
-        for time_s in np.array_split(self.person.tick_s, len(self.person.tick_s) // _TICKS_AT_ONCE + 1):
-            yield self.method.judgement(len(time_s), [one.at(time_s) for one in sources], self._prior_shares)
-
-    def moment_scores(self, modality: Modality) -> FloatArray:
-        """Shape (ticks, emotions)."""
-        return np.vstack([moments.scores() for moments in self.moments(modality)])
+    @cached_property
+    def moments(self) -> Moments:
+        """Each row of the timeline judged by itself."""
+        tick_s, pieces = self.person.tick_s, []
+        for time_s in np.array_split(tick_s, len(tick_s) // _TICKS_AT_ONCE + 1):
+            judged = self.method.judgement(len(time_s), [one.at(time_s) for one in self.evidence], self._prior_shares)
+            pieces.append([*map(judged.scores, CONDITIONS), judged.well_founded(self.method.rules.settings)])
+        *scores, well_founded = map(np.concatenate, zip(*pieces, strict=True))
+        return Moments(dict(zip(CONDITIONS, scores, strict=True)), well_founded)
 
     @cached_property
     def _prior_shares(self) -> FloatArray:

@@ -41,13 +41,19 @@ def joined(parts: Sequence[Table]) -> Table:
         kinds = {name: kinds[name] for name in _merged(dict.fromkeys(map(tuple, parts)))}
     trials = np.concatenate([part["row"] for part in parts] or [np.empty(0)])
     order = np.argsort(trials, kind="stable") if (np.diff(trials) < 0).any() else slice(None)
+    if len(parts) == 1 and isinstance(order, slice):
+        return _rounded(parts[0])
     table = {}
     for name, kind in kinds.items():
         missing = None if kind.kind == "O" else np.nan
         pieces = [part[name] if name in part else np.full(len(part["row"]), missing) for part in parts]
-        column = (np.concatenate(pieces) if pieces[1:] else pieces[0])[order]
-        table[name] = column.round(_DECIMALS) + 0.0 if column.dtype == np.float64 else column
-    return table
+        table[name] = np.concatenate(pieces)[order]
+    return _rounded(table)
+
+
+def _rounded(table: Table) -> Table:
+    precise = [name for name, values in table.items() if values.dtype == np.float64]
+    return table | dict(zip(precise, np.round([table[name] for name in precise], _DECIMALS) + 0.0, strict=True))
 
 
 def _merged(headers: Iterable[tuple[str, ...]]) -> list[str]:

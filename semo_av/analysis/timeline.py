@@ -23,7 +23,7 @@ class _Piece:
 
 def smoothed_probabilities(scoring: Scoring, modality: Modality = "both") -> FloatArray:
     """Shape (ticks, emotions), from log scores averaged over a short window. NaN where there is no evidence."""
-    person, scores = scoring.person, scoring.moment_scores(modality)
+    person, scores = scoring.person, scoring.moments.scores[modality]
     if person.timed and len(scores) > 1:
         width = int(scoring.method.rules.settings["smoothing_s"] / np.median(np.diff(person.tick_s))) // 2 * 2 + 1
         heard = np.isfinite(scores[:, :1])

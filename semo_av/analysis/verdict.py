@@ -4,8 +4,8 @@ A short trial is one act, judged at its peak. A long one gets the emotion that h
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field, fields, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -60,24 +60,28 @@ class Verdicts(Judgement):
         return replace(super().only(source), timelines=each)
 
     @classmethod
+    def of(cls, judgement: Judgement, timelines: Mapping[int, Timeline] | None = None) -> Self:
+        return cls(**{one.name: getattr(judgement, one.name) for one in fields(Judgement)}, timelines=timelines or {})
+
+    @classmethod
     def joined(cls, trials: Sequence["Verdicts"]) -> Self:
         """From verdicts on one trial each, under one method."""
         log_prior = np.array([np.broadcast_to(one.log_prior, len(one.emotions)) for one in trials])
         timelines = {at: one.timelines[0] for at, one in enumerate(trials) if one.timelines}
-        shared: dict[str, Any] = vars(trials[0]) | {"parts": stack([one.parts for one in trials]), "spans": len(trials)}
-        return replace(cls(**shared), log_prior=log_prior, timelines=timelines)
+        parts = stack([one.parts for one in trials])
+        return cls.of(replace(trials[0], spans=len(trials), parts=parts, log_prior=log_prior), timelines)
 
 
 def judge_trial(scoring: Scoring, timeline: Timeline | None = None) -> Verdicts:
     """``timeline`` is the trial's segments, where they are known already."""
     if not scoring.is_long:
-        return Verdicts(**vars(scoring.verdict()))
+        return Verdicts.of(scoring.verdict())
     if timeline is None:
         start_s, end_s = find_segments(scoring)
         timeline = Timeline(judge_segments(scoring, start_s, end_s), end_s - start_s)
     seconds = timeline.prevailing()
     parts = tuple(_averaged(part, seconds) for part in timeline.segments.parts)
-    return Verdicts(**vars(replace(timeline.segments, spans=1, parts=parts)), timelines={0: timeline})
+    return Verdicts.of(replace(timeline.segments, spans=1, parts=parts), {0: timeline})
 
 
 def stack(trials: Sequence[Sequence[Pooled]]) -> tuple[Pooled, ...]:

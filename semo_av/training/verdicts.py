@@ -37,7 +37,7 @@ def with_faces_read(dataset: Dataset, method: Method) -> Dataset:
 def judge(dataset: Dataset, method: Method, baselines: Sequence[Baseline] | None = None) -> Verdicts:
     """Each case's verdict, as one judgement with a span for each case."""
     trials = [judge_trial(scoring) for scoring in scorings(dataset, method, baselines)]
-    return Verdicts.joined(trials) if trials else Verdicts(**vars(method.judgement(0, ())))
+    return Verdicts.joined(trials) if trials else Verdicts.of(method.judgement(0, ()))
 
 
 def under_prior(prior: Prior, verdicts: Verdicts, dataset: Dataset, method: Method) -> Verdicts:
@@ -46,9 +46,7 @@ def under_prior(prior: Prior, verdicts: Verdicts, dataset: Dataset, method: Meth
         return verdicts
     method = replace(method, asked_prior=prior)
     return (
-        judge(dataset, method)
-        if verdicts.timelines
-        else Verdicts(**vars(method.judgement(verdicts.spans, verdicts.parts)))
+        judge(dataset, method) if verdicts.timelines else Verdicts.of(method.judgement(verdicts.spans, verdicts.parts))
     )
 
 
