@@ -5,4 +5,5 @@ extends: thesis
 # rules/thesis/settings.yaml explains these.
 settings:
   prior_weight_with_face: 1.75
+  posed_rules_factor: 2
   rules_alone_weight: 0.9

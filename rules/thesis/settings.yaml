@@ -66,6 +66,8 @@ settings:
   # Beside a trained model, rules add little and have a small weight. Where no model of their side has a say, their
   # weight is at least this.
   rules_alone_weight: 0
+  # Beside a trained model, the face rules count this many times over in pictures whose neutral face is given.
+  posed_rules_factor: 1
   # A verdict is certain if it is this many times as likely as the next, if the evidence without the prior gives it this
   # many times the chance of a guess, and if some source is at least this reliable.
   certain_odds: 2

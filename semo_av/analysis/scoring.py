@@ -98,7 +98,14 @@ class Scoring:
         if rows is None:
             return None
         truths = rows.readings.truths(card.conditions, len(rows.start_s))
-        return Evidence(source, modality, rows.start_s, rows.end_s, truths, card, rows.reliability, rows.emphasis)
+        reliability = rows.reliability * (self._posed_factor if modality == "face" else 1)
+        return Evidence(source, modality, rows.start_s, rows.end_s, truths, card, reliability, rows.emphasis)
+
+    @property
+    def _posed_factor(self) -> float:
+        posed = not self.person.timed and self.baseline.face_kind == "given"
+        beside_model = any(model.modality == "face" for model in self.method.models)
+        return self.method.rules.settings["posed_rules_factor"] if posed and beside_model else 1
 
     def _hybrid_evidence(self, card: Scorecard) -> Evidence | None:
         """A row for each frame inside an utterance, with that utterance's cues."""
