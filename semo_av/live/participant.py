@@ -12,8 +12,9 @@ from semo_av.face.tracker import Face
 
 _CHOOSING_S = 1.0
 """Faces are found a few frames apart, so the first choice stays open for this long."""
-_ALIKE, _ALIKE_IN_THEIR_SEAT = 0.65, 0.9
-_SEAT_SIDES = 0.5
+_ALIKE, _ALIKE_AFTER_A_MOMENT = 0.68, 0.9
+"""Nobody else takes a seat within a moment, so a face that is back by then may be half hidden and still be theirs."""
+_MOMENT_S, _SEAT_SIDES = 2.0, 0.5
 _MOST_REMEMBERED = 32
 
 
@@ -26,7 +27,7 @@ class Participant:
 
     def __init__(self) -> None:
         self._face: Face | None = None
-        self._chosen_s = np.inf
+        self._chosen_s, self._seen_s = np.inf, 0.0
         self._earlier: deque[Face] = deque(maxlen=_MOST_REMEMBERED)
         self._others: dict[int, Face] = {}
 
@@ -37,10 +38,10 @@ class Participant:
         if self._face is None or (held and time_s < self._chosen_s + _CHOOSING_S):
             held = max(faces, key=lambda face: face.mesh.region.side * (1.2 if face is held else 1))
             self._chosen_s = min(self._chosen_s, time_s)
-        elif held is None and (held := self._returned(faces, self._face)):
+        elif held is None and (held := self._returned(faces, self._face, time_s - self._seen_s)):
             self._earlier.append(self._face)
         if held:
-            self._face = held
+            self._face, self._seen_s = held, time_s
             self._others |= {face.tracklet: face for face in faces}
             del self._others[held.tracklet]
             self._others = dict(list(self._others.items())[-_MOST_REMEMBERED:])
@@ -50,11 +51,12 @@ class Participant:
         """Take the next face for theirs, as at the start."""
         self._chosen_s, self._others, self._face = np.inf, {}, None
 
-    def _returned(self, faces: Sequence[Face], lost: Face) -> Face | None:
+    def _returned(self, faces: Sequence[Face], lost: Face, away_s: float) -> Face | None:
         best, least = None, np.inf
         for face in (face for face in faces if face.tracklet not in self._others):
             distance = _nearest(face.usual_look, [lost, *self._earlier])
-            limit = _ALIKE_IN_THEIR_SEAT if _is_near(face.mesh.region, lost.mesh.region) else _ALIKE
+            stayed = away_s < _MOMENT_S and _is_near(face.mesh.region, lost.mesh.region)
+            limit = _ALIKE_AFTER_A_MOMENT if stayed else _ALIKE
             if distance < min(limit, least, _nearest(face.usual_look, list(self._others.values()))):
                 best, least = face, distance
         return best
