@@ -22,6 +22,7 @@ from semo_av.voice.spectra import Spectra, measure_spectra
 _BREAK_S = 0.5
 _MOST_WAITING = 24
 """Utterances, about two minutes of them. It bounds the memory."""
+_FEWEST_VOICED_IN_PART = 8
 _SHORTEST_MUSIC_S = 2.0
 """Less than this may be a breath or a knock."""
 
@@ -73,7 +74,10 @@ def _voices(utterances: Iterable[Utterance]) -> Iterator[_Heard]:
     doubtful: list[_Heard] = []
     voiceless_s, last_end_s = 0.0, -math.inf
     for heard in map(_hear, utterances):
-        kind, utterance = sound_kind(heard.prosody, heard.spectra), heard.utterance
+        utterance = heard.utterance
+        # Alone, a word or two can seem to be noise or music, though the utterance that they are from did not.
+        is_known = utterance.is_part and heard.prosody.voiced.sum() >= _FEWEST_VOICED_IN_PART
+        kind = SoundKind.SPEECH if is_known else sound_kind(heard.prosody, heard.spectra)
         if kind is SoundKind.SPEECH or utterance.start_s - last_end_s >= _BREAK_S or len(doubtful) == _MOST_WAITING:
             yield from doubtful
             doubtful, voiceless_s = [], 0.0
