@@ -2,10 +2,14 @@
 # than this, but a prior as strong as that would hide most short episodes of emotion. These numbers balance the two
 # errors, as docs/methods/ordinary-speech.md measures them. Raise neutral for fewer false alarms and more misses.
 prior:
-  neutral: 36
-  happiness: 17
-  anger: 14
-  disgust: 11
-  fear: 9
-  sadness: 8
+  neutral: 32
+  happiness: 18
+  anger: 15
+  disgust: 13
+  fear: 11
+  sadness: 6
   surprise: 5
+
+settings:
+  # A quarter of a meeting can sound sad by mistake.
+  prior_moves_from: 0.4
