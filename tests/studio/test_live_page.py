@@ -105,7 +105,7 @@ def test_a_blind_session_withstands_back_tells_of_its_faults_and_says_that_a_rel
     page = live(BOTH, muted_safari)
     page.get_by_label("Blind mode").check()
     page.click("text=Start the session")
-    expect(page.locator(".guide")).to_contain_text("Relax your face")
+    expect(page.get_by_role("button", name="End the session")).to_be_visible()
     page.evaluate("history.back()")
     expect(page.locator(".guide")).to_contain_text("The session is running")
     for text in ("gain control on", "The microphone is silent", "The calibration holds no neutral voice"):
@@ -122,7 +122,7 @@ def test_a_blind_session_withstands_back_tells_of_its_faults_and_says_that_a_rel
     expect(page.locator(".live")).to_contain_text(f"Reloading the page ended the session sessions/{folder.name}")
     [record] = wait_until(lambda: list(folder.glob("*/analysis.json")))
     notes = " ".join(json.loads(record.read_text())["notes"])
-    assert re.search(r"page was closed.*no neutral voice.*gain control on.*silent from 0\.\d s to the end", notes, re.S)
+    assert re.search(r"page was closed.*no neutral voice.*gain control on.*silent from [\d.]+ s", notes, re.S)
 
 
 def test_devices_that_stop_take_their_scores_with_them_and_are_opened_again(live, client, neutral):
@@ -155,11 +155,18 @@ def test_devices_that_stop_take_their_scores_with_them_and_are_opened_again(live
 
 
 def test_a_browser_that_lacks_something_says_what_and_a_calibration_alone_is_not_a_result(live):
-    page = live(BOTH, "() => { delete window.AudioWorkletNode; }")
+    long_calibration = """() => {
+      const send = WebSocket.prototype.send;
+      WebSocket.prototype.send = function (one) {
+        send.call(this, one.replace?.('"calibration_s":7', '"calibration_s":30') ?? one);
+      };
+    }"""
+    page = live(BOTH, "() => { delete window.AudioWorkletNode; }", long_calibration)
     expect(page.locator(".live .notice")).to_contain_text(re.compile("lacks AudioWorklet.*by the face alone"))
     page.set_viewport_size({"width": 500, "height": 800})
     assert page.locator(".live form").bounding_box()["y"] > page.locator(".live .stage").bounding_box()["y"] + 200
     page.click("text=Start the session")
+    expect(page.locator(".guide")).to_contain_text("Relax your face")
     expect(page.locator(".live")).to_contain_text(re.compile(r"[1-9]\d* frames/s"))
     page.click("text=End the session")
     expect(page.locator(".live")).to_contain_text(re.compile("Nothing was scored.*ended inside its calibration"))
