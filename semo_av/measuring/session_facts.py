@@ -99,6 +99,7 @@ class SessionFacts:
     def notes(self, frame_time_s: FloatArray) -> Iterator[str]:
         if not self.finished:
             yield "The session was not closed, so its last seconds may be missing."
+            yield from () if self.rules else ["It does not say which rules it ran with."]
         if self.interrupted:
             yield "The session ended when its page was closed or reloaded."
         if self.neutral == BASELINE:

@@ -113,6 +113,26 @@ def test_one_device_goes_on_without_the_other(cli, devices, tmp_path, device, ki
     assert events_of(outcome, kind)[0][kind]["emotion"]
 
 
+def test_a_camera_that_comes_back_is_read_again(cli, devices, tmp_path, monkeypatch):
+    devices.update(("camera", "microphone"))
+    monkeypatch.setattr("semo_av.live.sources._RETRY_S", -1)
+    checks = iter([True] * 10)
+    sys.modules["sounddevice"].InputStream.active = property(lambda _: next(checks, False))
+    opened, open_camera = [], cv2.VideoCapture
+
+    def once_more(number):
+        opened.append(number)
+        if len(opened) > 2:
+            devices.clear()
+        return open_camera(number)
+
+    monkeypatch.setattr(cv2, "VideoCapture", once_more)
+    outcome = cli("live", "--headless", "--calibration", 0, "-o", tmp_path / "session")
+    assert outcome.status == 0 and outcome.err.count("The camera is back") == 1
+    [end] = events_of(outcome, "end")
+    assert end["frames"] + end["dropped_frames"] == 6
+
+
 def test_with_no_device_nothing_is_written(cli, devices, tmp_path):
     outcome = cli("live", "--headless", "-o", tmp_path / "session")
     assert outcome.status == 1 and "no camera or microphone" in outcome.err
