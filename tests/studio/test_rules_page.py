@@ -83,8 +83,8 @@ def test_a_draft_with_a_mistake_outlasts_the_studio_and_a_rename_and_is_saved(vi
 def test_a_slider_in_one_tab_moves_in_another_and_goes_back_to_the_saved_value(visit):
     first, second = (visit("rules").get_by_label("prior: fear") for _ in range(2))
     saved = second.input_value()
-    first.fill("9")
-    expect(second).to_have_value("9")
+    first.fill(moved := f"{float(saved) + 1:g}")
+    expect(second).to_have_value(moved)
     second.page.locator(".weight.moved .label").dblclick()
     expect(first).to_have_value(saved)
 
