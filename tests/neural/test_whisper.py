@@ -49,8 +49,16 @@ def test_the_layers_are_those_of_the_librarys_encoder(tiny):
         theirs = WhisperModel.from_pretrained(folder).encoder(features, output_hidden_states=True).hidden_states[2]
     encoder = Encoder(tiny, 2)
     *_, (ours, _) = encoder.layers(encoder.log_mel(samples))
-    np.testing.assert_allclose(ours.cpu(), theirs[0], atol=2e-3)
+    np.testing.assert_allclose(ours, theirs[0], atol=2e-3)
     np.testing.assert_allclose(encoder.pooled(samples[:RATE]), encoder.pooled(samples[:RATE] / 50), atol=2e-3)
+
+
+def test_pytorch_gives_what_numpy_gives_on_the_gpu_if_there_is_one(tiny):
+    from semo_av.voice.neural.device import find_gpu
+    from semo_av.voice.neural.encoder import Encoder
+
+    plain, tensors = (Encoder(tiny, 3, device).pooled(speech("anger")) for device in (None, find_gpu() or "cpu"))
+    np.testing.assert_allclose(tensors, plain, atol=1e-3)
 
 
 def test_a_trained_head_names_a_new_voices_emotions_and_has_its_line_in_an_exact_explanation(cli, model, tmp_path):

@@ -1,10 +1,14 @@
 """Where the Whisper models run."""
 
-import torch
+import shutil
 
 
-def torch_device() -> str:
-    """A CUDA GPU where PyTorch has one, and else the processor."""
+def find_gpu() -> str | None:
+    """PyTorch's name for a CUDA GPU that it can use. Without NVIDIA's driver, PyTorch is not even imported."""
+    if not shutil.which("nvidia-smi"):
+        return None
+    import torch
+
     # By default a GPU rounds a convolution's numbers to ten bits, and its results would stray from the processor's.
     torch.backends.cudnn.allow_tf32 = False
-    return "cuda" if torch.cuda.is_available() else "cpu"
+    return "cuda" if torch.cuda.is_available() else None

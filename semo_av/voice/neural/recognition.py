@@ -18,7 +18,7 @@ from semo_av.formats.transcripts import Transcript
 from semo_av.media.info import SAMPLE_RATE_HZ
 from semo_av.voice.extract import voices_among
 from semo_av.voice.neural.checkpoints import find_checkpoint
-from semo_av.voice.neural.device import torch_device
+from semo_av.voice.neural.device import find_gpu
 from semo_av.voice.segmenter import Utterance
 
 _WINDOW_S = 29.0
@@ -50,7 +50,7 @@ class Recognizer:
         folder = find_checkpoint(name).folder
         self._processor: Any = WhisperProcessor.from_pretrained(folder)
         self._model: Any = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
-        self._model.to(torch_device()).eval()
+        self._model.to(find_gpu() or "cpu").eval()
         self._settings = self._model.generation_config
         self._languages = {token[2:-2]: number for token, number in getattr(self._settings, "lang_to_id", {}).items()}
 
