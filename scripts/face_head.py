@@ -13,15 +13,19 @@ _SLIGHT_SMILES = 0.8
 """Added to the mouth's score for happiness. FER+'s voters call many a slight smile neutral."""
 _OF_BUILD = 0.6
 """The share of the variance among neutral faces that is put down to the person. FER+ cannot show it."""
-_MOUTH_IN_SPEECH, _MUTED_BY_SPEECH = 0.6, 0.8
-"""Chosen with the fusion weights, on the same Javanese people."""
+# These are chosen with the fusion weights, on the same Javanese people.
+_SPEECH_SHARES = np.array([0.65, 0.5])
+_MUTED_BY_SPEECH = 0.8
+"""The share of a posed expression that a talker does not show. A face near its rest then says less for neutral."""
+_TALKERS_SMILES = -1.2
+"""Added to the mouth's score for happiness in speech, which spreads the lips and hardly mutes a real smile."""
 
 
 def shipped_head(layers: FloatArray, taught_shares: FloatArray, embeddings: FloatArray, faces: Photographs) -> FaceHead:
     """``layers`` are as `FaceHead.weights`. ``embeddings`` are those of ``faces``, which training has not seen."""
-    weights = layers.copy()
+    weights, happiness = layers.copy(), np.array(EMOTIONS) == "happiness"
     weights[:, -1] -= np.log(taught_shares) / len(weights)
-    weights[1, -1, EMOTIONS.index("happiness")] += _SLIGHT_SMILES
+    weights[1, -1] += _SLIGHT_SMILES * happiness
     weights -= weights.mean(axis=2, keepdims=True)
     scores = half_scores(embeddings, weights).reshape(len(embeddings), -1)
     # Each half's scores sum to zero, which without a floor would leave their covariance singular.
@@ -39,4 +43,6 @@ def shipped_head(layers: FloatArray, taught_shares: FloatArray, embeddings: Floa
         within=np.array([move.covariance + (1 - _OF_BUILD) * rest.covariance for move in moves]),
         prior=np.ones(len(EMOTIONS)),
     )
-    return FaceHead(EMOTIONS, weights.astype(np.float32), norms, _MOUTH_IN_SPEECH, _MUTED_BY_SPEECH)
+    shifts = -_MUTED_BY_SPEECH * _SPEECH_SHARES[:, None] * rest.mean.reshape(len(weights), -1)
+    shifts[1] += _TALKERS_SMILES * (happiness - happiness.mean())
+    return FaceHead(EMOTIONS, weights.astype(np.float32), norms, _SPEECH_SHARES, shifts)

@@ -21,8 +21,7 @@ _LINE_NAMES = ("nose_wrinkles", "brow_furrows", "smile_lines")
 LINES = [NAMES.index(name) for name in _LINE_NAMES]
 _SHAPE = np.array([not name.startswith(("head_", "gaze_")) for name in NAMES])
 _MOUTH = ("mouth", "lip", "upper_lip", "lower_lip", "jaw", "teeth", "nose_width", "smile")
-_BY_SPEECH = np.array([1 if name.startswith(_MOUTH) else 0.3 for name in NAMES])
-"""How much of what sets talkers apart is put down to their talking."""
+_BY_SPEECH = np.array([name.startswith(_MOUTH) for name in NAMES])
 _SAMPLES = 1500
 # Deviations, each in its measure's unit, that still portraits cannot show: between settings, and from moment to moment.
 _SETTING = {"head_yaw": 10, "head_nearness": 60, "gaze_yaw": 8, "gaze_pitch": 4} | dict.fromkeys(_LINE_NAMES, 2)
@@ -140,7 +139,7 @@ def _states(
         states[f"{emotion}, unposed"] = (0.05, unposed.move(unposed.voted(emotion)).plus(doubt))
     # Much of what a talker's face does is no emotion's pattern. Without a state that spreads evenly around rest, the
     # widest emotion would claim it all and drag the neutral face along.
-    states["lively, speaking"] = (0.5, Move(nowhere, 0.15 * any_way).plus(speech))
+    states["lively, speaking"] = (0.5, Move(nowhere, 0.1 * any_way).plus(speech))
     states |= {"lids low": (0.15, lids), "lids low, speaking": (0.15, lids.plus(speech))}
     smiles = measured(london.change("smiling"))
     parted = smiles[:, _TEETH] > 1.5

@@ -11,7 +11,7 @@ from scipy.special import log_softmax
 from scripts.face_corpora import LOOKS, London, Photographs
 from scripts.face_norms import LINES, measured
 from scripts.face_signs import AGAINST, SIGNS
-from semo_av.arrays import BoolArray, FloatArray
+from semo_av.arrays import FloatArray
 from semo_av.baseline.face import population_centres
 from semo_av.baseline.norms import Norms
 from semo_av.emotions import EMOTIONS, NEUTRAL
@@ -23,7 +23,7 @@ from semo_av.rules.scoring import Readings
 _SAMPLES = 1000
 _SMALLEST_WEIGHT = 0.6
 _LASSO, _RIDGE = 4e-5, 1e-6
-_SHARES = {"known": 1.0, "stranger": 0.1, "talking": 0.1, "unposed": 0.1, "london": 0.06}
+_SHARES = {"known": 1.0, "stranger": 0.1, "unposed": 0.1, "london": 0.06}
 """What each kind of material counts for, in each emotion."""
 _POSED_WORTH = {"anger": 1.4}
 """Posed anger moves the face least, and with equal worth a quarter of it goes to disgust."""
@@ -35,14 +35,13 @@ class LabelledFaces(NamedTuple):
     raw: FloatArray
     targets: FloatArray
     """Shape (faces, emotions): how much each face counts for each."""
-    speaking: bool = False
 
 
-def truths(rules: RuleSet, norms: Norms, lesson: LabelledFaces, conditions: tuple[Condition, ...]) -> FloatArray:
-    cues = dict(zip(norms.names, lesson.changes.T, strict=True))
-    cues |= {RAW + name: values for name, values in zip(norms.names, lesson.raw.T, strict=True)}
-    cues[SPEAKING.name] = np.full(len(lesson.raw), float(lesson.speaking))
-    return Readings(rules, cues.__getitem__).truths(conditions, len(lesson.raw))
+def truths(rules: RuleSet, norms: Norms, faces: LabelledFaces, conditions: tuple[Condition, ...]) -> FloatArray:
+    cues = dict(zip(norms.names, faces.changes.T, strict=True))
+    cues |= {RAW + name: values for name, values in zip(norms.names, faces.raw.T, strict=True)}
+    cues[SPEAKING.name] = np.zeros(len(faces.raw))
+    return Readings(rules, cues.__getitem__).truths(conditions, len(faces.raw))
 
 
 def strangers(norms: Norms, faces: FloatArray, targets: FloatArray) -> LabelledFaces:
@@ -54,51 +53,30 @@ def _all(emotion: str, count: int, share: float) -> FloatArray:
     return np.tile((np.array(EMOTIONS) == emotion) * share / count, (count, 1))
 
 
-def _lessons(norms: Norms, faces: Photographs, london: London) -> Iterator[LabelledFaces]:
-    rng = np.random.default_rng(0)
-    votes = faces.votes**2 / (faces.votes**2).sum(axis=1, keepdims=True)
+def _photographed(norms: Norms, faces: Photographs, london: London) -> Iterator[LabelledFaces]:
+    votes, count = faces.votes**2 / (faces.votes**2).sum(axis=1, keepdims=True), len(london.people)
     yield strangers(norms, measured(faces.measures), _SHARES["unposed"] * votes / votes.sum(axis=0))
     for look, emotion in LOOKS.items():
-        yield strangers(
-            norms, measured(london.measures[look]), _all(emotion, len(london.people), 2 * _SHARES["london"])
-        )
-    yield LabelledFaces(
-        measured(london.change("smiling")),
-        measured(london.measures["smiling"]),
-        _all("happiness", len(london.people), _SHARES["london"]),
-    )
-    # Only face-shapes has a person's own rest beside all six emotions. The norms hold its moves, and those of speech.
-    calm = faces.measures[faces.voted(NEUTRAL, 9)][:200]
-    rests = rng.choice(measured(np.vstack([london.measures["neutral"], calm])), _SAMPLES)
+        yield strangers(norms, measured(london.measures[look]), _all(emotion, count, 2 * _SHARES["london"]))
+    smiles = _all("happiness", count, _SHARES["london"])
+    yield LabelledFaces(measured(london.change("smiling")), measured(london.measures["smiling"]), smiles)
 
-    def draw(state: str) -> FloatArray:
-        at = norms.states.index(state)
+
+def _posed(norms: Norms, resting: FloatArray) -> Iterator[LabelledFaces]:
+    """Only face-shapes has a person's own rest beside all six emotions. These are samples of its moves."""
+    rng = np.random.default_rng(0)
+    for emotion in EMOTIONS:
+        at = norms.states.index(emotion if emotion == NEUTRAL else f"{emotion}, posed")
         moves = rng.multivariate_normal(norms.shifts[at], norms.within[at], _SAMPLES)
         # Smooth skin, blur and flat light hide the lines of many faces altogether.
         moves[: _SAMPLES // 2, LINES] = rng.normal(0, 0.8, (_SAMPLES // 2, len(LINES)))
-        return moves
-
-    for emotion in EMOTIONS:
-        silent, talking = (
-            draw(emotion if emotion == NEUTRAL else f"{emotion}, posed"),
-            draw("lively, speaking" if emotion == NEUTRAL else f"{emotion}, speaking"),
-        )
-        yield LabelledFaces(
-            silent, norms.neutral + silent, _all(emotion, _SAMPLES, _SHARES["known"] * _POSED_WORTH.get(emotion, 1))
-        )
-        yield strangers(
-            norms, rests + silent, _all(emotion, _SAMPLES, _SHARES["stranger"] * _POSED_WORTH.get(emotion, 1))
-        )
-        yield LabelledFaces(
-            talking,
-            norms.neutral + talking,
-            _all(emotion, _SAMPLES, _SHARES["talking"] * (3 if emotion == NEUTRAL else 1)),
-            True,
-        )
+        targets = _all(emotion, _SAMPLES, _POSED_WORTH.get(emotion, 1))
+        yield LabelledFaces(moves, norms.neutral + moves, _SHARES["known"] * targets)
+        yield strangers(norms, rng.choice(resting, _SAMPLES) + moves, _SHARES["stranger"] * targets)
 
 
-def _regress(table: FloatArray, targets: FloatArray, signs: FloatArray, free: BoolArray) -> FloatArray:
-    """A lasso whose weights keep their signs, or are zero where the sign is. Those that are ``free`` cost nothing."""
+def _regress(table: FloatArray, targets: FloatArray, signs: FloatArray) -> FloatArray:
+    """A lasso whose weights keep their signs, or are zero where the sign is. The last row is the free base."""
 
     def loss(flat: FloatArray) -> tuple[float, FloatArray]:
         weights = flat.reshape(signs.shape)
@@ -107,29 +85,27 @@ def _regress(table: FloatArray, targets: FloatArray, signs: FloatArray, free: Bo
         cost = _LASSO * signs * weights + _RIDGE * weights**2
         return cost.sum() - (targets * log_p).sum(dtype=float), (slope + _LASSO * signs + 2 * _RIDGE * weights).ravel()
 
-    bounds = Bounds(np.where((signs < 0) | free, -np.inf, 0).ravel(), np.where((signs > 0) | free, np.inf, 0).ravel())
-    return minimize(
-        loss, np.zeros(signs.size), jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-7}
-    ).x.reshape(signs.shape)
+    lowest, highest = np.where(signs < 0, -np.inf, 0), np.where(signs > 0, np.inf, 0)
+    lowest[-1], highest[-1] = -np.inf, np.inf
+    bounds = Bounds(lowest.ravel(), highest.ravel())
+    best = minimize(loss, np.zeros(signs.size), jac=True, bounds=bounds, method="L-BFGS-B", options={"ftol": 1e-7})
+    return best.x.reshape(signs.shape)
 
 
 def fit_weights(faces: Photographs, london: London, norms: Norms, rules: RuleSet) -> RuleSet:
     """Replace the set's fitted face rules."""
     keys = {unit.name: key for key, unit in rules.face_units.items()}
     names = list(dict.fromkeys(name for listed in (*SIGNS.values(), *AGAINST.values()) for name in listed))
-    conditions = (*(Condition(keys[name]) for name in names), Condition(SPEAKING.name))
-    lessons = list(_lessons(norms, faces, london))
-    table = np.pad(
-        np.vstack([truths(rules, norms, lesson, conditions) for lesson in lessons]), [(0, 0), (0, 1)], constant_values=1
-    )
+    conditions = tuple(Condition(keys[name]) for name in names)
+    resting = measured(np.vstack([london.measures["neutral"], faces.measures[faces.voted(NEUTRAL, 9)][:200]]))
+    lessons = [*_photographed(norms, faces, london), *_posed(norms, resting)]
+    table = np.vstack([truths(rules, norms, lesson, conditions) for lesson in lessons])
+    table = np.hstack([table, np.ones_like(table[:, :1])])
     targets = np.vstack([lesson.targets for lesson in lessons], dtype=np.float32)
-    signs = np.zeros((table.shape[1], len(EMOTIONS)))
-    signs[: len(names)] = [
-        [(name in SIGNS[emotion]) - (name in AGAINST[emotion]) for emotion in EMOTIONS] for name in names
-    ]
-    free = np.arange(len(signs))[:, None] + 0 * signs >= len(names)
-    weights = _regress(table, targets / targets.sum(), signs, free)
-    weights = _regress(table, targets / targets.sum(), signs * (np.abs(weights) >= _SMALLEST_WEIGHT), free).round(1)
+    targets /= targets.sum()
+    signs = np.array([[(name in SIGNS[one]) - (name in AGAINST[one]) for one in EMOTIONS] for name in (*names, "")])
+    kept = np.abs(_regress(table, targets, signs)) >= _SMALLEST_WEIGHT
+    weights = _regress(table, targets, signs * kept).round(1)
     fitted = [
         Rule(
             RuleKeys(id=f"face-{emotion}", source=FITTED, emotion=[emotion], base=float(column[-1])),

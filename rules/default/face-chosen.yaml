@@ -6,8 +6,8 @@ rules:
     source: Table 4-2, units 8 and 29
     emotion: sadness
     when:
-      - all: {speaking: present, upper lids drooping: present, weight: 5.5}
-      - all: {speaking: present, head down: present, weight: 1.5}
+      - all: {speaking: present, upper lids drooping: present, weight: 9}
+      - all: {speaking: present, head down: present, weight: 1}
 
   - id: talk-glare
     source: FACS's angry face, AU5 with AU23
@@ -15,20 +15,27 @@ rules:
     emotion: anger
     when:
       - all: {speaking: present, eyes glaring: present, weight: 7}
-      - all: {speaking: present, lips thinned: present, weight: 4}
+      - all: {speaking: present, lips thinned: present, weight: 1.5}
+
+  - id: talk-wonder
+    source: FACS's surprised face, AU1 with AU2
+    note: Speech hides a dropped jaw, so the brows count for more.
+    emotion: surprise
+    when:
+      - all: {speaking: present, outer brows raised: present, weight: 5}
 
   - id: talk-smile
     source: Prose on Table 4-2
     note: Speech hides how far a smile stretches the mouth, but not that it lifts the corners.
     emotion: happiness
     when:
-      - all: {speaking: present, lip corners raised: present, weight: 3}
+      - all: {speaking: present, lip corners raised: present, weight: 2}
 
   - id: talk-neutral
     note: A talker shows only a part of an expression, so a face near its rest says less for neutral.
     emotion: neutral
     when:
-      speaking: -1.5
+      speaking: -0.5
 
   - id: downturned-mouth
     note: Posed sadness lowers the corners only a little, so the fit never meets a mouth that is plainly turned down.

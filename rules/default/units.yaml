@@ -74,7 +74,7 @@ units:
     expressive: false
     when:
       all:
-        eyes widened: present
+        eyes widened: {from: 0.15, to: 0.9}
         outer brows raised: {from: 0.6, to: 0}
         jaw dropped: {from: 0.4, to: 0.1}
 

@@ -1,7 +1,7 @@
 """From the face network's embedding to log scores, for each half of the face and from the person's own rest."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -14,7 +14,7 @@ from semo_av.baseline.norms import Norms
 from semo_av.models.neural.stored import opened_model, save_model
 
 _NAME = "face_head"
-_SPEECH = ("mouth_in_speech", "muted_by_speech")
+_ARRAYS = ("weights", "speech_shares", "speech_shifts")
 _NORMS = ("neutral", "scale", "between", "shifts", "within", "prior")
 
 
@@ -34,10 +34,10 @@ class FaceHead:
     """Shape (halves, numbers + 1, emotions), the last row being the bias. Each row sums to zero, so zero is chance."""
     norms: Norms
     """How people and expressions differ in the scores of both halves, side by side. Its states are the emotions."""
-    mouth_in_speech: float = 1.0
-    """What the lower half counts for while the person speaks."""
-    muted_by_speech: float = 0.0
-    """The share of a posed expression that a talker does not show."""
+    speech_shares: FloatArray
+    """What each half counts for while the person speaks."""
+    speech_shifts: FloatArray
+    """Shape (halves, emotions): what is added then."""
 
     def scores(self, embeddings: FloatArray) -> FloatArray:
         """For a stranger."""
@@ -53,9 +53,7 @@ class FaceHead:
         return np.float32(mix.anchored) * self._offset(mix.anchored_centre)
 
     def while_speaking(self, scores: FloatArray) -> FloatArray:
-        """A talker shows only a part of an expression, so a face near its rest says less for neutral."""
-        rest = self.norms.neutral.reshape(len(self.weights), -1)
-        return (scores - self.muted_by_speech * rest) * np.array([[1], [self.mouth_in_speech]])
+        return scores * self.speech_shares[:, None] + self.speech_shifts
 
     def among(self, emotions: Sequence[str]) -> Self:
         """With only those of its emotions."""
@@ -71,7 +69,7 @@ class FaceHead:
             norms.within[kept][:, both][:, :, both],
             norms.prior[kept],
         )
-        return replace(self, emotions=names, weights=self.weights[:, :, kept], norms=norms)
+        return type(self)(names, self.weights[:, :, kept], norms, self.speech_shares, self.speech_shifts[:, kept])
 
     def _rows(self, embeddings: FloatArray) -> FloatArray:
         return self.scores(embeddings).reshape(len(embeddings), -1)
@@ -80,15 +78,16 @@ class FaceHead:
         return (centre - self.norms.neutral).reshape(len(self.weights), -1).astype(np.float32)
 
     def save(self, folder: Path) -> list[str]:
-        arrays = {"weights": self.weights} | {name: getattr(self.norms, name) for name in _NORMS}
-        return save_model(folder, _NAME, {name: getattr(self, name) for name in ("emotions", *_SPEECH)}, arrays)
+        arrays = {name: getattr(self, name) for name in _ARRAYS} | {name: getattr(self.norms, name) for name in _NORMS}
+        return save_model(folder, _NAME, {"emotions": self.emotions}, arrays)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         with opened_model(folder, _NAME) as (content, arrays):
-            emotions, weights = tuple(map(str, content["emotions"])), arrays["weights"].astype(np.float32)
+            emotions = tuple(map(str, content["emotions"]))
+            weights, *speech = (arrays[name].astype(np.float32) for name in _ARRAYS)
             norms = Norms(score_names(emotions), states=emotions, **{key: arrays[key].astype(float) for key in _NORMS})
-            head = cls(emotions, weights, norms, *(float(content[name]) for name in _SPEECH)).among(emotions)
+            head = cls(emotions, weights, norms, *speech).among(emotions)
             # Scoring one face proves that the parts fit one another.
             face = np.zeros((1, 2, weights.shape[1] - 1))
             if not np.isfinite(head.while_speaking(head.scores(face) - head.given_offset(face[0]))).all():

@@ -40,4 +40,5 @@ def refit_head(start: FaceHead, trials: FloatArray, labels: Sequence[str], peopl
     weights = (weights - weights.mean(axis=2, keepdims=True)).astype(np.float32)
     names = tuple(emotions.tolist())
     norms = Norms.fit(score_names(names), half_scores(trials, weights).reshape(len(trials), -1), people, labels)
-    return FaceHead(names, weights, norms)
+    # It has learnt from the study's own talkers, if there are any, so speech needs no further allowance.
+    return FaceHead(names, weights, norms, np.ones(len(weights)), np.zeros_like(weights[:, 0]))

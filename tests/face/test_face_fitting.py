@@ -36,7 +36,7 @@ def test_each_fitted_weight_has_a_sign_that_facs_allows():
     for emotion, rule in zip(EMOTIONS, fitted, strict=True):
         for condition in rule.when:
             allowed = SIGNS if condition.weight > 0 else AGAINST
-            assert rules.phrase(condition) in {*allowed[emotion], "speaking"}, emotion
+            assert rules.phrase(condition) in allowed[emotion], emotion
         assert not {*SIGNS[emotion]} & {*AGAINST[emotion]}
 
 

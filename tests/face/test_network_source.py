@@ -115,7 +115,7 @@ def test_the_mouth_counts_less_in_speech(looks):
     upper, lower = (
         np.diff(NETWORK.while_speaking(scores)[:, :, HAPPINESS], axis=0)[0] / np.diff(scores, axis=0)[0, :, HAPPINESS]
     )
-    assert lower < 0.8 < upper
+    assert 0 < lower < upper
 
 
 @pytest.mark.parametrize("kind", ["given", "estimated"])
