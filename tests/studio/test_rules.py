@@ -27,7 +27,11 @@ rules:
         to: -3
       any: {lips pressed: present, weight: 3}
 """
-ALL_SAD = "extends: default\nrules:\n  - {id: gloom, emotion: sadness, base: 90, when: {pitch_peak: high}}\n"
+ALL_SAD = """extends: default
+fusion: {voice_rules: 1}
+rules:
+  - {id: gloom, emotion: sadness, base: 90, when: {pitch_peak: high}}
+"""
 
 
 @pytest.fixture
