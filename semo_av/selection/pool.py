@@ -87,7 +87,8 @@ class LabelPool:
 
     @classmethod
     def measure(cls, listing: Listing, method: Method, options: Options, progress: Progress | None = None) -> Self:
-        options = replace(options, needs=method.ensemble.needs)
+        # The labels are to say how common each emotion is in the pool, so no prior does.
+        options, method = replace(options, needs=method.ensemble.needs), replace(method, asked_prior="balanced")
         table = measure_table(listing, _GROUPS[options.modality], options, progress).without_empty()
         seen = np.any([block.seen for block in table.blocks.values()], axis=0)
         dataset = replace(table.dataset.select(seen[table.dataset.positions]), failures=table.dataset.failures)
