@@ -15,9 +15,11 @@ from tests.support.sequences import london_picture, warped_frames, write_sequenc
 
 
 def accuracy(cli, root, rules="default"):
+    """The default method whole, or the thesis's tables by themselves."""
+    model = "default" if rules == "default" else "none"
     manifest, out = root / "manifest.csv", root / rules
     assert manifest.exists() or cli("manifest", "ckplus", root, "-o", manifest).status == 0
-    assert cli("evaluate", manifest, "-o", out, "--rules", rules, "--jobs", 1).status == 0
+    assert cli("evaluate", manifest, "-o", out, "--rules", rules, "--model", model, "--jobs", 1).status == 0
     return json.loads((out / "metrics.json").read_text())["conditions"]["face"]["accuracy"]
 
 
