@@ -32,7 +32,7 @@ _WORDS_SHARE = 0.5
 _AROUSED = ("anger", "fear", "happiness", "surprise")
 _FALSE_SPLITS = 0.005
 """The share of held-out lone speakers who may be taken for two."""
-_MARGIN = 0.3
+_MARGIN = 0.8
 """In log odds, beyond that. Real talk varies more than these short readings do."""
 
 

@@ -35,16 +35,14 @@ def gather(
     saved = _neutral_files(trials, options)
     groups = [_by_request(group, options) for group in _groups(trials)]
     requests = [request for group in groups for request in group]
-    outcomes = measure_all(
-        requests, jobs=options.jobs, cache=options.cache, scheduler=options.scheduler, progress=progress
-    )
+    outcomes = _measured(requests, options, progress)
     files = Counter(turns for turns, _ in {(trial.speakers, trial.path.resolve()) for trial in trials})
     shared = {turns for turns, count in files.items() if count > 1}
     for group in groups:
         yield [
             item
-            for sharing, (_, outcome) in zip(group.values(), outcomes, strict=False)
-            for item in with_one_face_a_name(list(_cases(sharing, outcome, options, saved, shared)))
+            for sharing, outcome in zip(group.values(), outcomes, strict=False)
+            for item in with_one_face_a_name(_cases(sharing, *outcome, options, saved, shared))
         ]
 
 
@@ -58,13 +56,15 @@ def calibrate_trial(trial: Trial, options: Options) -> Calibration:
 
 def _cases(
     trials: Sequence[Trial],
+    request: Request,
     measured: Measurements | SemoError,
     options: Options,
     saved: Mapping[Hashable, Calibration | SemoError],
     shared: Container[object],
-) -> Iterator[Case | Failure]:
+) -> list[Case | Failure]:
     """``shared`` holds the files of turns that are given for more than one recording."""
     casts: dict[int | Path | None, Cast] = {}
+    items: list[Case | Failure] = []
     for trial in trials:
         try:
             if isinstance(measured, SemoError):
@@ -76,9 +76,24 @@ def _cases(
             if (given := _speakers(trial)) not in casts:
                 turns = read_turns(given, trial.path, shared=given in shared) if isinstance(given, Path) else given
                 casts[given] = Cast.of(measured, turns)
-            yield from cases_of(trial, casts[given], options.modality, neutral)
+            if not (measured.is_whole or _is_one_person(casts[given])):
+                outcomes = _measured([replace(request, span_s=None)], options)
+                return [item for outcome in outcomes for item in _cases(trials, *outcome, options, saved, shared)]
+            items += cases_of(trial, casts[given], options.modality, neutral)
         except SemoError as error:
-            yield Failure(trial, str(error))
+            items.append(Failure(trial, str(error)))
+    return items
+
+
+def _measured(
+    requests: Sequence[Request], options: Options, progress: Progress | None = None
+) -> Iterator[tuple[Request, Measurements | SemoError]]:
+    return measure_all(requests, jobs=options.jobs, cache=options.cache, scheduler=options.scheduler, progress=progress)
+
+
+def _is_one_person(cast: Cast) -> bool:
+    """Several need numbers, which only the whole file can give. So does a face that is still through this part."""
+    return len(cast.members) <= 1 and len(cast.faces) == len(cast.tracks)
 
 
 def _speakers(trial: Trial) -> int | Path | None:

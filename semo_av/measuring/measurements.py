@@ -72,6 +72,8 @@ class Measurements:
     """What the user should be told, in plain words."""
     participant: FacePlace | None = None
     """Where a session's participant is seen."""
+    is_whole: bool = True
+    """False where the request's span left chunks out."""
 
     @property
     def voice(self) -> VoiceMeasures | None:

@@ -89,6 +89,7 @@ class Recording:
         futures = {n: self._begin(source, wanted[n][0]) for n in turns}
         self._parts = [_Part(*part, lengths_s[n], futures[n]) for n, part in enumerate(wanted)]
         self.duration_s = plan.info.duration_s
+        self._is_whole = len(wanted) == sum(len(work.spans(plan, None)) for work, _ in passes)
         return source, plan.info
 
     def _microphones(self, plan: ChunkPlan) -> tuple[Microphone, ...]:
@@ -153,6 +154,7 @@ class Recording:
             sounds=sounds,
             missing_s=info.missing_s + damaged_s,
             notes=(*_losses(info, damaged_s), *filter(None, [self._cache.failure])),
+            is_whole=self._is_whole,
         )
 
     def _read(

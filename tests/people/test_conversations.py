@@ -190,3 +190,16 @@ def test_real_readers_are_two_and_an_actor_is_one(data, tmp_path):
         write_wav(tmp_path / "actor.wav", np.concatenate([read_sound(path) for path in takes])),
     ]
     assert analyse(paths).summary.speaker.tolist() == [1, 2, 1]
+
+
+def test_even_a_word_in_mid_sentence_keeps_its_voice(tmp_path):
+    rows = (f"{start_s:.1f},{start_s + 0.4:.1f}" for start_s in np.arange(9.5, 12.2, 0.4))
+    (tmp_path / "words.csv").write_text("\n".join(["start,end", *rows]))
+    assert analyse(TALK, speakers=1, segments=tmp_path / "words.csv").segments.pitch_level.notna().all()
+
+
+def test_voices_are_numbered_over_the_whole_file_though_a_part_is_asked_for(sound, apart, tmp_path):
+    quiet = np.zeros(180 * RATE, np.float32)
+    path = write_wav(tmp_path / "long.wav", np.concatenate([apart[1, : 7 * RATE], quiet, sound]))
+    summary = analyse(path, start=187).summary
+    assert summary.speaker.tolist() == [1, 2] and np.diff(summary.pitch_level)[0] < -7
