@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-import cv2
 import numpy as np
-import pandas as pd
 from scipy.special import softmax
 
 from examples.portrait import Portrait
+from scripts.face_corpora import FaceShapes, Photographs, ferplus_tiles
 from semo_av.arrays import BoolArray, FloatArray, Image
+from semo_av.emotions import EMOTIONS, NEUTRAL
 from semo_av.face.appearance import measure_appearance
 from semo_av.face.catalog import APPEARANCE_MEASURES, MEASURE_NAMES
 from semo_av.face.geometry import measure_shapes
-from semo_av.face.mesh import Mesh, Region, fit_mesh
+from semo_av.face.mesh import Mesh, fit_mesh
 from semo_av.face.tracker import meshes_in_picture
 from semo_av.media.pictures import read_picture
 from semo_av.media.video import frame_from_array
@@ -42,7 +42,7 @@ class CodedFaces:
 
     coded: dict[str, FloatArray]
     """facs.json: what coders' units do to the measures."""
-    shapes: dict[str, FloatArray]
+    shapes: FaceShapes
     """shapes.npz: how the landmarks move in each emotion."""
     units: list[int]
     columns: list[int]
@@ -56,8 +56,7 @@ class CodedFaces:
         coded = {name: np.array(stored[name]) for name in ("intercept", "effect", "residual_covariance")}
         units, counts = stored["units"], np.array(list(stored["combinations"].values()))
         combinations = np.array([[str(unit) in codes.split("+") for unit in units] for codes in stored["combinations"]])
-        with np.load(data / "face-shapes" / "shapes.npz") as file:
-            shapes = dict(file)
+        shapes = FaceShapes.load(data)
         columns = [COLUMN[name] for name in stored["measures"]]
         return cls(coded, shapes, units, columns, combinations, counts / counts.sum(), np.random.default_rng(seed))
 
@@ -73,8 +72,9 @@ class CodedFaces:
 
     def from_emotions(self, count: int) -> tuple[FloatArray, BoolArray]:
         """The same, drawn from the emotions' landmarks, whose spread is truer. Units are drawn to fit each face."""
-        sizes = self.rng.multinomial(count, (posed := self.shapes["sequences"] * ~self._neutral) / posed.sum())
-        moves = np.vstack([self._moves(row, size) for row, size in enumerate(sizes) if size])[:, self.columns]
+        posed = {emotion: number for emotion, number in self.shapes.sequences.items() if emotion != NEUTRAL}
+        sizes = self.rng.multinomial(count, np.array(list(posed.values())) / sum(posed.values()))
+        moves = np.vstack([self._moves(*drawn) for drawn in zip(posed, sizes, strict=True)])[:, self.columns]
         shape, noise = np.isfinite(moves[0]), self.coded["residual_covariance"]
         precision = np.linalg.inv(noise[shape][:, shape] + 0.05 * np.eye(shape.sum()))
         misfits = moves[:, None, shape] - self._means[:, shape]
@@ -88,7 +88,7 @@ class CodedFaces:
 
     def drift(self, count: int) -> FloatArray:
         """The difference between two resting frames of one person, from different takes."""
-        moves = self._moves(int(self._neutral.argmax()), count)
+        moves = self._moves(NEUTRAL, count)
         moves[:, SKIN] = self.rng.normal(0, _SKIN_NOISE, (count, len(SKIN)))
         return moves
 
@@ -100,25 +100,15 @@ class CodedFaces:
 
     def rests(self, count: int) -> FloatArray:
         """Resting faces, as measured rather than as changes. Their skin's lines are missing."""
-        return _measured(self._rest_shapes(count))
-
-    @property
-    def _neutral(self) -> BoolArray:
-        return self.shapes["emotions"] == "neutral"
+        return self.shapes.measured(NEUTRAL, count, self.rng)[0]
 
     def _normal(self, covariance: FloatArray, count: int) -> FloatArray:
         """Some measures are sums of others, so a rounded covariance may be a little short of positive."""
         return self.rng.multivariate_normal(np.zeros(len(covariance)), covariance, count, check_valid="ignore")
 
-    def _rest_shapes(self, count: int) -> FloatArray:
-        basis = self.shapes["identity_basis"]
-        return self.shapes["neutral_mean"] + np.tensordot(self.rng.normal(size=(count, len(basis))), basis, 1)
-
-    def _moves(self, emotion: int, count: int) -> FloatArray:
-        weights = self._normal(self.shapes["motion_covariance"][emotion], count)
-        rests = self._rest_shapes(count)
-        peaks = rests + self.shapes["motion_mean"][emotion] + np.tensordot(weights, self.shapes["motion_basis"], 1)
-        return _measured(peaks) - _measured(rests)
+    def _moves(self, emotion: str, count: int) -> FloatArray:
+        rests, peaks = self.shapes.measured(emotion, count, self.rng)
+        return peaks - rests
 
     def _finished(self, moves: FloatArray, present: BoolArray) -> tuple[FloatArray, BoolArray]:
         """Lips that are not coded as parted are shut, which a normal distribution does not know."""
@@ -131,10 +121,6 @@ class CodedFaces:
         changes[:, self.columns] = moves
         changes[:, COLUMN["head_pitch"]] = self.rng.normal(-1, _PITCH_NOISE_DEG, len(moves))
         return changes, present
-
-
-def _measured(shapes: FloatArray) -> FloatArray:
-    return np.hstack([measure_shapes(shapes, (640, 490)), np.full((len(shapes), len(SKIN)), np.nan)])
 
 
 def _row(mesh: Mesh | None, picture: Image) -> FloatArray:
@@ -160,17 +146,7 @@ def london(data: Path, *, held_out: bool) -> dict[str, FloatArray]:
 
 
 def ferplus(data: Path, split: str, emotions: tuple[str, ...], most: int) -> dict[str, FloatArray]:
-    """For each emotion, the first faces of a split that take a mesh and that most of the ten voters gave it."""
-    votes = pd.read_csv(data / "ferplus" / "votes.csv")
-    sheets = [np.asarray(cv2.imread(str(path))) for path in sorted((data / "ferplus").glob("faces-*.jpg"))]
-    found = {}
-    for emotion in emotions:
-        rows = []
-        for number in np.flatnonzero((votes["split"] == split) & (votes[emotion] > 5))[:most]:
-            top, left = (48 * place for place in divmod(number % 2000, 50))
-            tile = np.pad(sheets[number // 2000][top : top + 48, left : left + 48], ((12,), (12,), (0,)), "edge")
-            picture = np.asarray(cv2.resize(tile, None, fx=3, fy=3, interpolation=cv2.INTER_CUBIC), np.uint8)
-            if mesh := fit_mesh(frame_from_array(picture, 0), Region(108, 114, 198, 0), tolerance=0.02):
-                rows.append(_row(mesh, picture))
-        found[emotion] = np.array(rows)
-    return found
+    """For each emotion, those that take a mesh among a split's first faces that most of the ten voters gave it."""
+    tiles, votes = ferplus_tiles(data, split)
+    chosen = {emotion: np.flatnonzero(votes[:, EMOTIONS.index(emotion)] > 5)[:most] for emotion in emotions}
+    return {name: Photographs.measure(tiles[rows], votes[rows]).usable().measures for name, rows in chosen.items()}
