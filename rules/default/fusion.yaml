@@ -6,6 +6,6 @@
 fusion:
   face_network: 1.1
   face_rules: 0.35
-  hybrid_rules: 0.83
+  hybrid_rules: 0.4
   voice_model: 1
   voice_rules: 0.1

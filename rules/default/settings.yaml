@@ -4,6 +4,6 @@ extends: thesis
 
 # rules/thesis/settings.yaml explains these.
 settings:
-  prior_weight_with_face: 2.1
+  prior_weight_with_face: 1.5
   posed_rules_factor: 2
   rules_alone_weight: 0.9
