@@ -11,7 +11,7 @@ from semo_av.baseline.personal import Baseline
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
 from semo_av.people.person import Person
-from semo_av.rules.ruleset import RAW, SPEAKING, RuleSet
+from semo_av.rules.ruleset import COVERED, RAW, SPEAKING, RuleSet
 from semo_av.rules.scoring import Readings
 
 
@@ -26,6 +26,7 @@ class FaceReading:
         self.facs = facs = ActionUnits(track, person, baseline, self.relative)
         cues = self.relative | {RAW + name: values for name, values in self.raw.items()}
         cues[SPEAKING.name] = self.speaking.astype(np.float32)
+        cues |= {name: getattr(track, name).astype(np.float32) for name in COVERED}
         self.readings = Readings(
             rules, lambda name: facs[name] / STRONGEST if name in rules.facs else cues[name], self.pace.held
         )

@@ -19,7 +19,9 @@ RAW = "raw_"
 LOUDNESS = Quantity("loudness", "SD", "vocal effort; also decibels, where the baseline is from the same recording")
 SPEAKING = Quantity("speaking", "0 or 1", "whether the lips move as in speech")
 VOICE_CUES = frozenset({*CUE_NAMES, *(RAW + name for name in CUE_NAMES), LOUDNESS.name})
-FACE_CUES = frozenset({*MEASURE_NAMES, *(RAW + name for name in MEASURE_NAMES), SPEAKING.name})
+COVERED = ("upper_covered", "lower_covered")
+"""1 where that half of the face is hidden, else 0."""
+FACE_CUES = frozenset({*MEASURE_NAMES, *(RAW + name for name in MEASURE_NAMES), SPEAKING.name, *COVERED})
 SIDES = ("left", "right")
 SIDED_UNITS = ("au1", "au2", "au6", "au12", "au14")
 """The FACS units that are also read on each side of the face."""
