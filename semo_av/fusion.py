@@ -90,20 +90,18 @@ class Judgement:
         if not (part.source == f"{part.modality}_rules" and 0 < weight < self.rules_alone_weight):
             return weight * part.reliability
         models = (one for one in self.parts if one.modality == part.modality and one is not part)
-        return np.where(self._any_say(models), weight, self.rules_alone_weight) * part.reliability
+        return np.where(self._best_reliability(models) > 0, weight, self.rules_alone_weight) * part.reliability
 
     def prior(self, modality: Modality = "both") -> FloatArray:
         """Shape (spans, emotions): what the prior adds."""
-        factor = np.where(self._seen(modality), self.prior_weight_with_face, 1)
+        factor = 1 + (self.prior_weight_with_face - 1) * np.minimum(self._seen(modality), 1)
         return factor[:, None] * np.broadcast_to(self.log_prior, (self.spans, len(self.emotions)))
 
-    def _seen(self, modality: Modality) -> BoolArray:
-        return self._any_say(
-            one for one in self.parts if one.modality != "voice" and modality in ("both", one.modality)
-        )
+    def _seen(self, modality: Modality) -> FloatArray:
+        return self._best_reliability(one for one in self.parts if "voice" not in (modality, one.modality))
 
-    def _any_say(self, parts: Iterable[Pooled]) -> BoolArray:
-        return np.any([np.zeros(self.spans), *(self.weights[one.source] * one.reliability for one in parts)], axis=0)
+    def _best_reliability(self, parts: Iterable[Pooled]) -> FloatArray:
+        return np.max([np.zeros(self.spans), *(one.reliability for one in parts if self.weights[one.source])], axis=0)
 
     @cached_property
     def _contributions(self) -> list[FloatArray]:
@@ -119,7 +117,7 @@ class Judgement:
         total = np.where(np.ptp(total, axis=1, keepdims=True) > 0, total + self.prior(modality), np.nan)
         if not np.any(self.needs_face):
             return total
-        unseen = ~self._seen(modality)[:, None] & self.needs_face
+        unseen = (self._seen(modality) == 0)[:, None] & self.needs_face
         return np.where(unseen, total.min(axis=1, keepdims=True) - _RULED_OUT, total)
 
     def probabilities(self, modality: Modality = "both") -> FloatArray:
@@ -132,9 +130,9 @@ class Judgement:
 
     def well_founded(self, settings: Mapping[str, float]) -> BoolArray:
         """Where a reliable source has a say, and the evidence would favour the winner without the prior."""
-        scores, trusted = self.scores(), [part.reliability for part in self.parts if self.weights[part.source]]
+        scores = self.scores()
         alone = softmax(scores - self.prior(), axis=1)[np.arange(self.spans), winners(scores)]
-        reliable = np.max([np.zeros(self.spans), *trusted], axis=0) >= settings["certain_reliability"]
+        reliable = self._best_reliability(self.parts) >= settings["certain_reliability"]
         return reliable & (alone * len(self.emotions) >= settings["certain_evidence"])
 
     def certain(self, settings: Mapping[str, float]) -> FloatArray:

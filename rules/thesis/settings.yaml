@@ -61,7 +61,7 @@ settings:
   # times the pull, is added to its share of the everyday prior.
   prior_moves_from: 0.25
   prior_pull: 1
-  # Where a face is seen, the prior counts this many times over: a face flickers through more expressions than a voice.
+  # Where a face is well seen, the prior counts this many times over: a face flickers through more expressions than a voice.
   prior_weight_with_face: 1
   # Beside a trained model, rules add little and have a small weight. Where no model of their side has a say, their
   # weight is at least this.
