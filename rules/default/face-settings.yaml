@@ -7,3 +7,6 @@ reliability:
     - raw_head_pitch: {from: -60, to: -25, fade_from: 30, fade_to: 60}
     # Shut eyes are a blink, unless disgust squeezes them.
     - any: {eyes shut: absent, nose wrinkled: {from: 0.3, to: 0.6}, weight: 0.8}
+    # Half a face at rest is little evidence of a neutral state, and a hidden mouth may be talking.
+    - lower_covered: {from: 1, to: 0, weight: 0.75}
+    - upper_covered: {from: 1, to: 0, weight: 0.3}
