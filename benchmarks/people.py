@@ -1,6 +1,6 @@
 """How well people are told apart and given their speech, on composites of the Javanese clips.
 
-    python -m benchmarks.people JAVANESE_FOLDER [--tuning] [--fps N]
+    python -m benchmarks.people JAVANESE_FOLDER [--tuning] [--fps N] [--casts N]
 
 Thresholds were chosen on sentences 1 and 2 (--tuning). The default is sentences 3 and 4, by the same ten people.
 """
@@ -93,16 +93,20 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--fps", type=float, default=10)
+    parser.add_argument(
+        "--casts", type=int, help="at most so many of each scene, and as many plain clips of each person"
+    )
     options = parser.parse_args()
     sentences = "12" if options.tuning else "34"
     print("| Scene | People | Swaps | Extra tracks | Faces found | Speech right |\n|---|--:|--:|--:|--:|--:|")
     for name, scene in SCENES.items():
         with tempfile.TemporaryDirectory() as scratch:
-            casts = _casts(options.folder, sentences, scene)
+            casts = _casts(options.folder, sentences, scene)[: options.casts]
             paths = [Path(scratch, f"{number}.mp4") for number in range(len(casts))]
             truths = [compose(path, scene, clips) for path, clips in zip(paths, casts, strict=True)]
             print(_row(name, sum(map(score, _measure(paths, options.fps), truths), Counter())), flush=True)
-    clips = _measure(sorted(options.folder.glob("*.mp4")), options.fps)
+    plain = (sorted(options.folder.glob(f"{person:02d}-*.mp4"))[: options.casts] for person in _PEOPLE)
+    clips = _measure([path for own in plain for path in own], options.fps)
     lone = sum(len(clip.faces) == 1 for clip in clips)
     kept = sum(all(member.track for member in clip.members) for clip in clips)
     print(f"\nOf {len(clips)} plain clips, {lone} give one track, and {kept} give it all of their speech.")
