@@ -9,7 +9,7 @@ from semo_av.face.mesh import Mesh, Region, fit_mesh
 from semo_av.face.sight import EYES
 from semo_av.media.frame import Frame
 
-SAME_FACE_APART = 0.22
+SAME_FACE_APART, _NEIGHBOURS_APART = 0.22, 0.6
 """Between two faces' centres, in sides of the larger one's region."""
 MISFIT = -3.0
 """The `Sight.fit` below which a mesh is not on an upright face."""
@@ -38,8 +38,8 @@ def apart(first: Region, second: Region) -> float:
     return math.hypot(first.x - second.x, first.y - second.y) / max(first.side, second.side)
 
 
-def is_among(region: Region, meshes: Iterable[Mesh]) -> bool:
-    return any(apart(region, mesh.region) < SAME_FACE_APART for mesh in meshes)
+def is_among(region: Region, meshes: Iterable[Mesh], within: float = SAME_FACE_APART) -> bool:
+    return any(apart(region, mesh.region) < within for mesh in meshes)
 
 
 def detections(frame: Frame, views: Iterable[View], quarter_turns: int = 0) -> list[Region]:
@@ -81,10 +81,8 @@ def _any_way_up(frame: Frame, region: Region) -> Iterator[Mesh]:
     """The mesh takes an inverted face for an upright one, with its eyes on the chin or its mouth on the forehead."""
     for mesh in _fits(frame, [region], _SURE_PRESENCE):
         yield mesh
-        turned, (x, y) = (
-            _turned(mesh.region),
-            (2 * mesh.landmarks[EYES, :2].mean(axis=(0, 1)) - mesh.region[:2]).tolist(),
-        )
+        turned, eyes = _turned(mesh.region), mesh.landmarks[EYES, :2].mean(axis=(0, 1))
+        x, y = (2 * eyes - mesh.region[:2]).tolist()
         yield from _fits(frame, [turned[0]._replace(x=x, y=y), *turned], _PLAIN_PRESENCE)
 
 
@@ -109,33 +107,37 @@ def _filling(frame: Frame, least_presence: float) -> Iterator[Mesh]:
     yield from _fits(frame, _turned(guesses[0]), _PLAIN_PRESENCE)
 
 
-def _turned_faces(frame: Frame, views: Sequence[View]) -> list[Mesh]:
+def _with_turned_faces(frame: Frame, views: Sequence[View], known: list[Mesh]) -> list[Mesh]:
+    meshes = list(known)
     for turns in _QUARTER_TURNS:
-        found = new_meshes(frame, detections(frame, views, turns), [])
-        if meshes := [mesh for mesh in found if mesh.presence > _PLAIN_PRESENCE]:
-            return meshes
-    return []
+        regions = detections(frame, views, turns)
+        free = [region for region in regions if not is_among(region, meshes, _NEIGHBOURS_APART)]
+        found = (mesh for mesh in new_meshes(frame, free, meshes) if mesh.presence > _PLAIN_PRESENCE)
+        meshes += [mesh for mesh in found if not is_among(mesh.region, meshes, _NEIGHBOURS_APART)]
+    return meshes
+
+
+def _is_portrait(frame: Frame, meshes: Iterable[Mesh]) -> bool:
+    least_px = _PORTRAIT_SHARE * max(frame.width, frame.height)
+    return any(_is_plain(mesh) and mesh.region.side > least_px for mesh in meshes)
 
 
 def search_picture(
     frame: Frame, views: Sequence[View], hints: Sequence[Region] = (), *, thorough: bool = True
 ) -> list[Mesh]:
-    """The faces in a picture where none is known. The rarer ways to look are tried only while none is plainly found.
+    """The faces in a picture where none is known. It stops as soon as one plainly takes up the picture.
 
-    Unless the search is ``thorough``, turned faces are sought in the whole picture alone, and not in its tiles.
+    Turned faces are sought in the whole picture. A ``thorough`` search that has found nobody tries its tiles too.
     """
     small = max(frame.width, frame.height) <= _LARGEST_CROP_PX
-    meshes = _best(_filling(frame, 0)) if small else []
-    if meshes and _is_plain(meshes[0]) and meshes[0].region.side > min(frame.width, frame.height):
-        return meshes
+    filling = _best(_filling(frame, 0)) if small else []
+    if _is_portrait(frame, filling) and filling[0].region.side > frame.width:
+        return filling
     found = new_meshes(frame, detections(frame, views[:1]), [])
-    portrait = any(
-        _is_plain(mesh) and mesh.region.side > _PORTRAIT_SHARE * max(frame.width, frame.height) for mesh in found
-    )
-    found += new_meshes(frame, [*detections(frame, () if portrait else views[1:]), *hints], found)
-    if found[1:]:
+    tiles = () if _is_portrait(frame, found) else views[1:]
+    found += new_meshes(frame, [*detections(frame, tiles), *hints], found)
+    if not found[1:] and (small or not found or found[0].region.side > min(frame.width, frame.height) / 2):
+        found = _best(itertools.chain(found, filling if small else _filling(frame, _PLAIN_PRESENCE)))
+    if _is_portrait(frame, found) or (small and found):
         return found
-    if not small and all(mesh.region.side > min(frame.width, frame.height) / 2 for mesh in found):
-        found = _best(itertools.chain(found, _filling(frame, _PLAIN_PRESENCE)))
-    meshes = _best(found + meshes)
-    return meshes or _turned_faces(frame, views if thorough else [(0, 0, frame.width, frame.height)])
+    return _with_turned_faces(frame, views if thorough and not found else [(0, 0, frame.width, frame.height)], found)

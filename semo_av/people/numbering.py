@@ -8,18 +8,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from semo_av.arrays import FloatArray
+from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.face.track import FaceTrack
 
 _ROUNDING_S = 0.001
 _FEWEST_SECONDS = 2
 _SAME_COLUMN = 0.05
 """In face widths: left edges this close could change places from one frame rate to another."""
+_ROLL, _TURNED_DEGREES = MEASURE_NAMES.index("head_roll"), 60
 _RIVALRY_S = 1.0
 _FIRST_FRAME_S = 0.01
 
 
 def in_order(tracks: Sequence[FaceTrack], frame_time_s: FloatArray) -> tuple[FaceTrack, ...]:
-    """By the whole second in which each face is first there, then from left to right. Mere glimpses come last.
+    """By the whole second in which each face is first there, then from left to right; then glimpses and turned faces.
 
     Only the first frame of each second decides, since every frame rate samples those.
     """
@@ -27,7 +29,9 @@ def in_order(tracks: Sequence[FaceTrack], frame_time_s: FloatArray) -> tuple[Fac
     places = []
     for number, track in enumerate(tracks):
         rows = np.flatnonzero(np.isin(track.time_s, seconds_s))
-        entry = (len(rows) < _FEWEST_SECONDS, int(np.searchsorted(seconds_s, track.time_s[0])))
+        # Release 0.2.0 missed most turned faces, which must not take a number that it gave to another.
+        turned = bool(np.median(np.abs(track.measures[:, _ROLL])) > _TURNED_DEGREES)
+        entry = (turned, len(rows) < _FEWEST_SECONDS, int(np.searchsorted(seconds_s, track.time_s[0])))
         left, top, right, _ = track.box[rows[0] if len(rows) else 0].tolist()
         places.append((entry, left, top, right, number))
     keys, column_entry, column = [], None, 0.0

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from semo_av.face.catalog import MEASURES
 from semo_av.face.track import FaceChunk
 from semo_av.people.faces import link
 
@@ -12,7 +13,7 @@ FRAMES = 30
 
 
 def chunk(number, people, look_of):
-    """Three seconds in which each of ``people`` has a seat. The one measure is who they truly are."""
+    """Three seconds in which each of ``people`` has a seat. Every measure is who they truly are."""
     time_s = (number * FRAMES + np.arange(FRAMES)) / 10
     seat = np.tile(np.arange(len(people)), FRAMES)
     return FaceChunk(
@@ -20,7 +21,7 @@ def chunk(number, people, look_of):
         time_s=np.repeat(time_s, len(people)),
         tracklet=seat,
         box=np.array([0, 0.2, 0.1, 0.4]) + seat[:, None] * np.array([0.2, 0, 0.2, 0]),
-        measures=np.array(people, float)[seat, None],
+        measures=np.tile(np.array(people, float)[seat, None], len(MEASURES)),
         signature=np.array([[look_of(who)] * 3 for who in people]),
         snapshot_row=np.empty(0, int),
         snapshot=np.empty(0, np.bytes_),

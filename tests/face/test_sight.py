@@ -71,6 +71,12 @@ def test_a_turned_picture_is_measured_as_the_upright_one(turns, stills):
     assert max(abs(change[name]) for name in ("mouth_width", "lip_corner_height", "inner_brow_height")) < 1.5
 
 
+@pytest.mark.parametrize("turns", [1, 2])
+def test_a_turned_face_is_found_beside_an_upright_one_and_does_not_take_its_number(turns):
+    upright, turned = tracks_in([scene((900, 400), (np.rot90(person(0), turns), 0, 0, 1), (person(0), 500, 0, 1))] * 2)
+    assert turned.box[0, 2] < 0.5 < upright.box[0, 0]
+
+
 def test_a_video_that_is_upside_down_is_fitted_so(data):
     [track] = tracks_of(data / "faults" / "flip.mp4")
     assert (np.abs(track.measures[:, MEASURE_NAMES.index("head_roll")]) > 160).all()
