@@ -58,10 +58,13 @@ def _chosen_faces(trial: Trial, cast: Cast) -> tuple[list[int], list[str]]:
         if not possible:
             raise InputError(f"{trial.path}: face track {number} is left out; {_listing(cast, list(cast.faces))}")
         if others := [one for one in rivals(cast.tracks, number) if one in cast.faces]:
-            notes.append(
+            doubt = (
                 f"Face {number} is the one {describe(cast.faces[number])}. At another frame rate, release 0.2.0 may "
                 f"have given that number to another; to be sure, {_listing(cast, [number, *others])}."
             )
+            if trial.label:  # A label on the wrong face would spoil an evaluation, where nobody reads notes.
+                raise InputError(f"{trial.path}: the label's face is ambiguous. {doubt}")
+            notes.append(doubt)
     return numbers, notes
 
 

@@ -51,11 +51,11 @@ def test_the_command_writes_what_python_returns(cli, tmp_path):
         written = pd.read_csv(tmp_path / path, dtype=returned.dtypes.to_dict())
         pd.testing.assert_frame_equal(written[returned.columns], returned)
     first = ["path", "person", "track", "status", "emotion", "confidence", "voice_emotion", "face_emotion"]
-    assert list(analysis.summary.columns[:15]) == first + [f"p_{emotion}" for emotion in EMOTIONS]
+    assert list(analysis.summary.columns.drop("speaker")[:15]) == first + [f"p_{emotion}" for emotion in EMOTIONS]
 
 
 def test_the_timeline_follows_the_demo():
-    segments = semo_av.analyze(DEMO, modality="face", neutral=(0, 0.5)).segments
+    segments = semo_av.analyze(DEMO, modality="face", neutral=(0, 0.5), prior="balanced").segments
     assert list(segments.emotion) == ["neutral", "happiness", "surprise", "sadness"]
     assert list(segments.start_s) == pytest.approx([0.5, 3.4, 6.2, 8.6], abs=0.35)
 
@@ -67,10 +67,9 @@ def test_reasons_add_up_to_the_score(cli, tmp_path, rules):
     for judged in [track["verdict"], *track["segments"]]:
         assert sum(reason["contribution"] for reason in judged["reasons"]) == pytest.approx(judged["score"], abs=1e-9)
         assert judged["score"] == max(judged["scores"].values())
-    odds = np.exp([track["verdict"]["scores"][emotion] for emotion in EMOTIONS])
-    assert read(tmp_path / "summary.csv").filter(regex="^p_").iloc[0].tolist() == pytest.approx(
-        odds / odds.sum(), abs=1e-5
-    )
+    odds = np.exp([[segment["scores"][emotion] for emotion in EMOTIONS] for segment in track["segments"]])
+    written = read(tmp_path / "demo" / "segments.csv").filter(regex="^p_")
+    np.testing.assert_allclose(written, odds / odds.sum(axis=1, keepdims=True), atol=1e-5)
 
 
 def test_a_new_emotion_needs_no_code_and_no_decoding(tmp_path):
@@ -79,7 +78,8 @@ def test_a_new_emotion_needs_no_code_and_no_decoding(tmp_path):
         "extends: default\nemotions: [glee]\nrules: [{id: glee, emotion: glee, when: {lip corners raised: 200}}]"
     )
     script = (
-        "import sys, semo_av; print(semo_av.analyze(sys.argv[1], rules=sys.argv[2]).summary.emotion[0]);"
+        "import sys, semo_av; "
+        "print(semo_av.analyze(sys.argv[1], rules=sys.argv[2], start=3.4, end=6.2).summary.emotion[0]);"
         "print({'av', 'cv2', 'sklearn', 'semo_av.measuring.worker'} & sys.modules.keys())"
     )
     done = subprocess.run([sys.executable, "-c", script, DEMO, tmp_path], capture_output=True, text=True, check=True)
@@ -214,7 +214,8 @@ def test_a_run_destroys_nothing_that_it_did_not_write(cli, tmp_path):
     (tmp_path / "demo" / "segments.csv").write_text("edited")
     assert cli("analyze", DEMO, "-o", tmp_path, "--no-report").status == 0
     kept = {path.name: path.read_text("utf-8") for path in (tmp_path / "demo").glob("[!.]*")}
-    assert kept.keys() == {"notes.txt", "segments.kept-1.csv", "segments.csv", "frames.csv", "analysis.json"}
+    ours = {"segments.csv", "episodes.csv", "frames.csv", "analysis.json"}
+    assert kept.keys() == ours | {"notes.txt", "segments.kept-1.csv"}
     assert (kept["notes.txt"], kept["segments.kept-1.csv"]) == ("mine", "edited")
 
 

@@ -124,3 +124,11 @@ def test_a_number_that_meant_another_face_stops_and_a_place_does_not():
     with pytest.raises(InputError, match=r"ambiguous.*'0.15 0.45 4.00' is face 1.*is face 2, on the right"):
         cases(cast_of(turns, tracks), track=1)
     assert cases(cast_of(turns, tracks), track=1, face_at=(FacePlace(0.65, 0.45, 4),))[0].track == 2
+
+
+def test_a_label_on_a_number_that_another_frame_rate_gave_to_another_face_stops():
+    turns = [0, 1]
+    cast = cast_of(turns, [seated(talker(n, turns, clock(turns)[3 - n :]), n / 2) for n in (0, 1)])
+    assert "At another frame rate" in cases(cast, track=1)[0].notes[0]
+    with pytest.raises(InputError, match=r"the label's face is ambiguous.*is face 1.*is face 2"):
+        cases(cast, track=1, label="anger")
