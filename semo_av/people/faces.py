@@ -16,7 +16,7 @@ from semo_av.people.numbering import in_order
 from semo_av.people.pictured import is_picture
 from semo_av.people.tracklets import Tracklets, same_seat
 
-_SAME_PERSON, _SAME_PERSON_FOUND_AGAIN = 0.51, 0.55
+_SAME_PERSON, _SAME_PERSON_FOUND_AGAIN, _SAME_PERSON_THAWED = 0.51, 0.55, 0.66
 _UNREST_ALLOWANCE, _MOST_UNREST = 0.5, 0.22
 """A face that differs from itself while it is followed may also differ more from one sight of it to the next."""
 _LONGEST_GAP_S, _LONGEST_COVER_S = 2.0, 10.0
@@ -78,9 +78,15 @@ def _look_weights(tracklets: Tracklets, seen_s: FloatArray) -> FloatArray:
 
 
 def _handovers(tracklets: Tracklets, chains: list[IntArray]) -> BoolArray:
-    """For each pair of chains, whether the first takes the second's place with no cut between."""
+    """For each pair of chains, whether the first takes the second's place: with no cut between, and in any way.
+
+    The result has shape (2, chains, chains).
+    """
     firsts, lasts = _ends(tracklets, chains)
-    return np.array([_stays(tracklets, lasts, first)[0] for first in firsts])
+    gap_s = tracklets.span_s[firsts, :1] - tracklets.span_s[lasts, 1]
+    seated = same_seat(tracklets.end_boxes[firsts, :1], tracklets.end_boxes[lasts, 1], _SHIFT_IN_A_SEAT)
+    uncut = [_stays(tracklets, lasts, first)[0] for first in firsts]
+    return np.array([uncut, seated & (gap_s > 0) & (gap_s < _LONGEST_GAP_S)])
 
 
 def _ends(tracklets: Tracklets, chains: list[IntArray]) -> tuple[IntArray, IntArray]:
@@ -129,7 +135,8 @@ class _People:
         self._unlike = np.where(at_once, np.inf, [face_distance(looks, look) for look in looks] - allowed)
         self._seated_alike = same_seat(seats[:, None], seats).astype(np.float32)
         self._found_again = _found_again(tracklets, self.members)
-        self._takes_over = _handovers(tracklets, self.members)
+        self._takes_over, self._follows = _handovers(tracklets, self.members)
+        self._frozen = np.array([tracklets.frozen[own].all() for own in self.members])
 
     def _order(self, person: int, may_merge: Callable[[int], BoolArray]) -> FloatArray:
         """Others merge with this one from the lowest value up; infinity means never."""
@@ -145,6 +152,15 @@ class _People:
         """One slow change of face may be a dissolve. Two faces that keep turning into each other are one."""
         self._merge(lambda person: self._takes_over[person] & self._takes_over[:, person])
 
+    def merge_thawed(self) -> None:
+        """A picture that freezes and then runs on has jumped, and one frame says little of how someone looks."""
+
+        def may_merge(person: int) -> BoolArray:
+            thaws = (self._follows[person] | self._follows[:, person]) & (self._frozen != self._frozen[person])
+            return np.asarray(thaws & (self._unlike[person] < _SAME_PERSON_THAWED))
+
+        self._merge(may_merge)
+
     def merge_glimpses(self, briefest_s: float) -> None:
         def may_merge(person: int) -> BoolArray:
             brief = np.minimum(self.seen_s, self.seen_s[person]) < briefest_s
@@ -158,9 +174,10 @@ class _People:
             pair = kept, gone = list(divmod(best, len(order)))
             for means in (self._unlike, self._seated_alike):
                 means[kept] = means[:, kept] = np.average(means[pair], 0, self.seen_s[pair])
-            self._found_again[kept] = self._found_again[:, kept] = self._found_again[pair].any(axis=0)
-            self._takes_over[kept] |= self._takes_over[gone]
-            self._takes_over[:, kept] |= self._takes_over[:, gone]
+            for links in (self._found_again, self._takes_over, self._follows):
+                links[kept] |= links[gone]
+                links[:, kept] |= links[:, gone]
+            self._frozen[kept] &= self._frozen[gone]
             self.seen_s[pair] = self.seen_s[pair].sum(), 0
             self.longest_s[pair] = self.longest_s[pair].max(), 0
             self.members[kept] = np.concatenate([self.members[kept], self.members[gone]])
@@ -178,6 +195,7 @@ def _people(tracklets: Tracklets, frame_s: float, length_s: float) -> list[IntAr
     people.merge_alike()
     people.merge_found_again()
     people.merge_alternating()
+    people.merge_thawed()
     people.merge_glimpses(float(np.clip(_GLIMPSE_SHARE * length_s, *_GLIMPSE_S)))
     shortest_s = min(_FLICKER_S, 0.3 * length_s)
     return [own for own, longest_s in zip(people.members, people.longest_s, strict=True) if longest_s > shortest_s]
@@ -185,11 +203,7 @@ def _people(tracklets: Tracklets, frame_s: float, length_s: float) -> list[IntAr
 
 def _former_leaders(tracklets: Tracklets, frame_s: float, length_s: float) -> list[int]:
     """The longest tracklet of each face that release 0.2.0 numbered, in its order. It knew no covers and no seats."""
-    unknown = np.full(len(tracklets.rows), np.nan)
-    blind = replace(
-        tracklets, clear_share=np.ones_like(unknown), seat_change=unknown, end_covered=tracklets.end_covered & False
-    )
-    people, (start_s, end_s) = _people(blind, frame_s, length_s), tracklets.span_s.T
+    people, (start_s, end_s) = _people(tracklets.without_sight(), frame_s, length_s), tracklets.span_s.T
     firsts = [own[start_s[own].argmin()] for own in people]
     order = np.lexsort((tracklets.end_boxes[firsts, 0, 0], start_s[firsts]))
     return [people[at][(end_s - start_s)[people[at]].argmax()] for at in order]

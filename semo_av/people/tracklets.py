@@ -1,7 +1,7 @@
 """The stretches in which faces were followed without a break, gathered from all of a recording's chunks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -36,7 +36,8 @@ def _track(rows: Sequence[tuple[FaceChunk, IntArray]]) -> FaceTrack:
 def _sight(track: FaceTrack) -> tuple[float, ...]:
     covered = track.covered
     edges = (np.abs(track.time_s - track.time_s[end]) < _EDGE_S for end in (0, -1))
-    return 1 - covered.mean(), track.sight("seat_change")[0], *(covered[edge].any() for edge in edges)
+    frozen = (track.sight("stirred") == 0).all()
+    return 1 - covered.mean(), track.sight("seat_change")[0], frozen, *(covered[edge].any() for edge in edges)
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class Tracklets:
     """Of its frames, those in which no part is covered."""
     seat_change: FloatArray
     """As in `Mesh`, at its first frame."""
+    frozen: BoolArray
+    """Whether no change was seen in it."""
     end_covered: BoolArray
     """Shape (tracklets, 2): whether a part is covered as it begins, and as it ends."""
 
@@ -66,7 +69,14 @@ class Tracklets:
             np.concatenate([chunk.signature for chunk in chunks]),
             sights[:, 0],
             sights[:, 1],
-            sights[:, 2:] > 0,
+            sights[:, 2] > 0,
+            sights[:, 3:] > 0,
+        )
+
+    def without_sight(self) -> Self:
+        unknown, never = np.full(len(self.rows), np.nan), np.zeros_like(self.end_covered)
+        return replace(
+            self, clear_share=np.ones_like(unknown), seat_change=unknown, frozen=never[:, 0], end_covered=never
         )
 
     def track(self, members: IntArray) -> FaceTrack:

@@ -62,3 +62,12 @@ def test_a_face_that_goes_on_unbroken_excuses_a_small_jump_in_another_but_not_a_
     witness = chunk(0, [2], lambda _: np.array([0, 0, 5.0]))
     witness = replace(witness, frame_time_s=np.empty(0), time_s=2 * witness.time_s, box=witness.box + 0.5)
     assert len(link(chunks + [witness] * witnessed)) == people + witnessed
+
+
+@pytest.mark.parametrize(("change", "pictures"), [(0.6, [False]), (0.9, [True, False])])
+def test_a_frozen_face_that_jumps_and_runs_on_is_one_person_but_an_avatar_is_not(change, pictures):
+    def seen(part, stirred):
+        return replace(part, extracted={"sight": np.tile([1, 0, 0, stirred, np.nan], (FRAMES, 1))})
+
+    frozen, running = chunk(0, [0], lambda _: np.zeros(3)), chunk(1, [0], lambda _: np.array([0, 0, change]))
+    assert [track.is_picture for track in link([seen(frozen, 0), seen(running, 1)])] == pictures
