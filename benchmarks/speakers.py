@@ -30,7 +30,7 @@ from semo_av.voice.catalog import CUE_NAMES
 from semo_av.voice.extract import find_utterances, measure_voice
 
 _PAIRS, _TAKES = 16, 28
-_STEP_S, _COLLAR_S = 0.01, 0.25
+_STEP_S, _COLLAR_S, _TALKS_S = 0.01, 0.25, 3
 _HIGH_VOICE_ST = 8.5
 """About 165 Hz. The readers' sex is not recorded, so those above it stand for women."""
 
@@ -121,17 +121,26 @@ def lone(data: Path, _: Path) -> None:
 
 
 def meetings(data: Path, _: Path) -> None:
-    totals = np.zeros((3, 4))
+    totals = np.zeros((4, 4))
     for path in sorted((data / "ami").glob("*.opus")):
         turns = read_turns(data / "ami" / "turns.rttm", path)
-        casts = casts_of(path, [1, None, len({turn.name for turn in turns})])
+        spoken_s = [
+            sum(one.end_s - one.start_s for one in turns if one.name == name) for name in {one.name for one in turns}
+        ]
+        casts = casts_of(path, [1, None, max(sum(own_s >= _TALKS_S for own_s in spoken_s), 1), len(spoken_s)])
         totals += [errors_s(cast, turns, _COLLAR_S) for cast in casts]
     print("| AMI | Missed | False | Wrong voice | Diarization error |\n|---|--:|--:|--:|--:|")
-    for name, (spoken_s, *wrong_s) in zip(("All as one voice", "Number found", "Number given"), totals, strict=True):
-        print(f"| {name} | " + " | ".join(f"{one / spoken_s:.1%}" for one in (*wrong_s, sum(wrong_s))) + " |")
+    names = (
+        "All as one voice",
+        "Number found",
+        f"Given: those who speak {_TALKS_S} s or more",
+        "Given: everyone heard",
+    )
+    for name, (speech_s, *wrong_s) in zip(names, totals, strict=True):
+        print(f"| {name} | " + " | ".join(f"{one / speech_s:.1%}" for one in (*wrong_s, sum(wrong_s))) + " |")
 
 
-def speed(data: Path, scratch: Path, minutes: int = 60) -> None:
+def speed(data: Path, scratch: Path, minutes: int = 10) -> None:
     """Sixteen readers take turns of 2 to 6 s, so that many utterances must be cut."""
     paths = sorted((data / "librispeech").glob("*.opus"))
     pairs = ([read_sound(path) for path in paths[n : n + 2]] for n in itertools.cycle(range(0, 16, 2)))
@@ -145,9 +154,9 @@ def speed(data: Path, scratch: Path, minutes: int = 60) -> None:
         "semo-av `--speakers 1`": [*ours, "--speakers", 1],
         "openSMILE ComParE": [sys.executable, ROOT / "benchmarks" / "peer_scripts.py", "opensmile", path],
     }
-    print(f"| {minutes} minutes of turns | Time | CPU time | Memory |\n|---|--:|--:|--:|")
+    print(f"| {minutes} minutes of turns | CPU time |\n|---|--:|")
     for name, done in zip(commands, map(run, commands.values()), strict=True):
-        print(f"| {name} | {done.wall_s:.1f} s | {done.cpu_s:.1f} s | {done.peak_mb:.0f} MB |", flush=True)
+        print(f"| {name} | {done.cpu_s:.1f} s |", flush=True)
 
 
 def main() -> None:
