@@ -17,7 +17,7 @@ from semo_av.sources.registry import load_sources
 
 @pytest.fixture(scope="module")
 def few(data, tmp_path_factory):
-    """Sixty photographs or so of each emotion, and sixteen of London's people."""
+    """Sixty photographs or so of each emotion, and ten of London's people, with closed and open smiles."""
     tiles, votes = ferplus_tiles(data, "validation")
     rows = np.concatenate([np.flatnonzero(column >= 4)[:60] for column in votes.T])
     rows = np.union1d(rows, np.flatnonzero(votes[:, EMOTIONS.index("neutral")] >= 7)[:200])
@@ -25,7 +25,8 @@ def few(data, tmp_path_factory):
     folder.mkdir()
     for look in ("neutral", "smiling"):
         (folder / look).symlink_to(data / "london" / look)
-    (folder / "people.csv").write_text("\n".join((data / "london" / "people.csv").read_text().splitlines()[:17]))
+    heading, *people = (data / "london" / "people.csv").read_text().splitlines()
+    (folder / "people.csv").write_text("\n".join([heading, *people[22:32]]))
     return Photographs.measure(tiles[rows], votes[rows]).usable(), London.measure(folder.parent)
 
 
@@ -44,6 +45,7 @@ def test_the_shipped_rules_and_a_small_rebuild_read_posed_samples(data, few):
     shapes, shipped = FaceShapes.load(data), load_method(model="none")
     norms, rules = fit_face(*few, shapes)
     assert (norms.names, norms.states) == (shipped.face_norms.names, shipped.face_norms.states)
+    assert np.isfinite(norms.within).all()
     changes, targets = posed_samples(shapes, 100)
     for method, least in ((shipped, 0.88), (Method(rules, norms, shipped.voice_norms), 0.8)):
         scores = rule_scores(method, LabelledFaces(changes, norms.neutral + changes, targets))
