@@ -210,10 +210,9 @@ class CaseResult:
         trial, case = self.case.trial, self.case
         rows = len(next(iter(columns.values())))
         named = (
-            {"path": trial.name, "person": case.name or None}
-            | {"track": case.track or np.nan, "speaker": case.speaker or np.nan}
+            {"path": trial.name, "person": case.name or None, "track": case.track or np.nan}
             | columns
-            | {"row": trial.row}
+            | {"speaker": case.speaker or np.nan, "row": trial.row}
         )
         return {
             name: value if isinstance(value, np.ndarray) else _repeated(value, rows) for name, value in named.items()

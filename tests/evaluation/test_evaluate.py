@@ -13,10 +13,16 @@ import semo_av
 
 @pytest.mark.parametrize("baseline", ["single", "adapted", "population"])
 def test_its_answers_are_those_of_analyze(evaluate, study, tmp_path, baseline):
-    _, predictions, _ = evaluate(study[:18], "--all-emotions", "--baseline", baseline)
-    summary = semo_av.analyze(tmp_path / "manifest.csv", baseline=baseline, jobs=1).summary
+    metrics, predictions, _ = evaluate(study[:18], "--all-emotions", "--baseline", baseline)
+    summary, everyday = (
+        semo_av.analyze(tmp_path / "manifest.csv", baseline=baseline, prior=prior, jobs=1).summary
+        for prior in ("balanced", None)
+    )
     fused = predictions[predictions["condition"] == "fused"]
     assert fused["predicted"].tolist() == summary["emotion"].tolist()
+    assert fused["predicted_everyday"].tolist() == everyday["emotion"].tolist() != summary["emotion"].tolist()
+    alarms = (everyday.query("label == 'neutral'")["emotion"] != "neutral").mean()
+    assert metrics["conditions"]["fused"]["false_alarms"] == pytest.approx(alarms)
     np.testing.assert_allclose(fused["p_anger"], summary["p_anger"], atol=1e-3)
 
 

@@ -131,7 +131,7 @@ def test_a_face_model_learns_what_only_movement_tells(cli, evaluate, tmp_path):
     manifest.to_csv(tmp_path / "train.csv", index=False)
     assert "face model" in cli("train", tmp_path / "train.csv", "-o", tmp_path / "model", "--where", "person=0,1").out
     metrics, _, _ = evaluate(manifest[16:], "--model", tmp_path / "model")
-    assert set(metrics["conditions"]) == {"face", "fused", "face_rules", "face_model"}
+    assert set(metrics["conditions"]) == {"face", "fused", "face_rules", "face_model", "face_network"}
     assert metrics["conditions"]["face_model"]["uar"] == 1
 
 

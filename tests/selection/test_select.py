@@ -41,7 +41,7 @@ def test_select_compares_ranks_and_draws_and_train_takes_its_choice(run, study):
     model = run("train", study, "model", "--selection", folder)[1]
     [source] = (one for one in load_method(model=model).models if one.name == "voice_model")
     reduction = source.reduction
-    assert source.classifier.group == chosen["group"]
+    assert source.group == chosen["group"]
     assert (len(reduction.biases) or len(reduction.columns)) == chosen["size"]
 
 
