@@ -35,7 +35,7 @@ def members_of(trial: Trial, cast: Cast) -> tuple[list[Member], list[str]]:
         if seen_together(cast.faces[one], cast.faces[other]):
             raise InputError(f"{trial.path}: faces {one} and {other} are seen together, so they are not one person")
     if len({one.sound.microphone for one in members if one.sound}) > 1:
-        raise InputError(f"{trial.path}: voices on different microphones cannot be joined; add speakers 1 to mix them")
+        raise InputError(f"{trial.path}: voices on different microphones cannot be joined")
     return [joined(members)], notes
 
 

@@ -102,7 +102,8 @@ def _powers(info: MediaInfo) -> FloatArray:
 
 
 def _channels(info: MediaInfo) -> list[Microphone]:
-    if not 1 < info.channels <= _MOST_MICROPHONES:
+    """A long recording may open with a jingle on every channel, but a short clip that starts alike stays so."""
+    if not 1 < info.channels <= _MOST_MICROPHONES or (info.channels_alike and info.duration_s < 2 * _EXCERPT_S):
         return []
     return _apart([Microphone(info, n + 1) for n in range(info.channels)], list(decibels(_powers(info)).T))
 

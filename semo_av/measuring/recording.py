@@ -98,7 +98,9 @@ class Recording:
         if not (plan.info.channels and (request.voice or request.whole)):
             return ()
         plan.info.check_channel(request.channel)
-        is_apart = not (request.channel or request.whole) and request.voices in (None, len(plan.microphones))
+        has_mix = len({one.info.audio_track for one in plan.microphones}) == 1
+        is_mixed = has_mix and request.voices not in (None, len(plan.microphones))
+        is_apart = not (request.channel or request.whole or is_mixed)
         return plan.microphones if is_apart else (Microphone(plan.info, request.channel),)
 
     def _begin(self, source: Source, task: tasks.Task) -> Future[bytes | None] | None:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import av
@@ -87,7 +88,7 @@ def to_mono_16k(samples: ArrayLike, rate_hz: float) -> FloatArray:
     return np.concatenate([np.zeros(0, np.float32), *(block[:, 0] for block in _resample([frame], SAMPLE_RATE_HZ))])
 
 
-def choose_mix(info: MediaInfo) -> tuple[float, ...]:
+def with_mix(info: MediaInfo) -> MediaInfo:
     """Weights for the whole recording, from up to half a minute of audible sound, so that the gain never changes."""
     products = np.zeros((info.channels, info.channels))
     audible_s = 0.0
@@ -99,7 +100,8 @@ def choose_mix(info: MediaInfo) -> tuple[float, ...]:
         is_one_signal = (products**2 > 0.9 * np.outer(power, power)).all()
         if audible_s > (0 if is_one_signal else _LISTEN_S):
             break
-    return tuple(_mix_weights(products).tolist())
+    alike = bool(np.abs(products).min() > 0.5 * products.max())
+    return replace(info, mix=tuple(_mix_weights(products).tolist()), channels_alike=alike)
 
 
 def _mix_weights(products: FloatArray) -> FloatArray:

@@ -47,6 +47,8 @@ class MediaInfo:
     audio_track: int = 0
     """Which sound track, from 1, the channels and the mix are of; 0 for the one that a player would choose."""
     audio_tracks: int = 0
+    channels_alike: bool = False
+    """Whether the first audible sound is much the same on all of them."""
 
     def check_channel(self, channel: int | None) -> None:
         if channel is not None and not 1 <= channel <= self.channels:

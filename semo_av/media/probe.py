@@ -9,7 +9,7 @@ from av.container import InputContainer
 from av.stream import Disposition
 
 from semo_av.errors import InputError
-from semo_av.media.audio import choose_mix
+from semo_av.media.audio import with_mix
 from semo_av.media.container import decode_from, main_stream, open_media, packets, seek
 from semo_av.media.discovery import check_readable, is_picture, sequence_pictures
 from semo_av.media.info import MAX_DURATION_S, SEQUENCE_FPS, MediaInfo, check_size
@@ -47,8 +47,7 @@ def with_audio_track(info: MediaInfo, number: int) -> MediaInfo:
         raise InputError(f"{info.path}: there is no sound track {number}; it has {info.audio_tracks or 'none'}")
     info = dataclasses.replace(info, audio_track=number, channels=0, mix=())
     if first := next(decode_from(info, "audio", 0), None):
-        info = dataclasses.replace(info, channels=first[1].layout.nb_channels)
-        info = dataclasses.replace(info, mix=choose_mix(info))
+        return with_mix(dataclasses.replace(info, channels=first[1].layout.nb_channels))
     return info
 
 

@@ -88,12 +88,13 @@ class Cast:
         cast = cls(measured, tuple(tracks), faces, (), participant if participant in faces else None, guessed)
         if not measured.sounds:
             heard = []
-        elif isinstance(speakers, Sequence):
+        elif isinstance(speakers, Sequence) and len(measured.sounds) == 1:
             heard = cast._with_faces(list(_named_voices(measured.sounds[0], speakers)))
         elif guessed:
             heard = cast._by_ear(speakers)
         else:
-            heard = cast._with_faces(list(_voices_by_microphone(measured.sounds, counted=bool(speakers))))
+            counted = isinstance(speakers, int) and speakers <= len(measured.sounds)
+            heard = cast._with_faces(list(_voices_by_microphone(measured.sounds, counted=counted)))
         silent = [Member((n,), face) for n, face in faces.items() if not any(n in one.tracks for one in heard)]
         members = sorted(heard + silent, key=lambda one: (not one.tracks, one.tracks, one.speakers))
         notes = [*left_out_notes(tracks), *_sound_notes(measured, speakers, len(heard))]
@@ -203,6 +204,8 @@ def _sound_notes(measured: Measurements, speakers: int | Sequence[Turn] | None, 
     if len(microphones) > 1:
         listed = ", ".join(f"voice {number} on {_place(one)}" for number, one in enumerate(microphones, 1))
         yield f"People have microphones of their own: {listed}."
+        if isinstance(speakers, Sequence):
+            yield "The given turns were not used, since no sound track holds all the speech; see --audio-track."
     elif microphones and info.audio_tracks > 1:
         yield f"Of the file's {info.audio_tracks} sound tracks, number {info.audio_track} was used; see --audio-track."
     if isinstance(speakers, int) and 0 < found < speakers:

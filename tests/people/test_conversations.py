@@ -160,7 +160,9 @@ def test_the_speech_is_found_among_sound_tracks(apart, tmp_path):
     assert analyse(late, audio_track=1).summary.status[0] == "no_evidence"
     with pytest.raises(InputError, match="there is no sound track 3; it has 2"):
         analyse(late, audio_track=3)
-    assert_true_turns(analyse(write_tracks(tmp_path / "each.mkv", *apart)))
+    each = write_tracks(tmp_path / "each.mkv", *apart)
+    for speakers in (None, 1, RTTM):
+        assert_true_turns(analyse(each, speakers=speakers))
     assert_true_turns(analyse(write_tracks(tmp_path / "with a mix.mkv", apart.sum(axis=0), *apart)))
 
 
