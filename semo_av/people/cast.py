@@ -91,7 +91,7 @@ class Cast:
         elif isinstance(speakers, Sequence) and len(measured.sounds) == 1:
             heard = cast._with_faces(list(_named_voices(measured.sounds[0], speakers)))
         elif guessed:
-            heard = cast._by_ear(speakers)
+            heard = cast._by_ear(speakers if isinstance(speakers, int) else None)
         else:
             counted = isinstance(speakers, int) and speakers <= len(measured.sounds)
             heard = cast._with_faces(list(_voices_by_microphone(measured.sounds, counted=counted)))
