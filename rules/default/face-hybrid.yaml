@@ -1,4 +1,4 @@
-# The face's side of the hybrid rules. Each asks for the brows and for one more sign of its emotion, or for a smile.
+# The face's side of the hybrid rules. Each asks for the brows and for further signs of its emotion, or for a smile.
 # The thesis's columns would also be met by talk: an open mouth with teeth is its happy face.
 
 units:
@@ -21,13 +21,16 @@ units:
         lip corners raised: {from: 0.4, to: 0.1}
 
   - id: fearful face
+    note: Raised brows and wide eyes alone are surprise.
     when:
       all:
         brows slanted up inward: {from: 0.05, to: 0.35}
         eyes widened: {from: 0.05, to: 0.35}
+        any: {brows drawn together: {from: 0.1, to: 0.5}, lips stretched sideways: {from: 0.1, to: 0.4}}
 
   - id: sad face
     when:
       all:
         brows slanted up inward: {from: 0.05, to: 0.35}
         any: {lip corners lowered: {from: 0.05, to: 0.35}, upper lids drooping: {from: 0.1, to: 0.4}}
+        lip corners raised: {from: 0.2, to: 0}

@@ -40,9 +40,9 @@ def cut_halves(picture: Image, axes: FloatArray, nose: FloatArray) -> FloatArray
     """Shape (2, rows, columns), each half with zero mean and unit deviation. It takes RGB, and the `face_axes`."""
     grey, (rows, columns) = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), HALF_SHAPE
     halves = np.empty((2, rows, columns), np.float32)
-    for half, (left, top, right, bottom), (x, y) in zip(halves, WINDOWS, ((0, 0), nose), strict=True):
+    for half, (left, top, right, bottom), (x, y) in zip(halves, WINDOWS, np.array([(0, 0), nose]), strict=True):
         across, down = (right - left) / (columns * _FINER), (bottom - top) / (rows * _FINER)
-        to_picture = axes @ [[across, 0, x + left + across / 2], [0, down, y + top + down / 2], [0, 0, 1]]
+        to_picture = axes @ np.array([[across, 0, x + left + across / 2], [0, down, y + top + down / 2], [0, 0, 1]])
         to_picture[:, 2] -= 0.5  # A landmark counts from a pixel's edge, and OpenCV from its centre.
         size, flags = (columns * _FINER, rows * _FINER), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         fine = cv2.warpAffine(grey, to_picture, size, flags=flags, borderMode=cv2.BORDER_REPLICATE)

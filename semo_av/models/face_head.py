@@ -86,7 +86,7 @@ class FaceHead:
         with opened_model(folder, _NAME) as (content, arrays):
             emotions = tuple(map(str, content["emotions"]))
             weights, *speech = (arrays[name].astype(np.float32) for name in _ARRAYS)
-            norms = Norms(score_names(emotions), states=emotions, **{key: arrays[key].astype(float) for key in _NORMS})
+            norms = Norms.from_dict({**arrays, "names": score_names(emotions), "states": emotions})
             head = cls(emotions, weights, norms, *speech).among(emotions)
             # Scoring one face proves that the parts fit one another.
             face = np.zeros((1, 2, weights.shape[1] - 1))

@@ -10,9 +10,9 @@ from semo_av.arrays import FloatArray
 from semo_av.baseline.norms import Norms
 from semo_av.models.face_head import FaceHead, half_scores, score_names
 
-_PULL = 20.0
+_PULL = 5.0
 """How hard the weights are drawn toward the starting head's, in trials."""
-_PERSON_REMOVED = 0.7
+_PERSON_REMOVED = 0.9
 """The share of each person's mean that the fit ignores: the head serves both strangers and known faces."""
 _FEWEST_OF_AN_EMOTION = 4
 
