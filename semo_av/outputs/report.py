@@ -53,15 +53,14 @@ class Line(NamedTuple):
 class Report:
     """Takes a recording's results one at a time, and keeps only what it will show of each."""
 
-    def __init__(self, recording: RecordingAnalysis, markers: Sequence[Marker] = (), *, faces: bool = True) -> None:
-        self._recording, self._markers, self._faces = recording, markers, faces
+    def __init__(self, recording: RecordingAnalysis, *, faces: bool = True) -> None:
+        self._recording, self._faces = recording, faces
         self._details: list[dict[str, Any]] = []
 
-    def add(self, result: CaseResult) -> None:
+    def add(self, result: CaseResult, markers: Sequence[Marker] = ()) -> None:
         if len(self._details) == MOST_SECTIONS:
             return
-        person, most = result.scoring.person, MOST_SEGMENTS // min(len(self._recording.tracks), MOST_SECTIONS)
-        markers = [marker for marker in self._markers if person.start_s <= marker.time_s <= person.end_s]
+        most = MOST_SEGMENTS // min(len(self._recording.tracks), MOST_SECTIONS)
         figures = Figures(result, markers)
         drawn = {name: getattr(figures, name)() for name in ("timeline", "verdict", "voice", "facs", "units")}
         self._details.append(

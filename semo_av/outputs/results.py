@@ -186,7 +186,7 @@ def _write_recording(
 ) -> list[str]:
     markers, notes = _markers(recording)
     tables: dict[str, list[Table | None]] = {name: [] for name in PERSON_TABLES}
-    report = Report(recording, markers, faces=wanted.faces) if wanted.report else None
+    report = Report(recording, faces=wanted.faces) if wanted.report else None
     with replacing(folder, source_mark(recording.path), rows="segments.csv") as files:
         with ExitStack() as streams:
             frames = [streams.enter_context(writer) for writer in wanted.table_writers(files, "frames")]
@@ -199,9 +199,11 @@ def _write_recording(
                 for name, make in PERSON_TABLES.items():
                     tables[name].append(make(result))
                 record(result)
-                follow(result, markers)
+                person = result.case.person
+                within = [marker for marker in markers if person.start_s <= marker.time_s <= person.end_s]
+                follow(result, within)
                 if report:
-                    report.add(result)
+                    report.add(result, within)
                 if recording.tracks[1:]:
                     result.release()
         for name, parts in (tables | {name: [make(recording)] for name, make in RECORDING_TABLES.items()}).items():

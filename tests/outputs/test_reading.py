@@ -70,8 +70,8 @@ def test_a_close_verdict_is_called_uncertain(cli, tmp_path, odds, uncertain):
 
 def test_markers_that_are_close_keep_their_names(page, demo, tmp_path):
     [recording], names = demo.recordings, ["cue", "<b>picture</b>", "question", "the end of the last block"]
-    report = Report(recording, list(map(Marker, (2, 2.05, 2.1, 11.99), names)))
-    report.add(recording.tracks[0])
+    report = Report(recording)
+    report.add(recording.tracks[0], list(map(Marker, (2, 2.05, 2.1, 11.99), names)))
     report.write(tmp_path / "report.html", {})
     page.goto((tmp_path / "report.html").as_uri())
     assert set(names) <= set(page.locator("svg").first.locator("text").all_text_contents())

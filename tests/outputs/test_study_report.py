@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
@@ -142,3 +143,13 @@ def test_a_bystander_is_not_counted_as_the_participant(page, pair, tmp_path):
     points = saved(opened(page, tmp_path / "index.html"), "valence-arousal", "Save people's CSV")
     assert points["mean"][0] == pytest.approx(analysis.summary["valence"][0], abs=1e-5) and len(points) == 2
     assert "someone else" in page.locator("#trials tbody tr").nth(1).inner_text()
+
+
+def test_a_sessions_markers_count_only_in_the_trial_that_holds_them(cli, page, tmp_path):
+    shutil.copytree(Path(__file__).parents[1] / "released/study/session", tmp_path / "session")
+    (tmp_path / "session" / "markers.csv").write_text("time_s,name\n1,early\n4,joke\n5,joke\n90,late\n")
+    assert cli("analyze", tmp_path / "session", "--start", 3.5, "-o", tmp_path / "out").status == 0
+    opened(page, tmp_path / "out" / "index.html").select_option("#lock", "each")
+    course = saved(page, "time-course")
+    assert set(course["marker"]) == {"joke"} and course["markers"].max() == 2
+    assert "early" not in (tmp_path / "out" / "session" / "report.html").read_text("utf-8")
