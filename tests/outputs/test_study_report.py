@@ -76,7 +76,7 @@ def test_means_count_each_person_once_and_intervals_resample_people(page, study)
     for figure, measure in (("valence-arousal", "arousal"), ("shares", "share_anger"), ("units", "pitch_level_rel")):
         people = summary.groupby(["condition", "person"])[measure].mean()
         points = saved(page, figure, "Save people's CSV").query("measure == @measure")
-        found = points.set_index(["condition", "person"])["mean"].sort_index()
+        found = points.set_index(["condition", "person"])["mean"].astype(float).sort_index()
         pd.testing.assert_series_equal(found, people, atol=1e-5, check_names=False, check_index_type=False)
         for row in saved(page, figure).query("measure == @measure").itertuples():
             values = people[row.condition].to_numpy()

@@ -49,7 +49,9 @@ def _scoring(method: Method, settings: Mapping[str, Any], sides: list[str], *, t
         rate = f"at {settings['fps']:g} frames a second" if settings.get("fps") else "in every frame"
         yield f"Faces were measured with MediaPipe's face mesh{f', for video {rate}' if timed else ''}."
         yield "FACS action units were estimated from these measures, with intensities not calibrated against coders."
-    hashes = ", ".join(f"{name.replace('_', ' ')} {digest[:8]}" for name, digest in method.fingerprints.items())
+    unused = {source.name for source in method.models if source.modality not in sides}
+    used = {name: digest for name, digest in method.fingerprints.items() if name not in unused}
+    hashes = ", ".join(f"{name.replace('_', ' ')} {digest[:8]}" for name, digest in used.items())
     yield (
         f"The rule set '{settings.get('rules', 'default')}' and the model '{settings.get('model', 'default')}' "
         f"(hashes: {hashes}) gave the probabilities of {listed(method.emotions)}."
