@@ -27,7 +27,7 @@ _TIMES = ("onset_s", "apex_s", "offset_s", "duration_s", "peak", "complete")
 
 
 @dataclass(frozen=True)
-class Course:
+class Envelope:
     """One thing's value over some rows of time: frames, utterances or segments. NaN where it is not seen."""
 
     kind: str
@@ -77,23 +77,23 @@ def emotion_spans(scoring: Scoring) -> Columns:
     return {"start_s": start_s, "end_s": end_s, "emotion": emotions[best]}
 
 
-def courses(scoring: Scoring, segments: Columns) -> Iterator[Course]:
+def courses(scoring: Scoring, segments: Columns) -> Iterator[Envelope]:
     """``segments`` has the columns of `emotion_spans`."""
     face, rules = scoring.face, scoring.method.rules
     judged = np.array([1 if emotion else np.nan for emotion in segments["emotion"]])
     for name in scoring.method.emotions:
         if name != NEUTRAL:
             shown = judged * (segments["emotion"] == name)
-            yield Course("emotion", name, name, segments["start_s"], segments["end_s"], shown, 1, _EMOTION_BREAK_S)
+            yield Envelope("emotion", name, name, segments["start_s"], segments["end_s"], shown, 1, _EMOTION_BREAK_S)
     timing = _UNIT_BREAK_S, _SHORTEST_UNIT_S * scoring.person.timed
     for key, unit in rules.units.items():
         if unit.keys.episodes:
             side = face if key in rules.face_units else scoring.voice
             rows = (side.start_s, side.end_s, side.readings[key]) if side else _NO_ROWS
-            yield Course("own", unit.name, unit_column(key), *rows, unit.keys.present_from - 1e-6, *timing)
+            yield Envelope("own", unit.name, unit_column(key), *rows, unit.keys.present_from - 1e-6, *timing)
     for name in action_units():
         rows = (face.start_s, face.end_s, face.facs[name]) if face else _NO_ROWS
-        yield Course(
+        yield Envelope(
             "facs", name, facs_column(name), *rows, PRESENT, *((_ROUNDING_S, 0.0) if name == _BLINK else timing)
         )
 

@@ -1,6 +1,7 @@
-"""Rebuild rules/default/fusion.yaml: python -m scripts.build_fusion_weights DATA
+"""Print the fusion weights of least log loss: python -m scripts.fit_fusion_weights DATA
 
-The weights are also the calibration, so voices are judged by sources that were fitted without them.
+rules/default/fusion.yaml says how the shipped ones follow from these. The weights are also the calibration, so voices
+are judged by sources that were fitted without them.
 """
 
 import argparse
@@ -9,13 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
-from scripts.corpus_listings import ROOT, corpus_listing, in_each_mode
+from scripts.corpus_listings import corpus_listing, in_each_mode
 from scripts.face_checks import held_out_faces
 from scripts.held_out_voice import as_recorded, left_out, unseen_actors
 from scripts.voice_corpora import CORPORA
 from semo_av.analysis.method import Method, load_method
 from semo_av.batch.options import Options
-from semo_av.formats.storage import write_text
 from semo_av.rules.writing import to_yaml
 from semo_av.training.dataset import Dataset, Listing, measure
 from semo_av.training.fusion_weights import Lesson, fit_weights, lessons_of
@@ -28,13 +28,6 @@ _NEW_CORPUS, _KNOWN_CORPUS = 30, 600
 
 No weight suits both kinds; this balance keeps known kinds of voice calibrated. A model that lacks a whole corpus is
 far weaker than the shipped one, so the new corpora overstate what the rules add.
-"""
-_HEADING = f"""\
-# Each source's log scores are multiplied by its weight and its reliability, and summed.
-# scripts/build_fusion_weights.py writes this file. It chooses the weights by log loss, on voices that the voice
-# sources were refitted without, on photographs and posed samples, and on the Javanese videos of
-# people {", ".join(FUSION_PEOPLE)}.
-
 """
 
 
@@ -64,4 +57,4 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds the corpora")
     weights = fit_weights(list(lessons(parser.parse_args().data)))
-    write_text(ROOT / "rules" / "default" / "fusion.yaml", _HEADING + to_yaml({"fusion": weights}))
+    print(to_yaml({"fusion": weights}))
