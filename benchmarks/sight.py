@@ -1,8 +1,9 @@
-"""How well faces are found and their covers told: python -m benchmarks.sight DATA_FOLDER
+"""How well faces are found and covers and portraits told: python -m benchmarks.sight DATA_FOLDER
 
 None of these faces trained the network. FER+ has real hands, masks and dark glasses, but no labels for them.
 """
 
+import itertools
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -17,8 +18,9 @@ from semo_av.face.mesh import Mesh
 from semo_av.face.tracker import measure_faces, meshes_in_picture
 from semo_av.media.pictures import read_picture
 from semo_av.media.probe import probe
-from semo_av.media.video import read_frames
+from semo_av.media.video import frame_from_array, read_frames
 from semo_av.people.faces import link
+from semo_av.people.portraits import are_strangers
 
 _TURNED_DEGREES = 35
 
@@ -51,6 +53,19 @@ def _tight(mesh: Mesh, side: int) -> Image:
     return cv2.resize(crop, (side, side), interpolation=cv2.INTER_AREA)
 
 
+def _pairs(name: str, pictures: dict[Path, Image]) -> None:
+    """How often two pictures are taken for two people. A file's name begins with its person."""
+    chunks = {path: measure_faces([frame_from_array(one, 0)], stills=True) for path, one in pictures.items()}
+    faces = [
+        (path.stem.split("-")[0], one.signature[0, 0], one.measures[0]) for path, one in chunks.items() if one.box.size
+    ]
+    verdicts: dict[bool, list[bool]] = {True: [], False: []}
+    for pair in itertools.combinations(faces, 2):
+        people, signatures, measures = map(np.array, zip(*pair, strict=True))
+        verdicts[people[0] == people[1]].append(are_strangers(signatures, measures))
+    print(f"| {name} |", *(f"{np.mean(some):.0%} of {len(some):,} |" for some in verdicts.values()))
+
+
 def main(data: Path) -> None:
     print("| Material | Files | Face found | Eyes covered | Mouth covered |\n|---|--:|--:|--:|--:|")
     tiles, votes = ferplus_tiles(data, "test")
@@ -69,6 +84,10 @@ def main(data: Path) -> None:
     _pictures("London, cropped to the face at 100 pixels", (_tight(mesh, 100) for mesh in meshes))
     _videos("Javanese videos, first sentence", sorted(data.glob("javanese/*-01-*.mp4")))
     _videos("Javanese videos with a drawn mask", sorted(data.glob("faults/masks/*.mp4")))
+    print("\n| Pairs of pictures | Of one person, taken for two | Of two people, taken for two |\n|---|--:|--:|")
+    _pairs("London Set portraits, neutral or smiling", {path: read_picture(path) for path in data.glob("london/*/*")})
+    clips = data.glob("javanese/*-0[13]-*.mp4")
+    _pairs("Frames from separate Javanese clips", {path: next(read_frames(probe(path), 1.3)).rgb() for path in clips})
 
 
 if __name__ == "__main__":
