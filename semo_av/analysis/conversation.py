@@ -16,7 +16,7 @@ from semo_av.arrays import FloatArray
 from semo_av.people.person import row_at
 
 if TYPE_CHECKING:
-    from semo_av.analysis.result import CaseResult
+    from semo_av.analysis.case_result import CaseResult
 
 SCALES = ("valence", "arousal")
 SIGNALS = ("smile", *SCALES)

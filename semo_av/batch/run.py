@@ -9,8 +9,9 @@ from typing import Any, Self
 import numpy as np
 
 from semo_av.analysis.case import Case, Failure
+from semo_av.analysis.case_result import CaseResult
 from semo_av.analysis.method import Method, load_method
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.analysis.scoring import Scoring
 from semo_av.baseline.personal import Baseline, Mode
 from semo_av.batch.cases import cases_of

@@ -5,7 +5,7 @@ import sys
 from typing import TYPE_CHECKING, TextIO
 
 if TYPE_CHECKING:
-    from semo_av.analysis.result import CaseResult
+    from semo_av.analysis.case_result import CaseResult
 
 _MOST_LINES = 12
 

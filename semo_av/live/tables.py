@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from semo_av.analysis.case import Case
-from semo_av.analysis.result import CaseResult
+from semo_av.analysis.case_result import CaseResult
 from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.tables import Table
 from semo_av.batch.options import DEFAULT_FPS

@@ -33,7 +33,7 @@ _SETTLED_NS = 3_000_000_000
 """Some file systems keep times to two seconds, so a file this fresh could change again with no sign of it."""
 
 
-class Source(NamedTuple):
+class Hashed(NamedTuple):
     """A recording as it was when it was hashed."""
 
     path: Path
@@ -61,27 +61,27 @@ class Cache:
         self.failure: str | None = None
         """Why something could not be stored. Measuring goes on without it. It goes into results, so it has no path."""
 
-    def identify(self, path: Path) -> Source:
+    def identify(self, path: Path) -> Hashed:
         """Hash a recording, unless its size, times and inode are as they were when it was last hashed."""
         check_readable(path)
         files, record = _files(path), self._record(path)
         stamp, is_settled = _stamp(files)
         if record["stamp"] == stamp:
-            return Source(path, record["hashes"][-1], stamp)
+            return Hashed(path, record["hashes"][-1], stamp)
         content_hash = _hash(files)
         hashes = [*(earlier for earlier in record["hashes"] if earlier != content_hash), content_hash]
         folders = [_path_key(folder) for folder in path.absolute().parents]
         if (new := {"stamp": stamp if is_settled else None, "hashes": hashes, "folders": folders}) != record:
             self._write(self._record_path(path), json.dumps(new).encode())
-        return Source(path, content_hash, stamp)
+        return Hashed(path, content_hash, stamp)
 
     def has_seen(self, path: Path) -> bool:
         return self.enabled and os.path.exists(self._record_path(path))  # noqa: PTH110 (this never raises)
 
-    def holds(self, source: Source, entry: str) -> bool:
+    def holds(self, source: Hashed, entry: str) -> bool:
         return self.enabled and os.path.exists(self._entry_path(source, entry))  # noqa: PTH110 (this never raises)
 
-    def load(self, source: Source, entry: str) -> bytes | None:
+    def load(self, source: Hashed, entry: str) -> bytes | None:
         path = self._entry_path(source, entry)
         packed = self._read(path)
         if packed is not None:
@@ -89,7 +89,7 @@ class Cache:
                 os.utime(path.parent)
         return packed
 
-    def store(self, source: Source, entry: str, packed: bytes) -> None:
+    def store(self, source: Hashed, entry: str, packed: bytes) -> None:
         self._write(self._entry_path(source, entry), packed)
 
     def usage(self) -> Usage:
@@ -140,7 +140,7 @@ class Cache:
             with contextlib.suppress(OSError):
                 yield folder.stat().st_mtime, sum(file.stat().st_size for file in folder.iterdir()), folder
 
-    def _entry_path(self, source: Source, entry: str) -> Path:
+    def _entry_path(self, source: Hashed, entry: str) -> Path:
         return self.folder / "content" / source.content_hash / entry
 
     def _record_path(self, path: Path) -> Path:

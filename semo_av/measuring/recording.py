@@ -14,7 +14,7 @@ import numpy as np
 
 from semo_av.errors import InputError, SemoError
 from semo_av.measuring import tasks
-from semo_av.measuring.cache import Cache, Source
+from semo_av.measuring.cache import Cache, Hashed
 from semo_av.measuring.chunks import ChunkPlan, Span
 from semo_av.measuring.measurements import Measurements, Request, Sound
 from semo_av.measuring.microphones import Microphone
@@ -71,7 +71,7 @@ class Recording:
             # The first failure cancels the other chunks, and is the one to report.
             return self._explain(self._failures[0] if self._failures else error)
 
-    def _plan(self) -> tuple[Source, MediaInfo]:
+    def _plan(self) -> tuple[Hashed, MediaInfo]:
         self._check_wanted()
         source = self._cache.identify(self._path)
         request = self.request
@@ -103,17 +103,17 @@ class Recording:
         is_apart = not (request.channel or request.whole or is_mixed)
         return plan.microphones if is_apart else (Microphone(plan.info, request.channel),)
 
-    def _begin(self, source: Source, task: tasks.Task) -> Future[bytes | None] | None:
+    def _begin(self, source: Hashed, task: tasks.Task) -> Future[bytes | None] | None:
         if self._cache.holds(source, tasks.entry_name(task)):
             return None
         return self._pool.submit(self._rank, functools.partial(self._prepare, source, task))
 
-    def _prepare(self, source: Source, task: tasks.Task) -> bytes | None:
+    def _prepare(self, source: Hashed, task: tasks.Task) -> bytes | None:
         """A result waits for its turn on disk, not in memory, where it can."""
         packed = self._obtain(source, task)
         return None if self._cache.holds(source, tasks.entry_name(task)) else packed
 
-    def _obtain(self, source: Source, task: tasks.Task) -> bytes:
+    def _obtain(self, source: Hashed, task: tasks.Task) -> bytes:
         """Look in the cache at the last moment, because another run may have done the work meanwhile."""
         self._check_wanted()
         entry = tasks.entry_name(task)
@@ -133,7 +133,7 @@ class Recording:
         if self._cancelled.is_set():
             raise SemoError(f"{self._path}: measuring was cancelled")
 
-    def _join(self, source: Source, info: MediaInfo) -> Measurements:
+    def _join(self, source: Hashed, info: MediaInfo) -> Measurements:
         results: dict[Microphone | None, list[dict[str, Any]]] = defaultdict(list)
         lost_s: dict[tuple[str, Microphone | None], float] = defaultdict(float)
         while self._parts:  # Each part's bytes are let go as soon as they are read.
@@ -160,11 +160,11 @@ class Recording:
         )
 
     def _read(
-        self, source: Source, task: tasks.Task, future: Future[bytes | None] | None
+        self, source: Hashed, task: tasks.Task, future: Future[bytes | None] | None
     ) -> tuple[dict[str, Any], float]:
         return tasks.read_chunk((future and future.result()) or self._obtain(source, task), task)
 
-    def _listen(self, source: Source, microphone: Microphone, spans_s: Sequence[Span]) -> list[Sound]:
+    def _listen(self, source: Hashed, microphone: Microphone, spans_s: Sequence[Span]) -> list[Sound]:
         passes = piece_passes(self.request, *microphone.source)
         wanted = [[tasks.chunk_task(work, microphone.info, one, alone=True) for work in passes] for one in spans_s]
         begun = [[(task, self._begin(source, task)) for task in own] for own in wanted]

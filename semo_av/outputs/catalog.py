@@ -4,7 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.case_result import CaseResult
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.analysis.tables import Table
 from semo_av.outputs.exports import write_elan, write_textgrid, write_vtt
 from semo_av.outputs.landmarks import write_landmarks

@@ -7,8 +7,8 @@ from typing import TypeAlias
 import numpy as np
 
 from semo_av.analysis.action_units import PRESENT, STRONGEST, action_units
+from semo_av.analysis.case_result import CaseResult
 from semo_av.analysis.face_evidence import FaceReading
-from semo_av.analysis.result import CaseResult
 from semo_av.arrays import FloatArray
 from semo_av.formats.markers import Marker
 from semo_av.media.info import SEQUENCE_FPS

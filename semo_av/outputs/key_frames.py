@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semo_av.analysis.result import CaseResult
+from semo_av.analysis.case_result import CaseResult
 from semo_av.people.person import row_at
 
 MOST_KEY_FRAMES = 7

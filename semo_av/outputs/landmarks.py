@@ -6,7 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.case_result import CaseResult
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.arrays import FloatArray
 from semo_av.errors import InputError
 from semo_av.outputs.tables import parquet_writer

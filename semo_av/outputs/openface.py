@@ -9,7 +9,8 @@ import pyarrow as pa
 from pyarrow import csv
 
 from semo_av.analysis.action_units import PRESENT, facs_column
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.case_result import CaseResult
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.arrays import FloatArray, IntArray
 from semo_av.errors import InputError
 from semo_av.formats.storage import whole_file

@@ -13,7 +13,8 @@ import PIL.Image
 from PIL import ImageDraw, ImageFont
 
 from semo_av.analysis.action_units import PRESENT, action_units
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.case_result import CaseResult
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.arrays import FloatArray, Image
 from semo_av.batch.gathering import Progress
 from semo_av.formats.storage import whole_file

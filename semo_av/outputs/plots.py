@@ -19,7 +19,8 @@ from semo_av.outputs.study.people import who_is_who
 from semo_av.outputs.wording import speaker_names
 
 if TYPE_CHECKING:
-    from semo_av.analysis.result import Analysis, CaseResult
+    from semo_av.analysis.case_result import CaseResult
+    from semo_av.analysis.result import Analysis
 
 _MOST_ROWS, _MOST_LINES = 60, 10
 _NAME_PX = 260

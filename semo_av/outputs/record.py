@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from semo_av.analysis.case_result import CaseResult
 from semo_av.analysis.reasons import Reason, explain
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.analysis.tables import Table
 from semo_av.analysis.timeline import winners
 from semo_av.extractor import library_version

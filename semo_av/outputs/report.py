@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from semo_av.analysis.case_result import CaseResult
 from semo_av.analysis.reasons import Reason
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.formats.markers import Marker
 from semo_av.formats.storage import write_text
 from semo_av.media.info import SEQUENCE_FPS, MediaInfo

@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from semo_av.analysis.result import Analysis, CaseResult, RecordingAnalysis
+from semo_av.analysis.case_result import CaseResult
+from semo_av.analysis.result import Analysis, RecordingAnalysis
 from semo_av.analysis.study import mixed_baselines
 from semo_av.analysis.tables import Table, joined
 from semo_av.batch.gathering import Progress

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.case_result import CaseResult
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.formats.annotations import Annotation
 from semo_av.outputs.wording import clean, speaker_names
 

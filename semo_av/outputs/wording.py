@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from semo_av.analysis.case import Case
-from semo_av.analysis.result import CaseResult
+from semo_av.analysis.case_result import CaseResult
 from semo_av.outputs.stretches import heading_shares, is_certain, uncertain_share
 
 BASELINES = {

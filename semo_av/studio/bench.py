@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from semo_av.analysis.case import Case, Failure
+from semo_av.analysis.case_result import CaseResult
 from semo_av.analysis.method import Method, Prior, method_of
 from semo_av.analysis.reasons import explain
-from semo_av.analysis.result import CaseResult
 from semo_av.analysis.scoring import Scoring
 from semo_av.analysis.timeline import smoothed_probabilities
 from semo_av.baseline.assumptions import Assumptions

@@ -6,7 +6,7 @@ import pytest
 
 import semo_av
 from semo_av.analysis.case import Case
-from semo_av.analysis.result import CaseResult
+from semo_av.analysis.case_result import CaseResult
 from semo_av.face.catalog import MEASURE_NAMES
 from semo_av.formats.manifest import Trial
 from semo_av.media.info import MediaInfo

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from semo_av.analysis.result import CaseResult
+from semo_av.analysis.case_result import CaseResult
 from semo_av.arrays import FloatArray
 from semo_av.formats.markers import Marker
 from semo_av.outputs.study.measures import Measure, measures_among

@@ -11,9 +11,10 @@ from urllib.parse import quote
 
 import numpy as np
 
+from semo_av.analysis.case_result import CaseResult
 from semo_av.analysis.method import Method
 from semo_av.analysis.resampling import FEWEST_FOR_INTERVAL, RESAMPLES, interval_tail
-from semo_av.analysis.result import CaseResult, RecordingAnalysis
+from semo_av.analysis.result import RecordingAnalysis
 from semo_av.analysis.tables import Table
 from semo_av.formats.manifest import Trial
 from semo_av.formats.markers import Marker

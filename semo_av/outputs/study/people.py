@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from semo_av.analysis.result import CaseResult
+from semo_av.analysis.case_result import CaseResult
 
 
 class Who(NamedTuple):
