@@ -77,7 +77,8 @@ def fit_source(takes: Sequence[Take]) -> VoiceModelSource:
     takes = [
         replace(one, voice=replace(one.voice, features=one.voice.features[:, : len(MODEL_FEATURES)])) for one in takes
     ]
-    model, takes = fit_model(takes), examples(takes)
+    model, copies, takes = fit_model(takes), _copies(takes), examples(takes)
+    before, after = map(model.projection.standardise, copies)
     corpora, emotion, speaker = (np.array(_each_utterance(takes, name)) for name in ("corpus", "emotion", "speaker"))
     emotion, speaker = np.searchsorted(model.emotions, emotion), np.unique(speaker, return_inverse=True)[1]
     log_shares = np.zeros((len(emotion), len(model.emotions)), np.float32)
@@ -86,7 +87,9 @@ def fit_source(takes: Sequence[Take]) -> VoiceModelSource:
         log_shares[rows] = np.log(counts / counts.mean() + 0.01)
     x = model.projection.standardise(np.vstack([take.voice.features for take in takes]))
     weight = _weights(takes) * np.where(corpora == ORDINARY, _ORDINARY_IN_NETWORK, 1)
-    network = train_network(Examples(x, emotion, speaker, speaker, weight), log_shares, _NETWORK_SHARPNESS)
+    network = train_network(
+        Examples(x, emotion, speaker, speaker, weight), after - before, log_shares, _NETWORK_SHARPNESS
+    )
     stranger = replace(model.stranger, sharpness=_STRANGER_SHARPNESS * model.stranger.sharpness)
     known = replace(model.known, sharpness=_KNOWN_SHARPNESS * model.known.sharpness)
     model = replace(model, stranger=stranger, known=known, network=network)

@@ -13,20 +13,23 @@ _UNITS, _STEPS, _BATCH = 128, 600, 256
 _RATE, _DECAY, _DROPOUT = 2e-3, 0.1, 0.3
 _OTHERS_OFFSET = 0.5
 """The deviation of the factor on another speaker's offset, which takes the place of an example's own."""
+_FORMAT_CHANGE = 1.6
+"""The deviation of the factor on the change that a poorer format made to some other utterance."""
 _FAMILIAR_SHARE = 0.5
 
 
-def train_network(examples: Examples, log_shares: FloatArray, sharpness: float) -> VoiceNetwork:
+def train_network(examples: Examples, changes: FloatArray, log_shares: FloatArray, sharpness: float) -> VoiceNetwork:
     """``log_shares`` says for each example how common each emotion is in its corpus, which the network need not learn.
 
     Offsets of people and microphones are swapped at random, so that none of them can come to mean an emotion.
+    ``changes`` are added at random, as for `fit_discriminants`, so that a file's format cannot either.
     """
     emotions = log_shares.shape[1]
     means, offsets = np.split(fit_effects(examples.x, examples, examples.weight)[0], [emotions])
     x, emotion, setup, offset, shares = map(
         torch.as_tensor, (examples.x, examples.emotion, examples.setup, offsets, log_shares)
     )
-    x, offset = x.bfloat16(), offset.bfloat16()
+    x, offset, change = x.bfloat16(), offset.bfloat16(), torch.as_tensor(changes).bfloat16()
     torch.manual_seed(0)
     random = np.random.default_rng(0)
     hidden, output = nn.Linear(x.shape[1], _UNITS), nn.Linear(_UNITS, emotions)
@@ -37,7 +40,8 @@ def train_network(examples: Examples, log_shares: FloatArray, sharpness: float) 
     masks = nn.functional.dropout(torch.ones(4 * _BATCH, x.shape[1]), _DROPOUT).bfloat16()
     for rows in torch.multinomial(torch.as_tensor(examples.weight), _STEPS * _BATCH, True).view(_STEPS, _BATCH):
         swapped = _OTHERS_OFFSET * torch.randn(_BATCH, 1, dtype=x.dtype) * offset[setup[rows.roll(5)]]
-        heard = (x[rows] - offset[setup[rows]] + swapped) * masks[random.integers(3 * _BATCH) :][:_BATCH]
+        resaved = _FORMAT_CHANGE * torch.randn(_BATCH, 1, dtype=x.dtype) * change[torch.randint(len(change), (_BATCH,))]
+        heard = (x[rows] - offset[setup[rows]] + swapped + resaved) * masks[random.integers(3 * _BATCH) :][:_BATCH]
         # Each example is blended with its neighbour, and so are their labels.
         blend = random.beta(0.4, 0.4)
         with torch.autocast("cpu"):

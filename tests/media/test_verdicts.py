@@ -14,8 +14,8 @@ SCORES = [f"p_{emotion}" for emotion in EMOTIONS]
 LOSSY = ("cover art", "AAC", "Opus", "8000 Hz", "11025 Hz", "pcm_u8")
 
 
-def analyze(path):
-    return semo_av.analyze(path, fps=5, jobs=2)
+def analyze(path, prior=None):
+    return semo_av.analyze(path, fps=5, jobs=2, prior=prior)
 
 
 def assert_same_times(odd, clean):
@@ -36,7 +36,8 @@ def clean_video(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def clean_sound(tmp_path_factory):
-    return analyze(write_media(tmp_path_factory.mktemp("clean") / "a.flac", samples=demo_scene()[1]))
+    """Without a prior, the probabilities show what the format does to the evidence alone."""
+    return analyze(write_media(tmp_path_factory.mktemp("clean") / "a.flac", samples=demo_scene()[1]), "balanced")
 
 
 @pytest.mark.parametrize("name", odd_videos())
@@ -53,7 +54,7 @@ def test_videos(name, clean_video, tmp_path):
 
 @pytest.mark.parametrize("name", odd_sounds())
 def test_sounds(name, clean_sound, tmp_path):
-    odd = analyze(odd_sounds()[name](tmp_path, demo_scene()[1]))
+    odd = analyze(odd_sounds()[name](tmp_path, demo_scene()[1]), "balanced")
     assert_same_times(odd, clean_sound)
     assert odd.summary.emotion.item() == clean_sound.summary.emotion.item()
     assert_same_scores(odd, clean_sound, 0.12 if name in LOSSY else 0.01)
@@ -78,7 +79,7 @@ def test_real_speech_keeps_its_verdict_in_a_poor_format_unless_it_is_a_near_tie(
 
 
 def test_an_integer_array(clean_sound):
-    analysis = semo_av.analyze_samples((demo_scene()[1] * 32767).astype(np.int16), RATE)
+    analysis = semo_av.analyze_samples((demo_scene()[1] * 32767).astype(np.int16), RATE, prior="balanced")
     assert_same_times(analysis, clean_sound)
     assert_same_scores(analysis, clean_sound, 0.03)
 
