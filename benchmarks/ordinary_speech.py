@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from benchmarks.pages import markdown, rebuild
+from scripts.build_whisper_head import encoded_takes
 from scripts.corpus_listings import ROOT
-from scripts.held_out_voice import left_out, without_fold
+from scripts.held_out_voice import extracted, left_out, with_whisper, without_fold
 from scripts.voice_corpora import FOLDS, ORDINARY, RECORDED, Take, fold_of, measure_takes
 from semo_av.analysis.method import Method, load_method
 from semo_av.analysis.scoring import Scoring
@@ -38,16 +40,17 @@ Session = tuple[Sequence[Take], Method]
 
 def judged(takes: Sequence[Take], method: Method, *, whole: bool = False) -> pd.DataFrame:
     """The takes as one recording, with a row for each utterance or, with ``whole``, for each take."""
-    voices, clock_s = [], 0.0
+    placed, clock_s = [], 0.0
     for take in takes:
-        shift_s = clock_s - take.voice.start_s[0]
-        voices.append(replace(take.voice, start_s=take.voice.start_s + shift_s, end_s=take.voice.end_s + shift_s))
-        clock_s = voices[-1].end_s[-1] + _PAUSE_S
-    voice, tick_s = VoiceMeasures.concatenate(voices), np.arange(0, clock_s, TICK_S)
-    person = Person(0.0, clock_s, tick_s, tick_s + TICK_S, None, voice)
-    start_s, end_s = (
-        np.array([(one.start_s[0], one.end_s[-1]) for one in voices]).T if whole else (voice.start_s, voice.end_s)
-    )
+        voice, shift_s = take.voice, clock_s - take.voice.start_s[0]
+        placed.append(replace(take, voice=replace(voice, start_s=voice.start_s + shift_s, end_s=voice.end_s + shift_s)))
+        clock_s = placed[-1].voice.end_s[-1] + _PAUSE_S
+    voices, tick_s = [take.voice for take in placed], np.arange(0, clock_s, TICK_S)
+    voice = VoiceMeasures.concatenate(voices)
+    person = Person(0.0, clock_s, tick_s, tick_s + TICK_S, None, voice, extracted=extracted(placed))
+    start_s, end_s = voice.start_s, voice.end_s
+    if whole:
+        start_s, end_s = np.array([(one.start_s[0], one.end_s[-1]) for one in voices]).T
     judgement = Scoring(person, method.baseline(own=[person]), method).judge(start_s, end_s, at_peak=True)
     valences = [method.rules.emotions[name].valence for name in method.emotions]
     found = {"said": np.take([*method.emotions, ""], winners(judgement.scores())), "seconds": end_s - start_s}
@@ -56,12 +59,13 @@ def judged(takes: Sequence[Take], method: Method, *, whole: bool = False) -> pd.
     return pd.DataFrame(found | labels)
 
 
-def _by_person(data: Path, corpus: str, setup: str = RECORDED) -> Iterator[Session]:
+def _by_person(data: Path, corpus: str, setup: str = RECORDED, model: str = "default") -> Iterator[Session]:
     """Each person's takes, with a method that never heard them."""
+    heard, refit = (encoded_takes, with_whisper) if model == "whisper" else (measure_takes, without_fold)
     own, is_trained_on = defaultdict(list), corpus in (ORDINARY, "crema-d")
-    for take in measure_takes(data, corpus, [setup]):
+    for take in heard(data, corpus, [setup]):
         own[take.person].append(take)
-    methods = [without_fold(data, fold) for fold in range(FOLDS)] if is_trained_on else [load_method()]
+    methods = [refit(data, fold) for fold in range(FOLDS)] if is_trained_on else [load_method(model=model)]
     return ((takes, methods[fold_of(data, corpus)[name] if is_trained_on else 0]) for name, takes in own.items())
 
 
@@ -81,6 +85,8 @@ def ordinary(data: Path) -> str:
         "Meetings (AMI)": ("ami", RECORDED),
         "Neutral clips of talk shows (URDU)": ("urdu", RECORDED),
         "Neutral Javanese sentences": ("javanese", RECORDED),
+        "Readers, with `--model whisper`": (ORDINARY, RECORDED, "whisper"),
+        "Meetings, with `--model whisper`": ("ami", RECORDED, "whisper"),
     }
     rows = []
     for title, body in bodies.items():
@@ -95,10 +101,10 @@ def ordinary(data: Path) -> str:
 
 def talk_shows(data: Path) -> str:
     rows = []
-    for emotion in ("anger", "happiness", "sadness"):
-        said = _singly(_by_person(data, "urdu"), emotion, whole=True)["said"]
-        rows.append((emotion, len(said), _percent(said == emotion), _percent(said == NEUTRAL)))
-    return markdown(("Emotion", "Clips", "Recognised", "Called neutral"), rows)
+    for model, emotion in product(("default", "whisper"), ("anger", "happiness", "sadness")):
+        said = _singly(_by_person(data, "urdu", model=model), emotion, whole=True)["said"]
+        rows.append((f"`{model}`", emotion, len(said), _percent(said == emotion), _percent(said == NEUTRAL)))
+    return markdown(("Model", "Emotion", "Clips", "Recognised", "Called neutral"), rows)
 
 
 def spliced(sessions: Iterable[Session]) -> Iterator[Session]:
@@ -115,8 +121,9 @@ def spliced(sessions: Iterable[Session]) -> Iterator[Session]:
 
 def episodes(data: Path) -> str:
     rows = []
-    for corpus, title in {"crema-d": "CREMA-D", "ravdess": "RAVDESS", "ased": "ASED", "javanese": "Javanese"}.items():
-        found = pd.concat(judged(*session, whole=True) for session in spliced(_by_person(data, corpus)))
+    bodies = {title: (title.lower(),) for title in ("CREMA-D", "RAVDESS", "ASED", "Javanese")}
+    for title, body in (bodies | {"CREMA-D, with `--model whisper`": ("crema-d", RECORDED, "whisper")}).items():
+        found = pd.concat(judged(*session, whole=True) for session in spliced(_by_person(data, *body)))
         plain, moved = (found[(found["emotion"] == NEUTRAL) == kind] for kind in (True, False))
         mild = moved[moved["name"].str.contains(r"_LO$|^03-01-\d\d-01")]
         named = [_percent(one["said"] == one["emotion"]) if len(one) else "" for one in (moved, mild)]

@@ -71,6 +71,8 @@ class Take:
     emotion: str
     setup: str
     voice: VoiceMeasures
+    layers: FloatArray | None = None
+    """Whisper's pooled layers for each utterance, where they were asked for."""
 
     @property
     def microphone(self) -> str:

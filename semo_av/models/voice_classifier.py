@@ -202,13 +202,13 @@ class VoiceClassifier:
 
         pitch = features[:, [PITCH]] - projection.scale[PITCH] * moves[..., PITCH] @ left_out.T
         points = np.insert(in_each_case(projection.directions), len(self.emotions) - 1, pitch.ravel(), axis=1)
-        scores, familiarity = self._stranger_scores(points), np.ones(len(features))
+        scores = self._stranger_scores(points)
+        familiarity = self.network.familiarity(standardised) if self.network else np.ones(len(features))
         if adaptation.trust:
             known = self.known.log_scores(halves(points - adaptation.centre)[1], adaptation.groups)
             scores += adaptation.trust * (known - scores)
         if self.network:
             scores += self.network.scores(in_each_case(self.network.inputs) - adaptation.drives, adaptation.trust)
-            familiarity = self.network.familiarity(standardised)
         return scores.reshape(len(features), len(left_out), -1), familiarity[:, None]
 
     def save(self, folder: Path) -> list[str]:

@@ -38,7 +38,7 @@ class PatternBank:
     @property
     def drawn(self) -> BoolArray:
         """Shape (shapes, contours): which contours each shape reads."""
-        return self._filters[0].T.reshape(self.count, len(_TAPS), -1).any(axis=1)
+        return np.abs(self._filters[0]).T.reshape(self.count, len(_TAPS), -1).sum(axis=1) > 0
 
     def respond(self, contours: FloatArray) -> FloatArray:
         """Each shape's mean match beyond its threshold, in (frames, contours) of about unit spread."""

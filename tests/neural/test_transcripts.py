@@ -109,7 +109,8 @@ def test_a_manifest_holds_words_or_names_a_file_and_neither_changes_a_score(tmp_
 def test_words_go_to_the_face_that_speaks_them(tmp_path):
     [(_, measured)] = measure_all([Request(DEMO, fps=2)], jobs=1)
     speaker = np.where(measured.voice.start_s < 3, 1, np.where(measured.voice.start_s < 6, OFF_CAMERA, 0))
-    cast = cast_of(measured.info, measured.frame_time_s, link(measured.faces) * 2, measured.voice, speaker)
+    faces = [replace(face, former_numbers=(number,)) for number, face in enumerate(link(measured.faces) * 2, 1)]
+    cast = cast_of(measured.info, measured.frame_time_s, faces, measured.voice, speaker)
     trial = Trial(DEMO, "demo", transcript=saved(tmp_path, SRT))
     first, second, unseen = cases_of(trial, cast, "both")
     assert [

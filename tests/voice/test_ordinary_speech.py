@@ -38,8 +38,8 @@ def test_a_faint_second_voice_takes_away_the_certainty():
 
 
 def test_meetings_are_mostly_neutral(data):
-    found = [heard(path).segments for path in sorted((data / "ami").glob("*.opus"))[3:9]]
-    assert np.mean([share(segments, NEGATIVE) for segments in found]) <= 0.12
+    segments = semo_av.analyze(sorted((data / "ami").glob("*.opus")), jobs=1).segments
+    assert share(segments, NEGATIVE) <= 0.12
 
 
 def test_real_anger_is_still_heard(data):
@@ -54,6 +54,6 @@ def test_someone_who_is_angry_throughout_is_angry(data):
 
 @pytest.mark.parametrize("fault", ["tv15", "whisper", "child"])
 def test_poor_sound_invents_no_emotion(data, fault):
-    verdicts = [heard(path).summary.iloc[0] for path in sorted((data / "faults" / "voices").glob(f"*_{fault}.flac"))]
+    verdicts = semo_av.analyze(sorted((data / "faults" / "voices").glob(f"*_{fault}.flac")), jobs=1).summary
     assert len(verdicts) == 10
-    assert not [one["emotion"] for one in verdicts if one["certain"] == 1 and one["emotion"] != "neutral"]
+    assert set(verdicts["emotion"][verdicts["certain"].fillna(0) == 1]) <= {"neutral"}

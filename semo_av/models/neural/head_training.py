@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import Self
 
 import numpy as np
-from scipy.linalg import helmert, inv
+from scipy.linalg import cholesky, get_lapack_funcs, helmert
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
@@ -128,22 +128,28 @@ def _choose(takes: Takes, emotions: np.ndarray) -> tuple[list[int], float]:
 
 
 def _targets(takes: Takes, emotions: np.ndarray) -> FloatArray:
-    """Contrasts of the emotions. They average zero in each corpus, so that no microphone comes to mean an emotion."""
+    """Contrasts of the emotions. They average zero in each corpus, so that no microphone comes to mean an emotion.
+
+    A corpus of one emotion, such as ordinary speech, would then teach nothing, and keeps its label.
+    """
     targets = (takes.emotion[:, None] == emotions) @ helmert(len(emotions)).T
     for corpus in np.unique(takes.corpus):
         rows = takes.corpus == corpus
-        targets[rows] -= np.average(targets[rows], axis=0, weights=takes.weight[rows])
+        if len(set(takes.emotion[rows])) > 1:
+            targets[rows] -= np.average(targets[rows], axis=0, weights=takes.weight[rows])
     return targets.astype(np.float32)
 
 
 def _ridge(kernel: FloatArray, targets: FloatArray, takes: Takes, ridge: float) -> tuple[FloatArray, FloatArray]:
     """The dual weights, and each take's prediction by a fit without its person. The kernel is used up."""
     kernel.flat[:: len(kernel) + 1] += ridge / takes.weight
-    precision = inv(kernel, overwrite_a=True, check_finite=False)
-    dual, held_out = precision @ targets, targets.astype(float)
+    # The inverse is root.T @ root. Only its blocks for each person are needed, which saves two thirds of the work.
+    lower = cholesky(kernel.T, lower=True, overwrite_a=True, check_finite=False)
+    root = get_lapack_funcs("trtri", (lower,))(lower, lower=True, overwrite_c=True)[0]
+    dual, held_out = root.T @ (root @ targets), targets.astype(float)
     for person in np.unique(takes.person):
-        rows = np.flatnonzero(takes.person == person)
-        held_out[rows] -= np.linalg.solve(precision[np.ix_(rows, rows)], dual[rows])
+        own = root[:, rows := np.flatnonzero(takes.person == person)]
+        held_out[rows] -= np.linalg.solve(own.T @ own, dual[rows])
     return dual, held_out
 
 

@@ -51,7 +51,7 @@ class Recognizer:
         self._processor: Any = WhisperProcessor.from_pretrained(folder)
         self._model: Any = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
         self._model.to(find_gpu() or "cpu").eval()
-        self._settings = self._model.generation_config
+        self._settings: Any = self._model.generation_config
         self._languages = {token[2:-2]: number for token, number in getattr(self._settings, "lang_to_id", {}).items()}
 
     @torch.inference_mode()
