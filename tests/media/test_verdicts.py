@@ -36,8 +36,7 @@ def clean_video(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def clean_sound(tmp_path_factory):
-    """Without a prior, the probabilities show what the format does to the evidence alone."""
-    return analyze(write_media(tmp_path_factory.mktemp("clean") / "a.flac", samples=demo_scene()[1]), "balanced")
+    return analyze(write_media(tmp_path_factory.mktemp("clean") / "a.flac", samples=demo_scene()[1]))
 
 
 @pytest.mark.parametrize("name", odd_videos())
@@ -54,10 +53,12 @@ def test_videos(name, clean_video, tmp_path):
 
 @pytest.mark.parametrize("name", odd_sounds())
 def test_sounds(name, clean_sound, tmp_path):
-    odd = analyze(odd_sounds()[name](tmp_path, demo_scene()[1]), "balanced")
+    odd = analyze(odd_sounds()[name](tmp_path, demo_scene()[1]))
     assert_same_times(odd, clean_sound)
     assert odd.summary.emotion.item() == clean_sound.summary.emotion.item()
-    assert_same_scores(odd, clean_sound, 0.12 if name in LOSSY else 0.01)
+    # Without a prior, the probabilities show what the format does to the evidence alone.
+    evidence = (analyze(one.summary.path.item(), "balanced") for one in (odd, clean_sound))
+    assert_same_scores(*evidence, 0.12 if name in LOSSY else 0.01)
     for column in ("pitch_level", "intensity"):
         assert odd.summary[column].item() == pytest.approx(clean_sound.summary[column].item(), abs=0.5)
 
@@ -79,7 +80,7 @@ def test_real_speech_keeps_its_verdict_in_a_poor_format_unless_it_is_a_near_tie(
 
 
 def test_an_integer_array(clean_sound):
-    analysis = semo_av.analyze_samples((demo_scene()[1] * 32767).astype(np.int16), RATE, prior="balanced")
+    analysis = semo_av.analyze_samples((demo_scene()[1] * 32767).astype(np.int16), RATE)
     assert_same_times(analysis, clean_sound)
     assert_same_scores(analysis, clean_sound, 0.03)
 
