@@ -68,6 +68,8 @@ settings:
   rules_alone_weight: 0
   # Beside a trained model, the face rules count this many times over in pictures whose neutral face is given.
   posed_rules_factor: 1
+  # Beside a Whisper head, which hears the same sound, the voice model keeps this share of its weight.
+  voice_model_beside_whisper: 1
   # A verdict is certain if it is this many times as likely as the next, if the evidence without the prior gives it this
   # many times the chance of a guess, and if some source is at least this reliable.
   certain_odds: 2

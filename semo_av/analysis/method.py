@@ -61,12 +61,20 @@ class Method:
         heard |= {name for is_voice, name in by_rules if is_voice} | {NEUTRAL}
         return np.array([(False, name) in by_rules and name not in heard for name in self.emotions])
 
+    @cached_property
+    def weights(self) -> dict[str, float]:
+        """The rule set's `fusion`, less what the voice model yields to a Whisper head."""
+        weights = dict(self.rules.fusion)
+        if any(model.name == "whisper_model" for model in self.models):
+            weights["voice_model"] *= self.rules.settings["voice_model_beside_whisper"]
+        return weights
+
     def judgement(self, spans: int, parts: Sequence[Pooled], shares: FloatArray | None = None) -> Judgement:
         """``shares`` take the place of `prior_shares`."""
         shares = self.prior_shares if shares is None else shares
         log_prior = 0.0 if self.prior == "balanced" else np.log(shares * len(shares))
         stated = {name: self.rules.settings[name] for name in ("rules_alone_weight", "prior_weight_with_face")}
-        return Judgement(self.emotions, spans, tuple(parts), self.rules.fusion, log_prior, self._needs_face, **stated)
+        return Judgement(self.emotions, spans, tuple(parts), self.weights, log_prior, self._needs_face, **stated)
 
     @property
     def models(self) -> tuple[Source, ...]:

@@ -100,7 +100,7 @@ class LabelledBench(Bench):
             judgement = judge(dataset, method, [baselines[index] for index in indices])
             self._pooled[hidden] = basis, judgement
         parts = tuple(replace(part, card=method.cards.get(part.source, part.card)) for part in judgement.parts)
-        return replace(judgement, parts=parts, weights=rules.fusion)
+        return replace(judgement, parts=parts, weights=method.weights)
 
     def _is_in(self, trial: Trial, hidden: bool) -> bool:
         return bool(trial.label) and (_owner(trial) in self._split.held_out) == hidden

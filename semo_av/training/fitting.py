@@ -59,6 +59,7 @@ def train_method(dataset: Dataset, start: Method, *, seed: int = 0) -> Method:
     method = _fitted(unseen, everyone, start, truths)
     weights = {model.name: _UNPROVEN_WEIGHT for model in method.models} | fit_weights(lessons)
     fusion, settings = dict(method.rules.fusion), dict(method.rules.settings)
+    settings["voice_model_beside_whisper"] = 1  # The weights are fitted together.
     if not method.models:  # The weights that are fitted here are those of rules alone.
         fusion |= {
             name: fusion[name] and max(fusion[name], settings["rules_alone_weight"])
