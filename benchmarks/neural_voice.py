@@ -75,7 +75,8 @@ def _untrained(encoder: str | None = None) -> Method:
 
 def _row(plan: Plan, dataset: Dataset, found: pd.DataFrame) -> tuple[object, ...]:
     name = f"{NAMES[plan.listing.path.stem]}, {found['emotion'].nunique()}"
-    return name, dataset.options.baseline, uar(found, "fused"), uar(found, WHISPER_MODEL), ece(found, "fused")
+    every = "voice" if dataset.options.modality == "voice" else "fused"
+    return name, dataset.options.baseline, uar(found, every), uar(found, WHISPER_MODEL), ece(found, every)
 
 
 if __name__ == "__main__":

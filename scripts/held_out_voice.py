@@ -58,7 +58,9 @@ def as_recorded(data: Path, listing: Listing, heard: Callable[..., list[Take]] =
         if take := takes.get(trial.path.stem):
             end_s = float(take.voice.end_s[-1])
             person = Person(0.0, end_s, np.zeros(1), np.full(1, end_s), None, take.voice, extracted=extracted([take]))
-            cases[position] = Case(trial, MediaInfo(trial.path, "audio", end_s), person, content_hash=trial.name)
+            cases[position] = Case(
+                trial, MediaInfo(trial.path, "audio", end_s, channels=1), person, content_hash=trial.name
+            )
     return Dataset(tuple(cases.values()), np.array(list(cases)), Options("voice"))
 
 
