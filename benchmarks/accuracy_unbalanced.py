@@ -63,5 +63,6 @@ def _cells(listing: Listing, dataset: Dataset, method: Method, sessions: Session
             cases += [replace(case, trial=replace(case.trial, person=f"{person} {number}")) for case in chosen]
     plan = Plan(Listing(listing.path, tuple(case.trial for case in cases)))
     regrouped = in_each_mode(Dataset(tuple(cases), np.arange(len(cases)), dataset.options))
-    scores = [scores_of(predictions_of(plan, [(part, method)]), "fused") for part in regrouped]
+    condition = "fused" if cases[0].info.width else "voice"
+    scores = [scores_of(predictions_of(plan, [(part, method)]), condition) for part in regrouped]
     return [percent(each[figure]) for figure in ("uar", "accuracy") for each in scores]

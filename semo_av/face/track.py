@@ -74,3 +74,11 @@ class FaceChunk:
     snapshot: NDArray[np.bytes_]
     """A small JPEG picture of the face in each of those rows."""
     extracted: Mapping[str, FloatArray] = field(default_factory=dict)
+
+    def with_snapshots(self, most: int) -> "FaceChunk":
+        """Keep that many at most, spread evenly over the tracklets and their time."""
+        if len(self.snapshot_row) <= most:
+            return self
+        by_tracklet = np.argsort(self.tracklet[self.snapshot_row], kind="stable")
+        kept = np.sort(by_tracklet[np.linspace(0, len(by_tracklet) - 1, most).astype(int)])
+        return replace(self, snapshot_row=self.snapshot_row[kept], snapshot=self.snapshot[kept])

@@ -27,6 +27,8 @@ from semo_av.media.info import MediaInfo
 _PLAN_RANK = -1
 """Plans are quick, and they are what gives the workers more to do."""
 _STRETCH_S = 120
+_MOST_SNAPSHOTS = 6000
+"""About 20 MB, which one face reaches in over six hours."""
 
 
 class _Part(NamedTuple):
@@ -136,9 +138,12 @@ class Recording:
     def _join(self, source: Hashed, info: MediaInfo) -> Measurements:
         results: dict[Microphone | None, list[dict[str, Any]]] = defaultdict(list)
         lost_s: dict[tuple[str, Microphone | None], float] = defaultdict(float)
+        face_parts = sum(part.microphone is None for part in self._parts)
         while self._parts:  # Each part's bytes are let go as soon as they are read.
             task, microphone, _, future = self._parts.pop(0)
             result, lost_here_s = self._read(source, task, future)
+            if microphone is None:
+                result[FACE] = result[FACE].with_snapshots(_MOST_SNAPSHOTS // face_parts)
             results[microphone].append(result)
             lost_s[task["kind"], microphone] += lost_here_s
         faces = tuple(result[FACE] for result in results.pop(None, ()))

@@ -83,10 +83,12 @@ def _handovers(tracklets: Tracklets, chains: list[IntArray]) -> BoolArray:
     The result has shape (2, chains, chains).
     """
     firsts, lasts = _ends(tracklets, chains)
-    gap_s = tracklets.span_s[firsts, :1] - tracklets.span_s[lasts, 1]
-    seated = same_seat(tracklets.end_boxes[firsts, :1], tracklets.end_boxes[lasts, 1], _SHIFT_IN_A_SEAT)
-    uncut = [_stays(tracklets, lasts, first)[0] for first in firsts]
-    return np.array([uncut, seated & (gap_s > 0) & (gap_s < _LONGEST_GAP_S)])
+    pairs = np.zeros((2, len(chains), len(chains)), bool)
+    for at, first in enumerate(firsts):
+        gap_s = tracklets.span_s[first, 0] - tracklets.span_s[lasts, 1]
+        seated = same_seat(tracklets.end_boxes[first, 0], tracklets.end_boxes[lasts, 1], _SHIFT_IN_A_SEAT)
+        pairs[:, at] = _stays(tracklets, lasts, first)[0], seated & (gap_s > 0) & (gap_s < _LONGEST_GAP_S)
+    return pairs
 
 
 def _ends(tracklets: Tracklets, chains: list[IntArray]) -> tuple[IntArray, IntArray]:
@@ -133,7 +135,7 @@ class _People:
         at_once = np.array([at_once[:, own].any(axis=1) for own in self.members])
         allowed = _UNREST_ALLOWANCE * (unrests[:, None] + unrests) / 2
         self._unlike = np.where(at_once, np.inf, [face_distance(looks, look) for look in looks] - allowed)
-        self._seated_alike = same_seat(seats[:, None], seats).astype(np.float32)
+        self._seated_alike = np.array([same_seat(seat, seats) for seat in seats], np.float32)
         self._found_again = _found_again(tracklets, self.members)
         self._takes_over, self._follows = _handovers(tracklets, self.members)
         self._frozen = np.array([tracklets.frozen[own].all() for own in self.members])

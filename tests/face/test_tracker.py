@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.face.track import FaceChunk
 from semo_av.face.tracker import Tracker, measure_faces
 from semo_av.media.probe import probe
 from semo_av.media.video import read_frames
@@ -165,3 +166,16 @@ def test_numbers_do_not_depend_on_the_frame_rate(fps):
     assert [describe(track).split(",")[0] for track in tracks] == ["on the left", "on the right", "in the middle"]
     assert candidates(tracks, 1) == ([1] if fps == 1 else [1, 2])
     assert (rivals(tracks, 1), candidates(tracks, 3)) == ([2], [3])
+
+
+def test_thinned_snapshots_still_show_every_face_early_and_late():
+    tracklet = np.tile(np.arange(9), 20)
+    rows = np.arange(len(tracklet))
+    empty = np.empty(0)
+    chunk = FaceChunk(empty, rows // 9, tracklet, empty, empty, empty, rows, rows.astype(np.bytes_))
+    assert chunk.with_snapshots(180) is chunk
+    thinned = chunk.with_snapshots(36)
+    assert thinned.snapshot.astype(int).tolist() == thinned.snapshot_row.tolist() == sorted(thinned.snapshot_row)
+    for face in range(9):
+        time_s = chunk.time_s[thinned.snapshot_row[tracklet[thinned.snapshot_row] == face]]
+        assert len(time_s) == 4 and time_s[0] < 5 and time_s[-1] >= 15
