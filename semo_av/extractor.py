@@ -42,6 +42,8 @@ class Extractor:
     settings: tuple[tuple[str, Any], ...] = ()
     chunk_s: float = 120
     """How much sound one task takes."""
+    held_s: float = 0
+    """In a video, a face's row also stands for its frames within this time, while the same parts are seen."""
 
     def using(self, **settings: Any) -> Self:
         """With keywords for its function, which must be hashable and fit JSON."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -39,10 +40,17 @@ def _jpeg(crop: Image) -> bytes:
     return cv2.imencode(".jpg", cv2.cvtColor(small, cv2.COLOR_RGB2BGR), [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
 
 
+class _Held(NamedTuple):
+    row: FloatArray
+    until_s: float
+    covered: tuple[bool, bool]
+
+
 class Recorder:
     def __init__(self, extractors: Iterable[Extractor], *, stills: bool, snapshots: bool = True) -> None:
-        self._extractors = {one.name: partial(one.load(), **dict(one.settings)) for one in extractors if one.function}
-        self._extracted: dict[str, list[FloatArray]] = {name: [] for name in self._extractors}
+        self._extractors = {one: partial(one.load(), **dict(one.settings)) for one in extractors if one.function}
+        self._extracted: dict[str, list[FloatArray]] = {one.name: [] for one in self._extractors}
+        self._held: dict[tuple[str, int], _Held] = {}
         self._stills, self._snapping = stills, snapshots
         self._size = (1, 1)
         self._frame_time_s: list[float] = []
@@ -63,8 +71,8 @@ class Recorder:
             row = len(self._rows)
             self._rows.append((time_s, tracklet, *mesh.box))
             self._waiting.append((mesh.landmarks, measure_appearance(mesh.crop, mesh.crop_landmarks), mesh.sight[:2]))
-            for name, extract in self._extractors.items():
-                self._extracted[name].append(extract(mesh))
+            for extractor in self._extractors:
+                self._extracted[extractor.name].append(self._extract(extractor, tracklet, mesh, time_s))
             if not self._snapping:
                 continue
             self._latest[tracklet] = (row, mesh.crop)
@@ -72,6 +80,13 @@ class Recorder:
                 self._snapshots[row], self._snapped_s[tracklet] = _jpeg(mesh.crop), time_s
         if len(self._waiting) >= _BATCH_ROWS:
             self._measure_waiting()
+
+    def _extract(self, extractor: Extractor, tracklet: int, mesh: Mesh, time_s: float) -> FloatArray:
+        key, covered = (extractor.name, tracklet), mesh.sight[:2]
+        held = self._held.get(key)
+        if self._stills or held is None or time_s >= held.until_s or covered != held.covered:
+            held = self._held[key] = _Held(self._extractors[extractor](mesh), time_s + extractor.held_s, covered)
+        return held.row
 
     def _measure_waiting(self) -> None:
         if self._waiting:

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from semo_av.face.catalog import MEASURE_NAMES
+from semo_av.face.embedding_extractor import FACE_EMBEDDING
 from semo_av.face.track import FaceChunk
 from semo_av.face.tracker import Tracker, measure_faces
 from semo_av.media.probe import probe
@@ -179,3 +180,10 @@ def test_thinned_snapshots_still_show_every_face_early_and_late():
     for face in range(9):
         time_s = chunk.time_s[thinned.snapshot_row[tracklet[thinned.snapshot_row] == face]]
         assert len(time_s) == 4 and time_s[0] < 5 and time_s[-1] >= 15
+
+
+@pytest.mark.parametrize(("fps", "stills", "readings"), [(30, False, 3), (10, False, 9), (30, True, 9)])
+def test_the_network_reads_a_video_about_ten_times_a_second_and_every_still(fps, stills, readings):
+    pictures = [np.roll(person(0), shift, axis=1) for shift in range(9)]
+    rows = measure_faces(frames(pictures, fps), [FACE_EMBEDDING], stills=stills).extracted["embedding"]
+    assert len(rows) == 9 and len(np.unique(rows, axis=0)) == readings
