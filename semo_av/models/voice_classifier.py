@@ -139,11 +139,13 @@ class VoiceClassifier:
         worth = np.where(heard, np.minimum(features[:, VOICED_S].astype(float), 1), 0)
         if worth.sum() <= (0 if neutral else 1):  # An utterance is no baseline for itself.
             return self.unadapted
-        mean, projected = np.zeros(features.shape[1]), []
+        mean, projected, networks = np.zeros(features.shape[1]), [], []
         for rows in _blocks(len(features)):
             standardised = self.projection.standardise(features[rows])
             mean += (worth[rows] / worth.sum()).astype(np.float32) @ standardised
             projected.append(standardised @ self.projection.directions)
+            if self.network:
+                networks.append(self.network.scores(standardised @ self.network.inputs, 0))
         points, worth = with_pitch(np.vstack(projected), features)[heard], worth[heard]
         if neutral:
             reference, shares = self.norms.calibrate(points), np.array(self.emotions) == NEUTRAL
@@ -151,7 +153,8 @@ class VoiceClassifier:
         else:
             mix, trust = weigh_mixes(self.norms, points, worth, assumptions), trust_from(worth.sum() - 1)
             held = assumptions.held_emotion_weight * mix.held * trust**3
-            held_scores = held * np.average(self._stranger_scores(points), axis=0, weights=worth)
+            alone = self._stranger_scores(points) + (np.vstack(networks)[heard] if self.network else 0)
+            held_scores = held * np.average(alone, axis=0, weights=worth)
             groups, shares = self._group_chances(mix.reference), mix.anchored_shares
             adaptation = Adaptation(mix.anchored_centre, mix.anchored * trust, groups, held_scores)
         drives = self.network.offset(mean, shares) if self.network else 0.0

@@ -1,6 +1,7 @@
 """On simulated features: emotions shift a few of them, and each person has an offset of their own."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from semo_av.emotions import EMOTIONS
 from semo_av.errors import InputError
 from semo_av.models.neural.stored import SHIPPED
 from semo_av.models.voice_classifier import FILE_NAME, PITCH, VOICED_S, VoiceClassifier
+from semo_av.models.voice_network import VoiceNetwork
 from semo_av.models.voice_training import train_voice_classifier
 from semo_av.voice.extract import measure_voice
 from semo_av.voice.families import FAMILIES, family_shares
@@ -193,3 +195,13 @@ def test_the_shipped_model_hears_arousal_in_pitch_and_effort(shipped):
     chances = np.exp(shipped.log_scores(features, shipped.unadapted))
     subdued = chances[:, [EMOTIONS.index("neutral"), EMOTIONS.index("sadness")]].sum(axis=1)
     assert subdued[0] > 1.5 * subdued[1]
+
+
+def test_the_network_has_its_say_in_what_a_held_emotion_adds(model):
+    features, units = speak(100, np.full(12, 0)), 3
+    outputs = np.vstack([np.zeros((units, 4)), [5, 0, 0, 0]])
+    inputs = np.zeros((features.shape[1], units))
+    network = VoiceNetwork(inputs, np.zeros(units), outputs, np.zeros((4, units)), np.array(9.0))
+    without, joined = (replace(model, network=one).adapt(features, ASSUMED).held_scores for one in (None, network))
+    assert joined[0] > without[0] + 0.1
+    assert joined[1:] == pytest.approx(without[1:])
