@@ -19,9 +19,12 @@ def launched(tmp_path_factory):
 
 @pytest.fixture
 def tab(launched, client):
+    """Leaving a page cuts off its requests, which Firefox logs as errors, so the page is judged before that."""
+    launched.take_faults()
     yield launched
+    faults = launched.take_faults()
     launched.go("about:blank")
-    assert not launched.faults
+    assert not faults
 
 
 def test_an_avi_is_analysed_played_and_labelled(tab, client):

@@ -39,6 +39,12 @@ class Tab:
         assert message["type"] == "success", message
         return message["result"]
 
+    def take_faults(self):
+        """The errors logged since the last call. They arrive only while an answer is awaited."""
+        self.wait_for("true")
+        faults, self.faults = self.faults, []
+        return faults
+
     def go(self, address):
         for url in ("about:blank", address):
             self._call("browsingContext.navigate", context=self.context, url=url, wait="complete")
