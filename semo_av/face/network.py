@@ -16,7 +16,6 @@ from flatbuffers.table import Table
 from semo_av.arrays import IntArray
 from semo_av.errors import UsageError
 
-MEDIAPIPE_RELEASE = "0.10.14"
 _MODELS = Path(__file__).with_name("mediapipe")
 
 # Where TensorFlow Lite's schema puts each field in its table's directory.
